@@ -1,0 +1,1 @@
+"""Informal mathematics to checked Lean 4 and Agda."""

@@ -1,0 +1,1 @@
+"""Concepts: their types, their wordings in each language and their spellings in each library."""

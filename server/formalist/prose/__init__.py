@@ -1,0 +1,1 @@
+"""Natural language to statement trees and back."""

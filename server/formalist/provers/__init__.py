@@ -1,0 +1,1 @@
+"""The provers, behind one small protocol per capability."""
