@@ -1,0 +1,32 @@
+"""Fixtures that every suite shares."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+STANDIN = Path(__file__).with_name("standin")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_user(tmp_path_factory):
+    """Keep tests from the user's cache, configuration and model. The Lean plugin is built once a run."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        for name in ("FORMALIST_BASE_URL", "FORMALIST_MODEL", "FORMALIST_API_KEY"):
+            patch.delenv(name, raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def standin(tmp_path_factory):
+    """A built Lake project whose `Mathlib` is a test double for the elementary names and notation."""
+    from formalist.provers.lean.toolchain import search_path
+
+    root = shutil.copytree(STANDIN, tmp_path_factory.mktemp("lean") / "stand-in é")
+    environment = os.environ | {"PATH": search_path()}
+    subprocess.run(["lake", "build"], cwd=root, env=environment, check=True, capture_output=True)
+    return root
