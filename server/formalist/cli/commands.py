@@ -1,0 +1,52 @@
+"""The commands and their options. Each imports its work when it runs, so that start-up is quick."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, Parameter
+
+Paths = Annotated[list[Path], Parameter(name="PATH", help="Lean or Agda files, or folders of them.")]
+Json = Annotated[bool, Parameter(name="--json", help="Print the results as JSON.")]
+Write = Annotated[bool, Parameter(help="Change the files instead of printing a diff.")]
+
+
+def serve(*, stdio: Annotated[bool, Parameter(show=False)] = True) -> int:
+    """Run the language server on standard input and output."""
+    from formalist.lsp.stdio import serve
+
+    return serve()
+
+
+def formalize(paths: Paths, /, *, write: Write = False, as_json: Json = False) -> int:
+    """Turn unformalized comments into statements that the prover has elaborated."""
+    from formalist.cli.formalize import run
+
+    return asyncio.run(run(paths, write, as_json))
+
+
+def check(paths: Paths, /, *, as_json: Json = False) -> int:
+    """Report the prover's diagnostics and Formalist's own."""
+    from formalist.cli.check import run
+
+    return asyncio.run(run(paths, as_json))
+
+
+def doctor(*, as_json: Json = False) -> int:
+    """Say what was found, what is missing and how to mend it."""
+    from formalist.cli.doctor import run
+
+    return asyncio.run(run(as_json))
+
+
+def create_app() -> App:
+    app = App(
+        name="formalist",
+        help="Informal mathematics to checked Lean 4 and Agda.",
+        default_parameter=Parameter(negative=(), show_default=False),
+        result_action="return_value",
+        exit_on_error=False,
+    )
+    for command in (formalize, check, doctor, serve):
+        app.command(command)
+    return app

@@ -1,0 +1,79 @@
+"""`formalist formalize`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from formalist.actions.formalize import Formalization
+from formalist.actions.formalize_all import formalize_all, settled_edits
+from formalist.cli.batch import Status, for_each_file
+from formalist.cli.files import SourceFile
+from formalist.cli.reports import DiagnosticRecord, Location, Record, print_diff, print_json, record_of, tell
+from formalist.statement.tree import Origin
+
+
+class OfferRecord(Record):
+    name: str
+    text: str
+    origin: Origin
+    status: Literal["elaborates", "failed", "not checked"]
+    notes: tuple[str, ...]
+
+
+class FormalizationRecord(Location):
+    """One item of `formalist formalize --json`: a comment, and what became of it."""
+
+    outcome: Literal["written", "proposed", "declined"]
+    offers: list[OfferRecord]
+    problems: list[DiagnosticRecord]
+
+
+async def run(paths: Sequence[Path], write: bool, as_json: bool) -> Status:
+    records: list[FormalizationRecord] = []
+
+    def report(file: SourceFile, results: list[Formalization]) -> Status:
+        if edits := settled_edits(results):
+            text = file.document.edited(edits).text
+            if write:
+                file.replace_with(text)
+            elif not as_json:
+                print_diff(file, text)
+        for result in results:
+            records.append(record := _record(file, result, write))
+            if not as_json:
+                offer = result.settled
+                tell(f"{record.where}: {offer.summary}" if offer else "\n".join(map(str, record.problems)))
+        return Status.DONE if all(result.settled for result in results) else Status.FINDINGS
+
+    status = await for_each_file(paths, formalize_all, report)
+    if as_json:
+        print_json(records)
+    elif records or status == Status.DONE:
+        tell(_summary(records, write))
+    return status
+
+
+def _record(file: SourceFile, result: Formalization, write: bool) -> FormalizationRecord:
+    return FormalizationRecord(
+        **dict(Location.of(file, result.comment.span.start)),
+        outcome="declined" if not result.settled else "written" if write else "proposed",
+        offers=[
+            OfferRecord(
+                name=offer.draft.name,
+                text=offer.draft.text,
+                origin=offer.origin,
+                status=offer.verdict.status,
+                notes=offer.notes,
+            )
+            for offer in result.offers
+        ],
+        problems=[record_of(file, problem) for problem in result.problems],
+    )
+
+
+def _summary(records: list[FormalizationRecord], write: bool) -> str:
+    if not records:
+        return "Found no unformalized comment."
+    done = sum(record.outcome != "declined" for record in records)
+    advice = " Add --write to apply the diff." if done and not write else ""
+    return f"Formalized {done} of {len(records)}.{advice}"

@@ -1,0 +1,74 @@
+"""Which prover serves a file. Nothing else knows that there is more than one."""
+
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from formalist.provers.protocols import Prover
+
+
+@dataclass(frozen=True, slots=True)
+class Language:
+    name: str
+    suffixes: dict[str, str]
+    """Each file suffix, and the editor's id for it."""
+    load: Callable[[], "Prover"]
+
+
+def _lean() -> "Prover":
+    from formalist.provers.lean.prover import LeanProver
+
+    return LeanProver()
+
+
+def _agda() -> "Prover":
+    from formalist.provers.agda.prover import AgdaProver
+
+    return AgdaProver()
+
+
+LANGUAGES = (
+    Language("lean", {".lean": "lean4"}, _lean),
+    Language(
+        "agda",
+        {
+            ".agda": "agda",
+            ".lagda": "lagda-tex",
+            ".lagda.tex": "lagda-tex",
+            ".lagda.md": "lagda-markdown",
+            ".lagda.rst": "lagda-rst",
+            ".lagda.org": "lagda-org",
+            ".lagda.typ": "lagda-typst",
+            ".lagda.tree": "lagda-forester",
+        },
+        _agda,
+    ),
+)
+
+
+def language_of(path: Path, language_id: str | None = None) -> Language | None:
+    """The suffix decides, since editors disagree on ids. The id serves a file with some other name."""
+    by_suffix = (each for each in LANGUAGES if path.name.endswith(tuple(each.suffixes)))
+    by_id = (each for each in LANGUAGES if language_id in (each.name, *each.suffixes.values()))
+    return next(by_suffix, None) or next(by_id, None)
+
+
+class Provers:
+    """Owns one prover per language, imported when first needed."""
+
+    def __init__(self) -> None:
+        self._loaded: dict[str, Prover] = {}
+        self._closing = AsyncExitStack()
+
+    def of(self, language: Language) -> "Prover":
+        if language.name not in self._loaded:
+            prover = self._loaded[language.name] = language.load()
+            self._closing.push_async_callback(prover.close)
+        return self._loaded[language.name]
+
+    async def aclose(self) -> None:
+        self._loaded.clear()
+        await self._closing.aclose()
