@@ -19,13 +19,26 @@ from formalist.statement.tree import Origin, Variable
 
 
 @dataclass(frozen=True, slots=True)
+class Choice:
+    """One way to take a comment, as far as it can be told without a prover."""
+
+    number: int
+    count: int
+    notes: tuple[str, ...]
+    """What was assumed, added or left out, in words for the user."""
+
+
+@dataclass(frozen=True, slots=True)
 class Offer:
     reading: Reading
+    choice: Choice
     draft: Draft
     verdict: Verdict
     origin: Origin
-    notes: tuple[str, ...]
-    """What was assumed, added or left out, in words for the user."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.choice.notes
 
     @property
     def summary(self) -> str:
@@ -52,13 +65,25 @@ def require_scannable(prover: Prover, document: Document) -> None:
         raise FormalistError(f"Line {line}: {problem.message}")
 
 
-def readings_of(comment: Comment, lexicon: Lexicon, variables: Sequence[Variable]) -> list[Reading]:
+def _read(comment: Comment, lexicon: Lexicon, variables: Sequence[Variable]) -> list[Reading]:
     if len(comment.prose) > PROSE_LENGTH:
         raise Unreadable(f"The text is longer than the limit of {PROSE_LENGTH:,} characters. Select a part.")
     return read(comment.prose, lexicon, variables)
 
 
-def notes_on(reading: Reading, comment: Comment) -> tuple[str, ...]:
+def foresee(document: Document, comment: Comment) -> list[Choice]:
+    """The choices to expect. The variables and definitions at the place can change them."""
+    try:
+        return _choices(_read(comment, lexicon_at(document.path, ()), ()), comment)
+    except (Unreadable, FormalistError):
+        return []
+
+
+def _choices(readings: list[Reading], comment: Comment) -> list[Choice]:
+    return [Choice(n, len(readings), _notes(reading, comment)) for n, reading in enumerate(readings, 1)]
+
+
+def _notes(reading: Reading, comment: Comment) -> tuple[str, ...]:
     added = ["adds a premise that the text does not state"] if reading.added else []
     left_out = [f"leaves out “{' '.join(span.of(comment.prose).split())}”" for span in reading.left_out]
     return (*added, *reading.notes, *left_out)
@@ -74,23 +99,23 @@ async def formalize_at(
 ) -> Formalization:
     lexicon = lexicon_at(document.path, place.definitions)
     try:
-        readings = readings_of(comment, lexicon, place.variables)
+        readings = _read(comment, lexicon, place.variables)
     except Unreadable as error:
         return Formalization(comment, (), _problems(comment, "unreadable", str(error), error.spans))
 
-    drafted: list[tuple[Reading, Draft]] = []
+    drafted: list[tuple[Reading, Choice, Draft]] = []
     problems: list[Diagnostic] = []
-    for reading in readings:
+    for reading, choice in zip(readings, _choices(readings, comment), strict=True):
         try:
-            drafted.append((reading, await place.draft(reading.statement, lexicon, earlier)))
+            drafted.append((reading, choice, await place.draft(reading.statement, lexicon, earlier)))
         except Inexpressible as error:
             problems += _problems(comment, "inexpressible", str(error))
 
-    verdicts = await place.check([draft for _, draft in drafted], earlier) if drafted else []
+    verdicts = await place.check([draft for *_, draft in drafted], earlier) if drafted else []
     offers: list[Offer] = []
-    for (reading, draft), verdict in zip(drafted, verdicts, strict=True):
+    for (reading, choice, draft), verdict in zip(drafted, verdicts, strict=True):
         if verdict.status == "elaborates":
-            offers.append(Offer(reading, draft, verdict, "grammar", notes_on(reading, comment)))
+            offers.append(Offer(reading, choice, draft, verdict, "grammar"))
         else:
             problems += _rejection(comment, draft, verdict)
     if offers:

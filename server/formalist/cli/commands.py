@@ -6,6 +6,8 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
+from formalist import __version__
+
 Paths = Annotated[list[Path], Parameter(name="PATH", help="Lean or Agda files, or folders of them.")]
 Json = Annotated[bool, Parameter(name="--json", help="Print the results as JSON.")]
 Write = Annotated[bool, Parameter(help="Change the files instead of printing a diff.")]
@@ -42,6 +44,7 @@ def doctor(*, as_json: Json = False) -> int:
 def create_app() -> App:
     app = App(
         name="formalist",
+        version=__version__,
         help="Informal mathematics to checked Lean 4 and Agda.",
         default_parameter=Parameter(negative=(), show_default=False),
         result_action="return_value",

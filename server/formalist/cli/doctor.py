@@ -4,8 +4,8 @@ import platform
 import sys
 from contextlib import aclosing
 from dataclasses import asdict
-from importlib.metadata import version
 
+from formalist import __version__
 from formalist.cli.batch import Status
 from formalist.cli.reports import Record, print_json
 from formalist.provers.protocols import Finding
@@ -23,7 +23,7 @@ class FindingRecord(Record):
 
 async def run(as_json: bool) -> Status:
     python = f"Python {platform.python_version()} at {sys.executable}"
-    findings = [Finding("Formalist", True, f"{version('formalist')} on {python}")]
+    findings = [Finding("Formalist", True, f"{__version__} on {python}")]
     async with aclosing(Provers()) as provers:
         for language in LANGUAGES:
             try:

@@ -1,0 +1,65 @@
+"""Our copy of an open file. pygls keeps none, because it would split lines at form feeds."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+from os.path import commonprefix
+
+from lsprotocol import types
+
+from formalist.lsp.positions import Positions
+from formalist.provers.registry import Language
+from formalist.statement.source import Diagnostic, Document, Edit, Span
+
+REMEMBERED_CHANGES = 1000
+
+
+class Buffer:
+    def __init__(self, uri: str, language: Language, document: Document, encoding: str) -> None:
+        self.uri, self.language, self.document = uri, language, document
+        self.positions = Positions(document.text, encoding)
+        self.diagnostics: dict[str, list[Diagnostic]] = {}
+        """By producer, always located in the current text."""
+        self.last_edited = len(document.text)
+        self._encoding = encoding
+        self._changes: deque[tuple[int, Edit]] = deque(maxlen=REMEMBERED_CHANGES)
+        """Each with the version that it was made to."""
+
+    def change(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> None:
+        before = self.document.version
+        for change in changes:
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                edit = Edit(self.positions.span(change.range), change.text)
+            else:
+                edit = _difference(self.document.text, change.text)
+            self.document = self.document.edited([edit])
+            self.positions = Positions(self.document.text, self._encoding)
+            self.last_edited = edit.span.start
+            self._changes.append((before, edit))
+            for found in self.diagnostics.values():
+                found[:] = [replace(d, span=span, fixes=()) for d in found if (span := _moved(d.span, edit))]
+        self.document = replace(self.document, version=version)
+
+    def track(self, span: Span, version: int) -> Span | None:
+        """Where the text that a span of that version covered is now, unless it was edited."""
+        if version == self.document.version:
+            return span
+        if not self._changes or self._changes[0][0] > version:
+            return None
+        tracked: Span | None = span
+        for made_to, edit in self._changes:
+            if tracked and made_to >= version:
+                tracked = _moved(tracked, edit)
+        return tracked
+
+
+def _moved(span: Span, edit: Edit) -> Span | None:
+    if edit.span.end <= span.start:
+        return span.shifted(len(edit.text) - (edit.span.end - edit.span.start))
+    return span if span.end <= edit.span.start else None
+
+
+def _difference(old: str, new: str) -> Edit:
+    start = len(commonprefix([old, new]))
+    tail = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    return Edit(Span(start, len(old) - tail), new[start : len(new) - tail])

@@ -1,0 +1,43 @@
+"""Every feature of the server. A new one is a module with `register(editor)`, and a line here."""
+
+from contextlib import suppress
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+
+from formalist.lsp import diagnostics, formalize, formalize_all, hover, sync
+from formalist.lsp.editor import Editor
+from formalist.provers.registry import Provers
+from formalist.statement.source import FormalistError
+
+FEATURES = (sync.register, diagnostics.register, formalize.register, formalize_all.register, hover.register)
+
+
+def install(server: LanguageServer, provers: Provers, options: object) -> None:
+    editor = Editor(server, provers)
+    for register in FEATURES:
+        register(editor)
+    sync.configure(editor, options)
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION)
+    def list_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+        only = params.context.only
+        with suppress(FormalistError):  # Editors ask at every move of the cursor.
+            buffer = editor.buffer(params.text_document.uri)
+            actions = [action for provide in editor.code_actions for action in provide(buffer, params)]
+            return [action for action in actions if not only or (action.kind or "").startswith(tuple(only))]
+        return []
+
+    @server.feature(types.WORKSPACE_EXECUTE_COMMAND)
+    async def execute(params: types.ExecuteCommandParams) -> None:
+        if params.command not in editor.commands:
+            raise JsonRpcInvalidParams(f"There is no command {params.command}.")
+        with editor.telling_errors():
+            await editor.commands[params.command](*params.arguments or ())
+
+    @server.feature(types.SHUTDOWN)
+    async def shut_down(_: None) -> None:
+        for buffer in editor.buffers.values():
+            editor.stop(buffer)
+        await provers.aclose()
