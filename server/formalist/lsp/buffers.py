@@ -1,9 +1,9 @@
 """Our copy of an open file. pygls keeps none, because it would split lines at form feeds."""
 
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
-from os.path import commonprefix
 
 from lsprotocol import types
 
@@ -60,6 +60,10 @@ def _moved(span: Span, edit: Edit) -> Span | None:
 
 
 def _difference(old: str, new: str) -> Edit:
-    start = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    start = _shared_length(old, new)
+    tail = _shared_length(old[start:][::-1], new[start:][::-1])
     return Edit(Span(start, len(old) - tail), new[start : len(new) - tail])
+
+
+def _shared_length(one: str, other: str) -> int:
+    return bisect_left(range(len(one)), True, key=lambda last: not other.startswith(one[: last + 1]))

@@ -4,10 +4,10 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 from typing import Any, TypeVar
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.lsp.server import LanguageServer
 
 from formalist.actions.limits import require_file_size
@@ -48,7 +48,8 @@ class Editor:
         return buffer.language.name in (self.settings.quiet_for or ())
 
     def supports(self, capability: str) -> Any:
-        return get_capability(self.server.client_capabilities, capability)
+        everything: Any = self.server.client_capabilities
+        return reduce(lambda group, name: getattr(group, name, None), capability.split("."), everything)
 
     def start(self, buffer: Buffer, purpose: Hashable, work: Coroutine[Any, Any, None]) -> None:
         """Run work in the background, in place of earlier work for the same buffer and purpose."""
