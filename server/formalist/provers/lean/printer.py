@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from formalist.lexicon.concepts import Lexicon
-from formalist.provers.lean.expressions import Writer
 from formalist.provers.lean.identifiers import is_usable, names_in, renamings
 from formalist.provers.lean.layout import laid_out
+from formalist.provers.lean.term_writer import Writer
 from formalist.provers.lean.vocabulary import TOKENS, Environment, wanted
 from formalist.statement.terms import Term, Var, Verbatim, app, free_names, fresh_name, subterms
 from formalist.statement.tree import Assumption, Instance, LocalDefinition, Premise, Statement, Variable
