@@ -11,10 +11,14 @@ STANDIN = Path(__file__).with_name("standin")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def isolated_user(tmp_path_factory):
-    """Keep tests from the user's cache, configuration and model. The Lean plugin is built once a run."""
+def isolated_user(tmp_path_factory, pytestconfig):
+    """Keep tests from the user's cache, configuration and model. The compiled Lean plugin outlasts a run."""
+    cache = tmp_path_factory.mktemp("cache")
+    if hasattr(pytestconfig, "cache"):
+        (cache / "formalist").mkdir()
+        (cache / "formalist" / "lean-plugin").symlink_to(pytestconfig.cache.mkdir("lean-plugin"))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_CACHE_HOME", str(cache))
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         for name in ("FORMALIST_BASE_URL", "FORMALIST_MODEL", "FORMALIST_API_KEY"):
             patch.delenv(name, raising=False)

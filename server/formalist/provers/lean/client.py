@@ -1,0 +1,51 @@
+"""leanclient's async client, with the few changes that need its private parts. They are all here."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from leanclient.aio import AsyncLeanLSPClient
+
+from formalist.provers.lean.processes import kill_tree
+
+FOREVER = 10.0**7
+
+
+class Client(AsyncLeanLSPClient):
+    """Deadlines, the cap on workers and positions are left to its users."""
+
+    def __init__(self, folder: Path, command: list[str]) -> None:
+        super().__init__(
+            str(folder),
+            max_workers=sys.maxsize,
+            request_timeout=FOREVER,
+            check_version=False,
+            server_command=command,
+        )
+        self.on_progress: dict[str, Callable[[], None]] = {}
+        """By the URI of a document."""
+
+    async def request(self, method: str, params: dict[str, Any]) -> Any:
+        return await self._transport.request(method, params)
+
+    async def close(self) -> None:
+        """Lean keeps nothing that needs saving, and its workers would be slow to leave."""
+        process = self._transport._proc
+        if process and process.returncode is None:
+            kill_tree(process.pid)
+        await super().close()
+        if process and process.stdin:
+            process.stdin.close()
+            await process.wait()
+
+    def _on_notification(self, method: str, params: dict[str, Any]) -> None:
+        super()._on_notification(method, params)
+        if method == "$/lean/fileProgress" and (
+            listener := self.on_progress.get(params["textDocument"]["uri"])
+        ):
+            listener()
+
+    def _start_file_watcher(self) -> None:
+        """Watching every folder of Mathlib, or of a lone file's home, costs far more than a few `stat`s."""
+        self._watch_ready.set()

@@ -1,0 +1,158 @@
+"""A Lean file cut into commands by its keywords and layout, however broken it is."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from formalist.provers.lean import keywords
+from formalist.provers.lean.lexer import Lexed, Token, lex
+from formalist.statement.source import Span
+
+_CLOSERS = {"(": ")", "[": "]", "@[": "]", "{": "}", "⦃": "⦄", "⟨": "⟩"}
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """Its `tokens` run: `open X in` prefixes, docstring, attributes and modifiers, keyword, the rest."""
+
+    tokens: Sequence[Token]
+    preamble: tuple[Span, ...]
+    """The prefixes, each without its `in`."""
+    docstring: Token | None
+    keyword: str
+    """Empty for a docstring or attributes that nothing follows."""
+
+    @property
+    def span(self) -> Span:
+        return Span(self.tokens[0].start, self.tokens[-1].end)
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    lexed: Lexed
+    commands: list[Command]
+    closings: dict[int, int]
+    """Where each opening bracket is closed, both as offsets."""
+
+    @property
+    def imports(self) -> list[str]:
+        return [command.tokens[-1].text for command in self.commands if command.keyword == "import"]
+
+    @property
+    def header_end(self) -> int:
+        header = (command for command in self.commands if command.keyword in keywords.HEADER)
+        return max((command.tokens[-1].end for command in header), default=0)
+
+    def last_starting_by(self, offset: int) -> int:
+        """The index of the last command that starts at or before the offset, or -1."""
+        return bisect_right(self.commands, offset, key=lambda command: command.tokens[0].start) - 1
+
+    def after_group(self, tokens: Sequence[Token], index: int) -> int:
+        """The index after a token, or after all that it encloses if it opens a bracket."""
+        return _after_group(tokens, index, self.closings)
+
+
+@lru_cache(maxsize=16)
+def outline(text: str) -> Outline:
+    lexed = lex(text)
+    closings = _closings(lexed.code)
+    return Outline(lexed, list(_Cutter(lexed.code, closings).commands()), closings)
+
+
+def _closings(tokens: Sequence[Token]) -> dict[int, int]:
+    closings: dict[int, int] = {}
+    opened: list[Token] = []
+    for token in tokens:
+        if token.text in _CLOSERS:
+            opened.append(token)
+        elif opened and token.text == _CLOSERS[opened[-1].text]:
+            closings[opened.pop().start] = token.start
+        elif token.column == 0 and token.text in keywords.COMMANDS:
+            # A bracket left open must not hide the rest of the file.
+            opened.clear()
+    return closings
+
+
+def _after_group(tokens: Sequence[Token], index: int, closings: dict[int, int]) -> int:
+    closing = closings.get(tokens[index].start)
+    if closing is None:
+        return index + 1
+    return bisect_right(tokens, closing, lo=index, key=lambda token: token.start)
+
+
+class _Cutter:
+    def __init__(self, tokens: list[Token], closings: dict[int, int]) -> None:
+        self._tokens, self._closings = tokens, closings
+
+    def commands(self) -> Iterator[Command]:
+        tokens, start = self._tokens, 0
+        while start < len(tokens):
+            preamble, first = [], start
+            while True:
+                keyword = self._keyword(first)
+                end = self._end(first, keyword)
+                if end == len(tokens) or tokens[end - 1].text != "in" or end - first < 2:
+                    break
+                preamble.append(Span(tokens[first].start, tokens[end - 2].end))
+                first = end
+            docstring = tokens[first] if tokens[first].kind == "docstring" else None
+            word = tokens[keyword].text if keyword < end and tokens[keyword].kind == "word" else ""
+            yield Command(tokens[start:end], tuple(preamble), docstring, word)
+            start = end
+
+    def _text(self, index: int) -> str:
+        return self._tokens[index].text if index < len(self._tokens) else ""
+
+    def _keyword(self, first: int) -> int:
+        """The index after any docstring, attributes and modifiers."""
+        index = first + (self._tokens[first].kind == "docstring")
+        while self._text(index) == "@[" or self._text(index) in keywords.MODIFIERS:
+            index = _after_group(self._tokens, index, self._closings)
+        return index
+
+    def _takes_none(self, index: int) -> bool:
+        """Whether a docstring before this token would be left without a declaration."""
+        if index == len(self._tokens) or self._tokens[index].kind in ("docstring", "moduledoc"):
+            return True
+        return self._tokens[index].text in keywords.UNDOCUMENTED
+
+    def _end(self, first: int, keyword: int) -> int:
+        tokens = self._tokens
+        if tokens[first].kind == "moduledoc":
+            return first + 1
+        if tokens[first].kind == "docstring" and self._takes_none(keyword):
+            return first + 1 if self._text(keyword) in ("section", "import") else keyword
+        if keyword > first and (keyword == len(tokens) or tokens[keyword].kind != "word"):
+            return keyword
+        index = keyword + 1 + (self._text(keyword) in ("deriving", "class"))
+        if self._text(keyword) in keywords.NOTES:
+            note = (i for i in range(index, min(index + 2, len(tokens))) if tokens[i].kind == "docstring")
+            index = next(note, keyword) + 1
+        while index < len(tokens) and not self._opens(index, first, keyword):
+            index = _after_group(tokens, index, self._closings)
+        return min(index, len(tokens))
+
+    def _opens(self, index: int, first: int, current: int) -> bool:
+        """Whether a new command starts here, while that at `first` has its keyword at `current`."""
+        token, previous = self._tokens[index], self._tokens[index - 1]
+        if token.kind == "moduledoc":
+            return True
+        if previous.text == "in" and self._text(current) in keywords.UNDOCUMENTED | {"#guard_msgs"}:
+            return True
+        outdented = token.column <= self._tokens[first].column
+        if token.kind == "docstring" or token.text == "@[" or token.text in keywords.MODIFIERS:
+            keyword = self._keyword(index)
+            if self._text(keyword) in keywords.COMMANDS or self._takes_none(keyword):
+                return True
+            has_members = self._text(current) in ("structure", "class")
+            return outdented and self._tokens[keyword].kind == "word" and not has_members
+        if token.text not in keywords.COMMANDS or (
+            previous.text in ("`", ".") and previous.end == token.start
+        ):
+            return False
+        if token.text == "deriving":
+            return self._text(index + 1) == "instance"
+        if token.text in keywords.ALSO_TACTICS:
+            return outdented or self._text(current) in keywords.UNDOCUMENTED
+        return token.breaks > 0 or outdented or token.text in ("theorem", "def", "end", "namespace")

@@ -1,0 +1,61 @@
+"""Lean as a `Prover`. The session is imported on first use, since scanning needs none of it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from formalist.provers.lean.scanner import LeanScanner
+from formalist.provers.protocols import Comment, Finding, Progress
+from formalist.statement.source import Diagnostic, Document
+
+if TYPE_CHECKING:
+    from formalist.provers.lean.place import LeanPlace
+    from formalist.provers.lean.session import Limits, Session
+
+
+class LeanProver:
+    def __init__(self, limits: "Limits | None" = None) -> None:
+        self.scanner = LeanScanner()
+        self._limits = limits
+        self._session: Session | None = None
+
+    @property
+    def session(self) -> "Session":
+        from formalist.provers.lean.session import Session
+
+        self._session = self._session or Session(self._limits)
+        return self._session
+
+    async def diagnostics(self, document: Document, progress: Progress) -> list[Diagnostic]:
+        from formalist.provers.lean.diagnostics import diagnostics
+
+        if not self.session.is_open(document.path):
+            progress("Starting Lean")
+        return await self.session.run(document, lambda worker: diagnostics(worker, progress))
+
+    async def place(self, document: Document, comment: Comment) -> "LeanPlace":
+        from formalist.provers.lean.inquiry import Inquiry
+        from formalist.provers.lean.place import LeanPlace
+        from formalist.provers.lean.sites import site_of
+
+        site = site_of(document, comment.span)
+        inquiry = Inquiry(self.session, site)
+        return LeanPlace(site, inquiry, await inquiry.scope())
+
+    async def hover(self, document: Document, offset: int) -> str | None:
+        from formalist.provers.lean.diagnostics import hover
+
+        return await self.session.run(document, lambda worker: hover(worker, offset))
+
+    async def examine(self) -> list[Finding]:
+        from formalist.provers.lean.doctor import examine
+
+        return await examine(Path.cwd())
+
+    async def release(self, document: Document) -> None:
+        if self._session:
+            await self._session.release(document.path)
+
+    async def close(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            await session.close()

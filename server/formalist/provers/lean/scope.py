@@ -1,0 +1,68 @@
+"""What is in scope at a site: the section's variables, and the project's own definitions."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from formalist.provers.lean.expressions import TYPES, Json, decode, decode_variable
+from formalist.provers.lean.sites import Site
+from formalist.provers.lean.worker import Worker
+from formalist.statement.tree import Definition, Variable
+
+SECONDS = 120
+
+
+@dataclass(frozen=True, slots=True)
+class Hypothesis:
+    """One that the section declares and does not `include`, so that a theorem there lacks it."""
+
+    name: str
+    about: frozenset[str]
+    """The section's variables that it mentions, types aside."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    variables: Sequence[Variable]
+    hypotheses: Sequence[Hypothesis] = ()
+    definitions: Sequence[Definition] = ()
+
+
+async def scope_at(worker: Worker, site: Site) -> Scope:
+    offset, memo = site.kept.start, worker.memo
+    if "imported" not in memo:
+        roots = worker.server.workspace.own_modules(worker.file)
+        memo["imported"] = roots, await worker.call(offset, "Scope.imported", roots, (), SECONDS)
+    roots, imported = memo["imported"]
+    here = await worker.call(offset, "Scope.here", roots, site.preamble, SECONDS)
+
+    renamed: dict[str, str | None] = here["renamed"]
+    own = {
+        node["name"]: renamed.get(node["name"]) or node["name"] for node in (*imported, *here["definitions"])
+    }
+    if "Mathlib" in roots:
+        for name, _ in TYPES:
+            own.pop(name, None)
+    # Neighbouring places mostly write the imported names alike.
+    spelling = [renamed.get(node["name"], node["name"]) for node in imported]
+    if memo.get("spelling") != spelling:
+        memo["spelling"], memo["definitions"] = spelling, _definitions(imported, renamed, own)
+    return Scope(
+        [decode_variable(node, own, in_scope=True) for node in here["variables"]],
+        [Hypothesis(node["name"], frozenset(node["about"])) for node in here["hypotheses"]],
+        memo["definitions"] + _definitions(here["definitions"], renamed, own),
+    )
+
+
+def _definitions(
+    nodes: Iterable[Json], renamed: Mapping[str, str | None], own: Mapping[str, str]
+) -> list[Definition]:
+    return [
+        Definition(
+            name,
+            tuple(decode_variable(parameter, own) for parameter in node["parameters"]),
+            decode(node["result"], own),
+            node["documentation"].strip(),
+        )
+        for node in nodes
+        if (name := renamed.get(node["name"], node["name"]))
+    ]
