@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from leanclient.aio import AsyncLeanLSPClient
+from leanclient.aio.document import DocState
 
 from formalist.provers.lean.processes import kill_tree
 
@@ -38,6 +39,12 @@ class Client(AsyncLeanLSPClient):
         if process and process.stdin:
             process.stdin.close()
             await process.wait()
+
+    async def _rpc_session(self, doc: DocState, timeout: float) -> str:  # noqa: ASYNC109
+        """Lean ends a session after 30 s without a keep-alive, however much it is used."""
+        session = await super()._rpc_session(doc, timeout)
+        await self._transport.notify("$/lean/rpc/keepAlive", {"uri": doc.uri, "sessionId": session})
+        return session
 
     def _on_notification(self, method: str, params: dict[str, Any]) -> None:
         super()._on_notification(method, params)

@@ -81,5 +81,6 @@ def _verdict(errors: Sequence[str] | None) -> Verdict:
     if not errors:
         return Verdict("elaborates")
     return Verdict(
-        "not checked" if any(limit in errors[0] for limit in LIMITS) else "failed", "\n".join(errors)
+        "not checked" if any(limit in errors[0] for limit in LIMITS) else "failed",
+        "\n".join(dict.fromkeys(errors)),
     )

@@ -15,12 +15,12 @@ HEADER = _words("module prelude import")
 DOCUMENTED = DECLARATIONS | _words(
     """syntax macro macro_rules elab elab_rules notation notation3 infix infixl infixr prefix postfix
     declare_syntax_cat initialize builtin_initialize simproc dsimproc simproc_decl unif_hint alias
-    add_decl_doc register_option register_simp_attr #guard_msgs"""
+    binder_predicate add_decl_doc register_option register_simp_attr recommended_spelling #guard_msgs"""
 )
 """These take a docstring. So may any command that is not known here."""
 
-UNDOCUMENTED = HEADER | _words(
-    """namespace section end open export variable variable? universe set_option attribute include omit
+UNDOCUMENTED = _words(
+    """import namespace section end open export variable variable? universe set_option attribute include omit
     mutual deriving seal unseal run_cmd run_meta run_elab grind_pattern suppress_compilation
     assert_not_exists assert_not_imported initialize_simps_projections library_note library_note2
     #check #check_failure #eval #eval! #print #reduce #synth #exit #guard #where #version #lint

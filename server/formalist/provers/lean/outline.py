@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
 from formalist.provers.lean import keywords
 from formalist.provers.lean.lexer import Lexed, Token, lex
@@ -37,12 +38,15 @@ class Outline:
 
     @property
     def imports(self) -> list[str]:
-        return [command.tokens[-1].text for command in self.commands if command.keyword == "import"]
+        return [command.tokens[-1].text for command in self._header if command.keyword == "import"]
 
     @property
     def header_end(self) -> int:
-        header = (command for command in self.commands if command.keyword in keywords.HEADER)
-        return max((command.tokens[-1].end for command in header), default=0)
+        return max((command.span.end for command in self._header), default=0)
+
+    @property
+    def _header(self) -> Iterator[Command]:
+        return takewhile(lambda command: command.keyword in keywords.HEADER, self.commands)
 
     def last_starting_by(self, offset: int) -> int:
         """The index of the last command that starts at or before the offset, or -1."""
@@ -108,6 +112,7 @@ class _Cutter:
         """The index after any docstring, attributes and modifiers."""
         index = first + (self._tokens[first].kind == "docstring")
         while self._text(index) == "@[" or self._text(index) in keywords.MODIFIERS:
+            index += self._text(index) == "scoped" and self._text(index + 1) == "["
             index = _after_group(self._tokens, index, self._closings)
         return index
 
@@ -125,6 +130,10 @@ class _Cutter:
             return first + 1 if self._text(keyword) in ("section", "import") else keyword
         if keyword > first and (keyword == len(tokens) or tokens[keyword].kind != "word"):
             return keyword
+        if self._text(keyword) in keywords.HEADER:
+            named = self._text(keyword) == "import" and self._text(keyword + 1) not in keywords.COMMANDS
+            index = keyword + 1 + (self._text(keyword + 1) == "all")
+            return index + (named and index < len(tokens) and tokens[index].kind == "word")
         index = keyword + 1 + (self._text(keyword) in ("deriving", "class"))
         if self._text(keyword) in keywords.NOTES:
             note = (i for i in range(index, min(index + 2, len(tokens))) if tokens[i].kind == "docstring")

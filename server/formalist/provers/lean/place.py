@@ -8,7 +8,6 @@ from itertools import count, islice
 from formalist.lexicon.concepts import Lexicon
 from formalist.provers.lean import printer
 from formalist.provers.lean.inquiry import Inquiry, Known
-from formalist.provers.lean.lexer import lex
 from formalist.provers.lean.names import theorem_name
 from formalist.provers.lean.outline import outline
 from formalist.provers.lean.scope import Scope
@@ -34,22 +33,16 @@ class LeanPlace:
         names = self._unused(theorem_name(statement, lexicon), earlier)
         offered = list(islice(names, 4))
         known = await self.inquiry.known(printer.wanted(lexicon), printer.TOKENS, offered)
-        signature = printer.signature(statement, lexicon, self._environment(known))
+        environment = self._environment(known)
         while known.taken.issuperset(offered):
             offered = list(islice(names, 16))
             known = await self.inquiry.known(theorems=offered)
         name = next(name for name in offered if name not in known.taken)
-        return self.written(name, signature, self._assumed(statement))
-
-    def written(self, name: str, signature: str, include: Sequence[str] = ()) -> Draft:
-        """The draft of a signature that is already text. A name that the user has typed is kept."""
-        site = self.site
-        name = name if site.typed_name is None else site.typed_name
-        opening = f"include {' '.join(include)} in\n" if include else ""
-        return Draft(name, opening + site.declaration(name, signature), site.edits(name, signature, include))
+        signature = printer.signature(statement, lexicon, environment, self.site.column(name))
+        return self.site.draft(name, signature, self._assumed(statement))
 
     async def check(self, drafts: Sequence[Draft], earlier: Sequence[Draft] = ()) -> list[Verdict]:
-        """The `earlier` theorems cannot change what a statement means, and `draft` has avoided their names."""
+        """`earlier` theorems change no statement's meaning, and `draft` has avoided their names."""
         return await self.inquiry.verdicts([self.site.exact_text(draft.edits) for draft in drafts])
 
     def _environment(self, known: Known) -> printer.Environment:
@@ -65,7 +58,7 @@ class LeanPlace:
 
     def _with_typed_binders(self, statement: Statement) -> Statement:
         """Variables that the partial header already binds are not bound again."""
-        typed = {token.text for token in lex(self.site.binders).code}
+        typed = self.site.bound
         bound = {(variable.name, variable.type) for variable in self.variables if variable.name in typed}
         context = (
             replace(clause, in_scope=True)
@@ -76,10 +69,12 @@ class LeanPlace:
         return replace(statement, context=tuple(context))
 
     def _assumed(self, statement: Statement) -> list[str]:
-        """The section's standing hypotheses about the statement's variables, as Lean does for instances."""
-        used = {variable.name for variable in statement.variables if variable.in_scope}
-        typed = {token.text for token in lex(self.site.binders).code}
-        return [h.name for h in self._scope.hypotheses if h.about and h.about <= used and h.name not in typed]
+        """The section's standing hypotheses that bear on the statement's variables, directly or in turn."""
+        hypotheses = self._scope.hypotheses
+        reached = {variable.name for variable in statement.variables if variable.in_scope}
+        while more := {name for h in hypotheses if h.about & reached for name in h.about} - reached:
+            reached |= more
+        return [h.name for h in hypotheses if h.about & reached and h.name not in self.site.bound]
 
 
 @lru_cache(maxsize=4)

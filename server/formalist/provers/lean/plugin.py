@@ -40,20 +40,24 @@ class Plugin:
 
 
 async def build_plugin(toolchain: Toolchain, sources: Path = SOURCES) -> Plugin:
-    modules = {source.stem: source.read_text("utf-8") for source in sorted(sources.glob("*.lean"))}
+    modules = _read_modules(sources)
     inputs = json.dumps([CACHE_VERSION, str(toolchain.folder), toolchain.description, modules])
     folder = user_cache_path("formalist") / "lean-plugin" / hashlib.sha256(inputs.encode()).hexdigest()[:20]
     try:
         if not (folder / LIBRARY).exists():
+            folder.mkdir(parents=True, exist_ok=True)
             await _build_into(folder, toolchain, modules)
         return Plugin(folder / LIBRARY, json.loads((folder / FAILURES).read_bytes()))
     except (OSError, ValueError, FormalistError) as error:
         return Plugin.missing(str(error))
 
 
+def _read_modules(sources: Path) -> dict[str, str]:
+    return {source.stem: source.read_text("utf-8") for source in sorted(sources.glob("*.lean"))}
+
+
 async def _build_into(folder: Path, toolchain: Toolchain, modules: Mapping[str, str]) -> None:
     """Each file appears whole, and the library last, so processes may race to build the same plugin."""
-    folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder) as name:
         scratch = Path(name)
         failures = await _Build(toolchain, scratch, modules).link()

@@ -1,4 +1,4 @@
-"""Offsets in a document against positions in Lean, which drops `\\r` before `\\n` and breaks lines nowhere else."""
+"""Offsets in a document against positions in Lean, for which only LF and CRLF end a line."""
 
 import re
 from bisect import bisect_right

@@ -53,7 +53,7 @@ class LeanProver:
 
     async def release(self, document: Document) -> None:
         if self._session:
-            await self._session.release(document.path)
+            await self._session.release(document)
 
     async def close(self) -> None:
         session, self._session = self._session, None

@@ -65,7 +65,7 @@ class Session:
 
         The work must not make another request of the session, which could wait for it.
         """
-        file = _real(document.path)
+        file = document.path.resolve()
         while file not in self._requests and len(self._requests) >= self.limits.workers:
             self._vacancy.clear()
             await self._vacancy.wait()
@@ -98,10 +98,10 @@ class Session:
         return starting.result()
 
     def is_open(self, path: Path) -> bool:
-        return _real(path) in self._workers
+        return path.resolve() in self._workers
 
-    async def release(self, path: Path) -> None:
-        self._release(_real(path))
+    async def release(self, document: Document) -> None:
+        self._release(document.path.resolve())
         await self._finish_chores()
 
     async def close(self) -> None:
@@ -143,6 +143,8 @@ class Session:
         """Close a file that no request is using, and any server that is left with nothing to do."""
         if file in self._requests:
             return
+        if timer := self._timers.pop(file, None):
+            timer.cancel()
         if worker := self._workers.pop(file, None):
             self._start_chore(worker.close())
         needed = {project_root(other.parent) for other in (*self._workers, *self._requests)}
@@ -163,10 +165,6 @@ class Session:
     async def _finish_chores(self) -> None:
         if self._chores:
             await asyncio.wait(self._chores)
-
-
-def _real(path: Path) -> Path:
-    return path.resolve()
 
 
 def _started(starting: asyncio.Task[Server]) -> bool:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from formalist.provers.lean import keywords
 from formalist.provers.lean.outline import Outline, outline
 from formalist.provers.lean.stubs import Stub, stub_at
+from formalist.provers.protocols import Draft
 from formalist.statement.source import Document, Edit, Span
 
-_REST_OF_LINE = re.compile(r"[^\r\n]*")
-_TWO_LINES = re.compile(r"[^\n]*\n?([^\n]*)")
+_TWO_LINES = re.compile(r"([^\n]*)\n?([^\n]*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,42 +36,31 @@ class Site:
         return (*self.prefixes, f"variable {self.binders}") if self.binders else self.prefixes
 
     @property
-    def typed_name(self) -> str | None:
-        """The name, if the user has settled it. An `example` has the empty one."""
-        return self.stub.name if self.stub and (self.stub.name or self.stub.keyword == "example") else None
+    def bound(self) -> set[str]:
+        """The names that the partial header binds."""
+        groups = re.findall(r"[({⦃]([^:(){}⦃⦄]*)", self.binders)
+        return {name for group in groups for name in group.split()}
 
-    def declaration(self, name: str, signature: str) -> str:
-        keyword = (self.stub and self.stub.keyword) or "theorem"
-        return _spaced(keyword, name, self.binders, signature) + " := by\n  sorry"
+    def column(self, name: str) -> int:
+        """Where the signature will begin on its line."""
+        return len(f"{self.indent}{self._header(name)} ".rpartition("\n")[2])
 
-    def edits(self, name: str, signature: str, include: Sequence[str] = ()) -> tuple[Edit, ...]:
+    def draft(self, name: str, signature: str, include: Sequence[str] = ()) -> Draft:
         """Complete the declaration. `include` names the section's hypotheses that it assumes."""
-        stub, text, end = self.stub, self.document.text, self.kept.end
-        whole = self.declaration(name, signature)
-        edits = []
+        stub, name = self.stub, self._name(name)
         opening = f"include {' '.join(include)} in\n" if include else ""
-        if stub and opening:
-            edits.append(self._edit(Span(self.kept.start, self.kept.start), opening))
-        if stub and stub.keyword:
-            if stub.binders and self.typed_name is None:
-                edits.append(Edit(Span(stub.binders.start, stub.binders.start), name + " "))
-            typed = _spaced(stub.keyword, name if stub.binders else stub.name, self.binders)
-            addition = whole.removeprefix(typed)
-        elif stub and stub.last and stub.last.text in keywords.MODIFIERS:
-            addition = " " + whole
-        elif stub:
-            addition = "\n" + whole
-        else:
+        whole = _spaced(self._header(name), signature) + " := by\n  sorry"
+        edits = [self._insertion(self.kept.start, opening)] if stub and opening else []
+        if stub is None:
             addition = "\n" * (1 + self.apart) + opening + whole
-        span = Span(stub.end if stub else end, end)
-        rest = _rest_of_line(text, end)
-        if rest.strip():
-            addition += "\n"
+        elif not stub.keyword:
+            addition = (" " if stub.last and stub.last.text in keywords.MODIFIERS else "\n") + whole
+        elif stub.binders:
+            edits += [self._insertion(stub.binders.start, f"{name} ")] if name != stub.name else []
+            addition = whole.removeprefix(self._header(name))
         else:
-            span = Span(span.start, end + len(rest))
-            if _crowded(text, end):
-                return (*edits, self._edit(span, addition, self.document.newline))
-        return (*edits, self._edit(span, addition))
+            addition = whole.removeprefix(_spaced(stub.keyword, stub.name))
+        return Draft(name, opening + whole, (*edits, self._ending(addition)))
 
     def exact_text(self, edits: Sequence[Edit]) -> str:
         """The whole command that the edits make of the kept text."""
@@ -82,9 +71,29 @@ class Site:
         edited = piece.edited(Edit(edit.span.shifted(-start), edit.text) for edit in own)
         return self.indent + edited.text.replace("\r\n", "\n")
 
-    def _edit(self, span: Span, text: str, after: str = "") -> Edit:
-        laid_out = re.sub(r"\n(?!\n)", lambda _: "\n" + self.indent, text)
-        return Edit(span, laid_out.replace("\n", self.document.newline) + after)
+    def _name(self, proposed: str) -> str:
+        """A name that the user has typed is kept, and an `example` has none."""
+        stub = self.stub
+        return stub.name if stub and (stub.name or stub.keyword == "example") else proposed
+
+    def _header(self, name: str) -> str:
+        return _spaced((self.stub and self.stub.keyword) or "theorem", self._name(name), self.binders)
+
+    def _insertion(self, offset: int, text: str) -> Edit:
+        return Edit(Span(offset, offset), self._laid_out(text))
+
+    def _ending(self, addition: str) -> Edit:
+        """It takes the place of a typed colon, since binders may have to come before that."""
+        text, end = self.document.text, self.kept.end
+        start = self.stub.end if self.stub else end
+        rest, following = _next_lines(text, end)
+        if rest.strip():
+            return Edit(Span(start, end + len(rest) - len(rest.lstrip(" "))), self._laid_out(addition + "\n"))
+        gap = "" if following.split()[:1] in ([], ["end"]) else self.document.newline
+        return Edit(Span(start, end), self._laid_out(addition) + gap)
+
+    def _laid_out(self, text: str) -> str:
+        return re.sub(r"\n(?!\n)", "\n" + self.indent, text).replace("\n", self.document.newline)
 
 
 def site_of(document: Document, comment: Span) -> Site:
@@ -139,12 +148,8 @@ def _indent(text: str, offset: int) -> str:
     return line[: len(line) - len(line.lstrip(" "))]
 
 
-def _rest_of_line(text: str, offset: int) -> str:
-    found = _REST_OF_LINE.match(text, offset)
-    return found[0] if found else ""
-
-
-def _crowded(text: str, offset: int) -> bool:
-    """Whether the next line starts something that a blank line should set apart."""
+def _next_lines(text: str, offset: int) -> tuple[str, str]:
+    """The rest of this line, and the whole of the next."""
     found = _TWO_LINES.match(text, offset)
-    return bool(found and found[1].split()[:1] not in ([], ["end"]))
+    assert found, "the pattern matches the empty text"
+    return found[1], found[2]
