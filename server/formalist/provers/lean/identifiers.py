@@ -1,7 +1,7 @@
 """Which names Lean accepts for a variable, and what to call those that it does not."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Sequence
 
 from formalist.statement.terms import Bind, Term, Var, Verbatim, fresh_name, subterms
 
@@ -24,15 +24,14 @@ def is_usable(name: str, tokens: Container[str]) -> bool:
     return bool(IDENTIFIER.fullmatch(name)) and name not in KEYWORDS and name not in tokens
 
 
-def names_in(terms: Iterable[Term]) -> set[str]:
+def variables_in(terms: Sequence[Term]) -> set[str]:
+    return {part.name for term in terms for part in subterms(term) if isinstance(part, Var | Bind)}
+
+
+def names_in(terms: Sequence[Term]) -> set[str]:
     """Every name that the terms bind or may mention."""
-    names: set[str] = set()
-    for part in (part for term in terms for part in subterms(term)):
-        if isinstance(part, Var | Bind):
-            names.add(part.name)
-        elif isinstance(part, Verbatim):
-            names.update(IDENTIFIER.findall(part.text))
-    return names
+    texts = (part.text for term in terms for part in subterms(term) if isinstance(part, Verbatim))
+    return variables_in(terms).union(*map(IDENTIFIER.findall, texts))
 
 
 def renamings(names: set[str], fixed: Container[str], tokens: Container[str]) -> dict[str, str]:

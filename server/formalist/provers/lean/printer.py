@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from formalist.lexicon.concepts import Lexicon
-from formalist.provers.lean.identifiers import is_usable, names_in, renamings
+from formalist.provers.lean.identifiers import is_usable, names_in, renamings, variables_in
 from formalist.provers.lean.layout import laid_out
 from formalist.provers.lean.term_writer import Writer
 from formalist.provers.lean.vocabulary import TOKENS, Environment, wanted
@@ -22,20 +22,21 @@ def signature(statement: Statement, lexicon: Lexicon, environment: Environment, 
     Raises `Inexpressible` when the libraries at the place cannot state it.
     """
     context = _variables_first([part for clause in statement.context for part in _as_hypothesis(clause)])
-    names = names_in([*map(_content, context), statement.claim])
+    terms = [*map(_content, context), statement.claim]
+    names = variables_in(terms)
     names |= {clause.name for clause in context if isinstance(clause, Variable | LocalDefinition)}
     in_scope = {variable.name for variable in statement.variables if variable.in_scope}
     writer = _writer(names, in_scope, lexicon, environment)
     context = [clause for clause in context if not (isinstance(clause, Variable) and clause.in_scope)]
     premises = [clause.term for clause in context if isinstance(clause, Premise)]
-    labels = iter(_hypothesis_names(premises, names.union(writer.renamed.values()), writer))
+    labels = iter(_hypothesis_names(premises, names.union(names_in(terms), writer.renamed.values()), writer))
     outer, claim = _telescope(context, statement.claim, labels, writer)
     return laid_out(outer, claim, start)
 
 
 def term(term: Term, lexicon: Lexicon, environment: Environment) -> str:
     """One clause, on one line. Its free variables are taken to be bound where it will stand."""
-    return _writer(names_in([term]), free_names(term), lexicon, environment).standalone(term)
+    return _writer(variables_in([term]), free_names(term), lexicon, environment).standalone(term)
 
 
 def _writer(names: set[str], fixed: Collection[str], lexicon: Lexicon, environment: Environment) -> Writer:
@@ -99,7 +100,7 @@ def _telescope(
 
 
 def _binders(context: Sequence[Assumption], labels: Iterator[str], writer: Writer) -> list[str]:
-    inferable = names_in(clause.type for clause in context if isinstance(clause, Variable))
+    inferable = names_in([clause.type for clause in context if isinstance(clause, Variable)])
     binders = []
     for type_, clauses in groupby(context, lambda each: each.type if isinstance(each, Variable) else None):
         if type_ is None:
