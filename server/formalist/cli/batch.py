@@ -40,10 +40,7 @@ async def for_each_file(
             try:
                 file, prover = SourceFile.read(path), provers.of(language)
                 with _progress(path) as progress:
-                    try:
-                        result = await action(prover, file.document, progress)
-                    finally:
-                        await prover.release(file.document)
+                    result = await action(prover, file.document, progress)
                 status = max(status, report(file, result))
             except FormalistError as error:
                 status = Status.COULD_NOT_RUN

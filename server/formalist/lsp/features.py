@@ -21,12 +21,14 @@ def install(server: LanguageServer, provers: Provers, options: object) -> None:
     sync.configure(editor, options)
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION)
-    def list_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+    def list_actions(params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
         only = params.context.only
         with suppress(FormalistError):  # Editors ask at every move of the cursor.
             buffer = editor.buffer(params.text_document.uri)
             actions = [action for provide in editor.code_actions for action in provide(buffer, params)]
-            return [action for action in actions if not only or (action.kind or "").startswith(tuple(only))]
+            wanted = [action for action in actions if not only or (action.kind or "").startswith(tuple(only))]
+            has_literals = editor.supports("text_document.code_action.code_action_literal_support")
+            return [action if has_literals else action.command or action for action in wanted]
         return []
 
     @server.feature(types.WORKSPACE_EXECUTE_COMMAND)

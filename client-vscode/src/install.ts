@@ -1,0 +1,65 @@
+import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import * as fs from "node:fs/promises";
+import * as path from "node:path";
+import { promisify } from "node:util";
+import { lock } from "proper-lockfile";
+import * as vscode from "vscode";
+import { configured, inEnvironment, onPath } from "./programs";
+
+const PYTHONS = ["python3", "python", "python3.14", "python3.13", "python3.12", "python3.11"];
+
+/** Install the wheel that the extension carries into an environment of its own, once per wheel. */
+export async function installBundled(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<string> {
+  const bundle = context.asAbsolutePath("dist");
+  const name = (await fs.readdir(bundle)).find((file) => file.endsWith(".whl"));
+  if (!name) throw new Error("This build carries no server. Set formalist.serverPath.");
+  const wheel = path.join(bundle, name);
+  const digest = createHash("sha256").update(await fs.readFile(wheel)).digest("hex");
+  const environment = path.join(context.globalStorageUri.fsPath, "server");
+  const python = inEnvironment(environment, "python");
+  const stamp = path.join(environment, `installed-${digest.slice(0, 16)}`);
+  // The environment's Python is a link, which dangles once the system's Python is upgraded.
+  const isInstalled = () => existsSync(stamp) && existsSync(python);
+
+  async function install(): Promise<void> {
+    await fs.mkdir(path.dirname(environment), { recursive: true });
+    // Several windows can start at once.
+    const release = await lock(environment, { realpath: false, retries: { forever: true, maxTimeout: 1000 } });
+    try {
+      if (isInstalled()) return;
+      await runPython(await findPython(log), ["-m", "venv", "--clear", environment], log);
+      await runPython(python, ["-m", "pip", "install", "--disable-pip-version-check", wheel], log);
+      await fs.writeFile(stamp, "");
+    } finally {
+      await release();
+    }
+  }
+
+  if (!isInstalled()) {
+    const title = "Installing the Formalist server…";
+    await vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, install);
+  }
+  return inEnvironment(environment, "formalist");
+}
+
+async function findPython(log: vscode.LogOutputChannel): Promise<string> {
+  const chosen = configured("pythonPath");
+  for (const python of chosen ? [chosen] : PYTHONS.flatMap(onPath)) {
+    try {
+      await runPython(python, ["-c", "import sys, ensurepip; sys.exit(sys.version_info < (3, 11))"], log);
+      return python;
+    } catch {
+      log.info(`${python} is too old, or has no venv module.`);
+    }
+  }
+  throw new Error("Install Python 3.11 or later with its venv module, or set formalist.pythonPath.");
+}
+
+async function runPython(python: string, args: string[], log: vscode.LogOutputChannel): Promise<void> {
+  log.info(`$ ${python} ${args.join(" ")}`);
+  // -I keeps modules in the working folder from standing in for Python's own.
+  const { stdout } = await promisify(execFile)(python, ["-I", ...args]);
+  if (stdout) log.info(stdout);
+}
