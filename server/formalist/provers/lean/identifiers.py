@@ -3,20 +3,18 @@
 import re
 from collections.abc import Container, Sequence
 
+from formalist.provers.lean.keywords import COMMANDS, MODIFIERS
 from formalist.statement.terms import Bind, Term, Var, Verbatim, fresh_name, subterms
 
 _LETTER = "A-Za-z_α-κμ-ωΑ-ΟΡΤ-Ωϊ-ϻἀ-῾℀-⅏𝒜-𝖟"
 IDENTIFIER = re.compile(f"[{_LETTER}][{_LETTER}0-9'!?₀-₉ₐ-ₜᵢ-ᵪⱼ]*")
 
-_KEYWORDS = """
-    _ Prop Sort Type abbrev alias at attribute axiom break by calc catch class continue def deriving do else
-    end example exists export extends finally for forall from fun have haveI hiding if import in include
-    inductive infix infixl infixr instance lemma let letI local macro match matches meta mut mutual namespace
-    nofun nomatch noncomputable nonrec notation omit opaque open partial postfix prefix private protected
-    public renaming repeat return scoped section show sorry structure suffices syntax termination_by then
-    theorem try universe unless unsafe until using variable where while with
+_TERM_KEYWORDS = """
+    _ Prop Sort Type at break by calc catch continue do else exists extends finally for forall from fun have
+    haveI hiding if in let letI match matches mut nofun nomatch renaming repeat return show sorry suffices
+    termination_by then try unless until using where while with
 """
-KEYWORDS = frozenset(_KEYWORDS.split())
+KEYWORDS = COMMANDS | MODIFIERS | frozenset(_TERM_KEYWORDS.split())
 _SPELLED_OUT = {"λ": "lam", "Π": "Pi", "Σ": "Sig"}
 
 

@@ -80,6 +80,7 @@ def theorem_name(statement: Statement, lexicon: Lexicon) -> str:
         name = "_of_".join("_".join(words) for words in (claim, *reasons) if words)
         if len(name) <= _LONGEST:
             break
+    name = name[:_LONGEST]
     return f"{name}_self" if name in KEYWORDS else name
 
 

@@ -46,7 +46,7 @@ def filled(
     printed = fill(spelling, guarded, named)
     if spelling.text.startswith(("∀", "∃")):
         return Phrase(printed.text, LEADING, typing, open_ended=True)
-    open_ended = trailing is not None and args[trailing].open_ended
+    open_ended = args[trailing].open_ended if trailing is not None else "∀" in spelling.text
     return Phrase(printed.text, printed.precedence, typing, open_ended)
 
 

@@ -34,6 +34,13 @@ def tree_leaves(term: Term) -> list[Term]:
     return [term]
 
 
+def has_open_exponent(term: Term) -> bool:
+    if not isinstance(term, App) or term.concept not in OPERATORS:
+        return False
+    is_open = term.concept == "pow" and not is_plain(term.args[1])
+    return is_open or any(map(has_open_exponent, tree_operands(term)))
+
+
 def least_typing(term: Term) -> Typing:
     return Typing.OPEN if term.type == NAT else Typing.LATE
 
@@ -68,13 +75,15 @@ def is_told_elsewhere(taken: str, entry: Concept) -> bool:
     return any(taken in type_variables(other) for other in others if other != taken)
 
 
-def result_typing(entry: Concept, args: Sequence[Phrase]) -> Typing:
+def result_typing(concept: str, entry: Concept, args: Sequence[Phrase]) -> Typing:
     def told(variable: str) -> Typing:
         pairs = zip(entry.takes, args, strict=True)
         return max(
             (arg.typing for taken, arg in pairs if variable in type_variables(taken)), default=Typing.OPEN
         )
 
+    if concept == "append" and min(arg.typing for arg in args) < Typing.FIRM:
+        return min(Typing.LATE, told("A"))  # The sides of `++` need not have one type.
     if variables := type_variables(entry.gives):
         return min(Typing.FIRM, *map(told, variables))
     return Typing.RIGID

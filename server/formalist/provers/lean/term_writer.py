@@ -12,6 +12,7 @@ from formalist.provers.lean.term_typing import (
     RELATIONS,
     dot_receivers,
     fixes,
+    has_open_exponent,
     head_of,
     is_plain,
     is_told_elsewhere,
@@ -141,7 +142,9 @@ class Writer:
         casts = [index for index, leaf in enumerate(leaves) if isinstance(leaf, Cast)]
         own = (each.typing for each, leaf in zip(phrases, leaves, strict=True) if not isinstance(leaf, Cast))
         typing = Typing.FIRM if expected and not relation else max(own, default=Typing.OPEN)
-        if (casts and typing < Typing.FIRM) or (relation and typing < least_typing(leaves[0])):
+        # Left open, `2 ^ 10` may get its default type before its surroundings are heard.
+        closed = relation or has_open_exponent(root)
+        if (casts and typing < Typing.FIRM) or (closed and typing < least_typing(leaves[0])):
             anchor = casts[0] if casts else 0
             phrases[anchor] = self._ascribed(phrases[anchor], leaves[anchor])
             typing = Typing.FIRM
@@ -183,7 +186,8 @@ class Writer:
             self._at_least(Typing.LATE, arg) if type_variables(taken) else self.phrase(arg, expected=True)
             for arg, taken in zip(args, takes, strict=True)
         ]
-        hidden = name in self.environment.shadowed or name.split(".")[0] in self.variables
+        # The name is as the place writes it: a project's own `Nat` is what shadows Lean's.
+        hidden = name.split(".")[0] in self.variables
         typing = Typing.RIGID if entry and not type_variables(entry.gives) else Typing.LATE
         return applied(f"_root_.{name}" if hidden else name, printed, typing)
 
@@ -196,7 +200,7 @@ class Writer:
             return self._big_operator(term, spelling)
         entry = self.lexicon.concepts[term.concept]
         args = self._arguments(term, entry, spelling)
-        return filled(spelling, args, self._named(term, spelling), result_typing(entry, args))
+        return filled(spelling, args, self._named(term, spelling), result_typing(term.concept, entry, args))
 
     def _arguments(self, term: App, entry: Concept, spelling: Spelling) -> list[Phrase]:
         """Arguments that are declared alike share a type, so one of them tells it for all."""
