@@ -1,0 +1,75 @@
+"""Spellings of what is no concept of the lexicon: binders, numerals, casts and side conditions.
+
+A spelling's `needs` are qualified names. Where its text mentions one, `marked` tags that word, and
+`imports.py` later decides how the word is written at the place.
+"""
+
+import re
+from collections.abc import Mapping
+
+from formalist.lexicon.concepts import APPLICATION, ATOM, Library, Spelling
+from formalist.provers.agda.scope import short_name
+from formalist.provers.agda.tokens import name_parts
+
+MARK = re.compile("\x01([^\x02]*)\x02")
+
+
+def marked(spelling: Spelling) -> Spelling:
+    """An operator is tagged at its first part. Names that start alike are listed in order of use."""
+    unused = list(spelling.needs)
+
+    def mark(found: re.Match[str]) -> str:
+        word = found[0]
+        names = [
+            name for name in spelling.needs if word in (short_name(name), name_parts(short_name(name))[0])
+        ]
+        name = next((name for name in names if name in unused), None)
+        if name is None:
+            return word
+        if len(names) > 1 or len(name_parts(short_name(name))) > 1:
+            unused.remove(name)
+        return f"\x01{name} {word}\x02"
+
+    return spelling.model_copy(update={"text": re.sub(r"\{\w*(?::\d+)?\}|[^\s(){}]+", mark, spelling.text)})
+
+
+def _phrase(text: str, needs: str, precedence: int = APPLICATION, on: str = "") -> Spelling:
+    return Spelling(text=text, needs=tuple(needs.split()), precedence=precedence, on=tuple(on.split()))
+
+
+_NAT, _INT, _RAT = "Data.Nat.Base", "Data.Integer.Base", "Data.Rational.Base"
+_FALSE = "Relation.Nullary.Decidable.False Data.Nat.Properties._≟_"
+INSTANCE_SIDE_CONDITIONS = f"{_NAT}._/_"
+"""It exists from version 2.0, which also made side conditions instance arguments."""
+
+PHRASES: Mapping[Library, Mapping[str, tuple[Spelling, ...]]] = {
+    "agda_stdlib": {
+        "exists": (_phrase("∃ λ ({name} : {1:0}) → {2:0}", "Data.Product.∃", 0),),
+        "exists_unique": (
+            _phrase(
+                "∃! _≡_ λ ({name} : {1:0}) → {2:0}",
+                "Data.Product.∃! Relation.Binary.PropositionalEquality._≡_",
+                0,
+            ),
+        ),
+        "same_set": (_phrase("{1:41} ≐ {2:41}", "Relation.Unary._≐_", 40),),
+        "int 0": (_phrase("0ℤ", f"{_INT}.0ℤ", ATOM),),
+        "int 1": (_phrase("1ℤ", f"{_INT}.1ℤ", ATOM),),
+        "rat 0": (_phrase("0ℚ", f"{_RAT}.0ℚ", ATOM),),
+        "rat 1": (_phrase("1ℚ", f"{_RAT}.1ℚ", ATOM),),
+        "as_int": (_phrase("+ {1:1023}", f"{_INT}.+_", 80),),
+        "fraction": (_phrase("{1:71} / {2}", f"{_RAT}._/_", 70),),
+        "nonzero": (
+            _phrase("NonZero {1}", f"{_NAT}.NonZero {INSTANCE_SIDE_CONDITIONS}", on="nat"),
+            _phrase("NonZero {1}", f"{_INT}.NonZero {INSTANCE_SIDE_CONDITIONS}", on="int"),
+            _phrase("NonZero {1}", f"{_RAT}.NonZero {INSTANCE_SIDE_CONDITIONS}", on="rat"),
+            _phrase("False ({1:41} ≟ 0)", _FALSE, on="nat"),
+            _phrase("False (∣ {1:41} ∣ ≟ 0)", f"{_FALSE} {_INT}.∣_∣", on="int"),
+            _phrase("False (∣ ↥ {1} ∣ ≟ 0)", f"{_FALSE} {_INT}.∣_∣ {_RAT}.↥_", on="rat"),
+        ),
+    },
+    "agda": {
+        "exists": (_phrase("Σ {1} λ {name} → {2:0}", "Agda.Builtin.Sigma.Σ", 0),),
+        "as_int": (_phrase("pos {1}", "Agda.Builtin.Int.pos"),),
+    },
+}

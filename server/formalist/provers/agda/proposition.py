@@ -1,0 +1,58 @@
+"""A statement as the one proposition that is printed at a place."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from formalist.provers.agda.tokens import KEYWORDS
+from formalist.statement.terms import Bind, Const, Term, Var, fresh_name, map_children, subterms
+from formalist.statement.tree import Statement, Variable
+from formalist.statement.types import REAL, TYPE
+
+_NAMES_THE_REALS = re.compile(r"(?i)\breals?\b|ℝ|\\(mathbb|mathbf|Bbb)\W*R|\\R\b")
+_SUBSCRIPTS = str.maketrans("0123456789aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", '_{}() ;.@"')
+
+
+def proposition(statement: Statement, prose: str, carrier: Term | None) -> Term:
+    """Variables come first. Those that the file declares are not bound again."""
+    variables = [variable for variable in statement.variables if not variable.in_scope]
+    others = [clause for clause in statement.context if not isinstance(clause, Variable)]
+    unspecified: dict[Term, Term] = {}
+    if carrier:
+        types = [variable for variable in variables if variable.type == TYPE]
+        if len(types) == 1:
+            variables.remove(types[0])
+            unspecified = {Var(types[0].name): carrier, Var(types[0].name, type=TYPE): carrier}
+        elif not _NAMES_THE_REALS.search(prose):
+            unspecified = {REAL: carrier}
+    term = Statement((*variables, *others), statement.conclusions).as_term()
+    term = _rewritten(term, lambda part: unspecified.get(part, part))
+    renamings = _renamings(term)
+    return _rewritten(term, lambda part: _renamed(part, renamings))
+
+
+def _rewritten(term: Term, change: Callable[[Term], Term]) -> Term:
+    """Change every part, within types too."""
+    term = map_children(change(term), lambda child: _rewritten(child, change))
+    return replace(term, type=_rewritten(term.type, change)) if term.type else term
+
+
+def _renamings(term: Term) -> dict[str, str]:
+    """For bound names that Agda would refuse, take for operators, or let hide a constant."""
+    parts = list(subterms(term))
+    constants = {part.name for part in parts if isinstance(part, Const)} | KEYWORDS | {"Set", "Prop"}
+    taken = constants | {part.name for part in parts if isinstance(part, Var | Bind)}
+    renamings = {}
+    for name in dict.fromkeys(part.name for part in parts if isinstance(part, Bind)):
+        stem, _, index = name.partition("_")
+        usable = stem + index.translate(_SUBSCRIPTS) or "x"
+        if usable != name or name in constants:
+            renamings[name] = fresh_name([usable, f"{usable}′"], taken)
+            taken |= {renamings[name]}
+    return renamings
+
+
+def _renamed(term: Term, renamings: Mapping[str, str]) -> Term:
+    if isinstance(term, Var | Bind) and term.name in renamings:
+        return replace(term, name=renamings[term.name])
+    return term

@@ -1,0 +1,141 @@
+"""A project's warm Agda, which is started on demand, restarted when it dies and stopped when idle."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from formalist.provers.agda.libraries import Project
+from formalist.provers.agda.mirror import Mirror, Stamp
+from formalist.provers.agda.process import AgdaDied, Process, Program, Response, quoted
+from formalist.provers.protocols import Progress
+from formalist.statement.source import Document, FormalistError
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    patience: float = 180
+    """Seconds of silence after which Agda is taken to be looping."""
+    idle: float = 600
+    """Seconds without a request after which Agda is stopped."""
+    processes: int = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Load:
+    document: Document
+    copy: Path
+    imports: frozenset[Stamp]
+    report: Response
+    """Agda's `Error` if it stopped early, and otherwise its `AllGoalsWarnings`."""
+
+    @property
+    def stopped(self) -> bool:
+        return bool(self.report["kind"] == "Error")
+
+
+class Session:
+    """Agda holds one file at a time, so a request loads and asks within one `turn`."""
+
+    def __init__(self, program: Program, project: Project, limits: Limits) -> None:
+        self.project, self._program, self._limits = project, program, limits
+        self.library_names: dict[str, str | None] = {}
+        """What each qualified name of a library stands for, as far as Agda has been asked."""
+        self._mirror: Mirror | None = None
+        self._process: Process | None = None
+        self._loaded: Load | None = None
+        self._lock = asyncio.Lock()
+        self._idle: asyncio.Task[None] | None = None
+
+    @property
+    def mirror(self) -> Mirror:
+        self._mirror = self._mirror or Mirror(self.project, self._program.version)
+        return self._mirror
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None and self._process.is_alive
+
+    def has_replaced_settings(self, program: Program, project: Project) -> bool:
+        """Whether that is this project, after a change to its libraries or flags."""
+        return (program, project.root) == (self._program, self.project.root) and project != self.project
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        async with self._lock:
+            if self._idle:
+                self._idle.cancel()
+            try:
+                yield
+            except OSError as error:
+                raise FormalistError(f"Agda cannot be run on a copy of the project: {error}") from error
+            finally:
+                self._idle = asyncio.create_task(self._stop_when_idle())
+
+    async def load(self, document: Document, progress: Progress | None = None) -> Load:
+        """Check the text, unless Agda already holds it and no import has changed."""
+        held, self._loaded = self._loaded, None
+        copy, imports = await asyncio.to_thread(self.mirror.show, document)
+        is_same = held and (held.document.text, held.copy, held.imports) == (document.text, copy, imports)
+        if held and is_same and self.is_running:
+            self._loaded = held
+            return held
+        was_running = self.is_running
+        try:
+            report = await self._check(copy, progress)
+        except AgdaDied:
+            if not was_running:
+                raise
+            report = await self._check(copy, progress)
+        self._loaded = Load(document, copy, imports, report)
+        return self._loaded
+
+    async def ask(self, *commands: str) -> list[Response]:
+        """What Agda displays for each command about the loaded file."""
+        assert self._process and self._loaded
+        held, self._loaded = self._loaded, None
+        answers = await self._process.run(held.copy, commands, self._limits.patience)
+        self._loaded = held
+        return [_displayed(answer) for answer in answers]
+
+    def remember(self, load: Load | None) -> None:
+        """A command changed the state of the loaded file. With `None`, the file must be loaded again."""
+        self._loaded = load
+
+    async def rest(self) -> None:
+        """Stop Agda once the current request is done. The next one starts it again."""
+        async with self._lock:
+            await self.stop()
+
+    async def stop(self) -> None:
+        if self._idle and self._idle is not asyncio.current_task():
+            self._idle.cancel()
+        process, self._process = self._process, None
+        if process:
+            await process.stop()
+        if self._mirror:
+            self._mirror.close()
+            self._mirror = None
+
+    async def _check(self, copy: Path, progress: Progress | None) -> Response:
+        if self._process is None or not self._process.is_alive:
+            if self._process:
+                await self._process.stop()
+            # A library that we cannot find is left to Agda: a wrapper, such as Nix's, may supply it.
+            options = [] if self.project.unregistered else [f"--library-file={self.mirror.registry}"]
+            self._process = await Process.start(self._program, self.mirror.root, options)
+        command = f"Cmd_load {quoted(str(copy))} []"
+        [answer] = await self._process.run(copy, [command], self._limits.patience, progress)
+        return _displayed(answer)
+
+    async def _stop_when_idle(self) -> None:
+        await asyncio.sleep(self._limits.idle)
+        await self.rest()
+
+
+def _displayed(responses: Sequence[Response]) -> Response:
+    shown: list[Response] = [response["info"] for response in responses if response["kind"] == "DisplayInfo"]
+    if not shown:
+        raise FormalistError("Agda gave no answer. Formalist supports Agda 2.6.2 to 2.8.")
+    return shown[-1]

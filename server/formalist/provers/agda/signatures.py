@@ -1,0 +1,157 @@
+"""Reading an Agda type as explicit parameters and a result, as far as a vocabulary needs it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from formalist.provers.agda.tokens import tokenize
+from formalist.statement.terms import Const, Term, Var, app
+from formalist.statement.tree import Definition, Variable
+from formalist.statement.types import BOOL, INT, NAT, PROP, RAT, TYPE, function, list_of, set_of
+
+_BRACKETS = {"(": ")", "{": "}", "⦃": "⦄"}
+_SHARED = {"ℕ": NAT, "Nat": NAT, "ℤ": INT, "Int": INT, "ℚ": RAT, "Bool": BOOL}
+_CONTAINERS = frozenset({"Fin", "Vec", "Maybe"})
+_SORT = re.compile(r"(Set|Type|UU)[₀-₉0-9ω]*")
+_PROPOSITIONS = re.compile(r"(?i)h?prop(osition)?[₀-₉0-9]*|Ω")
+
+
+@dataclass(frozen=True, slots=True)
+class _Group:
+    bracket: str
+    items: "list[str | _Group]"
+
+    def __str__(self) -> str:
+        return f"{self.bracket}{' '.join(map(str, self.items))}{_BRACKETS[self.bracket]}"
+
+
+_Items = Sequence[str | _Group]
+
+
+class Signatures:
+    def __init__(self, types: Mapping[str, str], type_variables: Sequence[str] = ()) -> None:
+        self._types = types
+        """How each of the project's types is written at the place, by its unqualified name."""
+        self._variables = set(type_variables)
+
+    def definition(self, name: str, signature: str, documentation: str = "") -> Definition | None:
+        """A proof has none."""
+        local = Signatures(self._types, list(self._variables))
+        parameters, last = local._telescope(_nest(signature))
+        result = local._term(last)
+        if result is None:
+            return None
+        if (spread := local._spread(last)) is not None:
+            parameters, result = parameters + spread[0], spread[1]
+        kinds = {parameter.type for parameter in parameters}
+        if result == TYPE and not (kinds <= {TYPE} or kinds == {TYPE, NAT}):
+            result = PROP
+        return Definition(name, tuple(parameters), result, documentation)
+
+    def type(self, text: str) -> Term | None:
+        return self._term(_nest(text))
+
+    def _telescope(self, items: _Items) -> tuple[list[Variable], _Items]:
+        *domains, last = _split(items, ("→", "->"))
+        parameters = []
+        for domain in domains:
+            is_quantified = bool(domain) and domain[0] in ("∀", "forall")
+            binders = [item for item in domain[is_quantified:] if item not in (".", "..")]
+            if is_quantified or all(_is_binder(item) for item in binders):
+                parameters += [parameter for binder in binders for parameter in self._bind(binder)]
+            else:
+                parameters.append(Variable("", self._parameter(domain)))
+        return parameters, last
+
+    def _bind(self, binder: str | _Group) -> list[Variable]:
+        if isinstance(binder, str):
+            return [Variable(binder, Const("_"))]
+        names, *annotation = _split(binder.items, (":",))
+        domain = self._parameter(annotation[0]) if annotation else Const("_")
+        if domain == TYPE:
+            self._variables.update(map(str, names))
+        return [Variable(str(name), domain) for name in names] if binder.bracket == "(" else []
+
+    def _parameter(self, items: _Items) -> Term:
+        return self._term(items) or Const(" ".join(map(str, items)))
+
+    def _spread(self, items: _Items) -> tuple[list[Variable], Term] | None:
+        """The parameters that the standard library's `Pred`, `Rel`, `Op₁` and `Op₂` abbreviate."""
+        arity = {"Pred": 1, "Rel": 2, "Op₁": 1, "Op₂": 2}.get(_short(items[0]))
+        if arity is None or len(items) < 2 or _short(items[0]) in self._types:
+            return None
+        carrier = self._parameter(items[1:2])
+        return [Variable("", carrier)] * arity, carrier if _short(items[0]).startswith("Op") else PROP
+
+    def _term(self, items: _Items) -> Term | None:
+        if not items:
+            return None
+        if "→" in items or "->" in items:
+            parameters, last = self._telescope(items)
+            result = self._term(last)
+            return result and _curried(parameters, PROP if result == TYPE else result)
+        if "×" in items:
+            at = items.index("×")
+            left, right = self._term(items[:at]), self._term(items[at + 1 :])
+            return left and right and app("pair", left, right)
+        head, *args = items
+        if isinstance(head, _Group):
+            return None if args or head.bracket != "(" else self._term(head.items)
+        return self._applied(head, [arg for arg in args if not _is_hidden(arg)])
+
+    def _applied(self, head: str, args: _Items) -> Term | None:
+        name = _short(head)
+        if _PROPOSITIONS.fullmatch(name):
+            return PROP
+        if name not in self._types and _SORT.fullmatch(name):
+            return TYPE
+        if any(isinstance(arg, str) and not arg[0].isalnum() and arg[0] != "_" for arg in args):
+            return None
+        terms = tuple(self._term([arg]) or Var(str(arg)) for arg in args)
+        if head in self._variables and self._types.get(head) != head:
+            return None if args else Var(head, type=TYPE)
+        if name in self._types or name in _CONTAINERS:
+            return Const(self._types.get(name, head), terms)
+        if name in ("List", "Pred") and terms:
+            return list_of(terms[0]) if name == "List" else set_of(terms[0])
+        if spread := self._spread([head, *args]):
+            return _curried(*spread)
+        if args or not (name in _SHARED or name[:1].isupper()):
+            return None
+        return _SHARED.get(name) or (Var(name, type=TYPE) if re.fullmatch("[A-Z]", name) else Const(head))
+
+
+def _curried(parameters: Sequence[Variable], result: Term) -> Term:
+    return reduce(lambda codomain, each: function(each.type, codomain), reversed(parameters), result)
+
+
+def _short(item: str | _Group) -> str:
+    return str(item).rpartition(".")[2]
+
+
+def _is_hidden(item: str | _Group) -> bool:
+    return isinstance(item, _Group) and item.bracket != "("
+
+
+def _is_binder(item: str | _Group) -> bool:
+    return isinstance(item, _Group) and (item.bracket != "(" or ":" in item.items)
+
+
+def _split(items: _Items, separators: Sequence[str]) -> list[_Items]:
+    cuts = [-1, *(index for index, item in enumerate(items) if item in separators), len(items)]
+    return [items[start + 1 : end] for start, end in zip(cuts, cuts[1:], strict=False)]  # noqa: RUF007
+
+
+def _nest(text: str) -> _Items:
+    stack = [_Group("(", [])]
+    for word in (token.text for token in tokenize(text) if token.kind != "comment"):
+        if word in _BRACKETS:
+            group = _Group(word, [])
+            stack[-1].items.append(group)
+            stack.append(group)
+        elif word not in _BRACKETS.values():
+            stack[-1].items.append(word)
+        elif len(stack) > 1:
+            stack.pop()
+    return stack[0].items
