@@ -1,11 +1,11 @@
 """Fixtures that every suite shares."""
 
-import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
+
+from tests.provers.lean.harness import lake_build
 
 STANDIN = Path(__file__).with_name("standin")
 
@@ -28,9 +28,6 @@ def isolated_user(tmp_path_factory, pytestconfig):
 @pytest.fixture(scope="session")
 def standin(tmp_path_factory):
     """A built Lake project whose `Mathlib` is a test double for the elementary names and notation."""
-    from formalist.provers.lean.toolchain import search_path
-
     root = shutil.copytree(STANDIN, tmp_path_factory.mktemp("lean") / "stand-in é")
-    environment = os.environ | {"PATH": search_path()}
-    subprocess.run(["lake", "build"], cwd=root, env=environment, check=True, capture_output=True)
+    lake_build(root)
     return root

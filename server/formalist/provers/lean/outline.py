@@ -147,8 +147,13 @@ class _Cutter:
         token, previous = self._tokens[index], self._tokens[index - 1]
         if token.kind == "moduledoc":
             return True
+        if previous.text in keywords.NOTES and token.kind == "docstring":
+            return False
         if previous.text == "in" and self._text(current) in keywords.UNDOCUMENTED | {"#guard_msgs"}:
             return True
+        # A keyword can name a constructor, or be quoted.
+        if previous.text in ("|", "`", ".") and token.kind == "word" and not token.breaks:
+            return False
         outdented = token.column <= self._tokens[first].column
         if token.kind == "docstring" or token.text == "@[" or token.text in keywords.MODIFIERS:
             keyword = self._keyword(index)
@@ -156,9 +161,7 @@ class _Cutter:
                 return True
             has_members = self._text(current) in ("structure", "class")
             return outdented and self._tokens[keyword].kind == "word" and not has_members
-        if token.text not in keywords.COMMANDS or (
-            previous.text in ("`", ".") and previous.end == token.start
-        ):
+        if token.text not in keywords.COMMANDS:
             return False
         if token.text == "deriving":
             return self._text(index + 1) == "instance"

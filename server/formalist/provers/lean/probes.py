@@ -39,7 +39,7 @@ class Probes:
         self, constants: list[str], tokens: list[str], theorems: list[str]
     ) -> dict[str, list[str]]:
         names = [*(f"_root_.{name}" for name in constants), *constants, *theorems]
-        probes = [f"#check @{name}" for name in names] + [f"#print axioms {token}" for token in tokens]
+        probes = [f"#check @{name}" for name in names] + [f"universe {token}" for token in tokens]
         said = await self._ask_in_scope(probes)
 
         def exists(name: str) -> bool:
@@ -55,9 +55,7 @@ class Probes:
         return {
             "constants": found,
             "shadowed": [name for name in found if meaning(name) != meaning(f"_root_.{name}")],
-            "tokens": [
-                t for t in tokens if mentions(f"#print axioms {t}", f"unexpected token '{t.lower()}'")
-            ],
+            "tokens": [t for t in tokens if mentions(f"universe {t}", f"unexpected token '{t.lower()}'")],
             "taken": [name for name in theorems if not mentions(f"#check @{name}", "unknown identifier")],
         }
 
@@ -96,7 +94,8 @@ class Probes:
 
     async def _ask(self, probes: Sequence[str], setting: Sequence[str] = ()) -> list[list[Diagnostic] | None]:
         """What Lean says of each probe, or nothing if it did not read the marks on both sides of it."""
-        document, mark = self._site.document, f'\n#print "{MARK}"\n'
+        # The blank lines are for a stray `'` to swallow.
+        document, mark = self._site.document, f'\n\n\n#print "{MARK}"\n'
         opening = "\n".join([document.text[: self._site.kept.start], *setting])
         pieces = [piece + mark for piece in (opening, *probes)]
         ends = list(accumulate(map(len, pieces)))

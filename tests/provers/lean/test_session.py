@@ -1,0 +1,212 @@
+"""Projects, failures and the lives of processes, against real Lean."""
+
+import asyncio
+import json
+import sys
+
+import psutil
+import pytest
+
+from formalist.provers.lean.prover import LeanProver
+from formalist.provers.lean.session import Limits
+from formalist.statement.source import Document, FormalistError
+from tests.provers.lean.harness import errors, formalized, lake_build, place_at, statuses, write
+
+LAKEFILE = 'name = "geo"\ndefaultTargets = ["Geo"]\n[[lean_lib]]\nname = "Geo"\n'
+STRICT = LAKEFILE + "leanOptions = {autoImplicit = false}\n"
+LOOSE = "example (a : α) : True := trivial"
+SPIN = "partial def spin (n : Nat) : Nat := spin (n + 1)\n"
+
+
+@pytest.fixture
+async def start():
+    provers = []
+
+    def start(**limits):
+        provers.append(LeanProver(Limits(**limits)))
+        return provers[-1]
+
+    yield start
+    for prover in provers:
+        await prover.close()
+
+
+def processes(argument, parent=None):
+    def has(process):
+        try:
+            return argument in process.cmdline()
+        except psutil.NoSuchProcess:
+            return False
+
+    return list(filter(has, psutil.Process(parent).children(recursive=True)))
+
+
+async def gone(victims):
+    def alive(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    assert victims
+    async with asyncio.timeout(60):
+        while running := list(filter(alive, victims)):
+            await asyncio.to_thread(psutil.wait_procs, running, 0.05)
+
+
+def contents(root):
+    return {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+
+async def test_imports_are_followed_from_unbuilt_to_rebuilt(start, tmp_path):
+    write(tmp_path, {"lakefile.toml": LAKEFILE, "Geo.lean": "import Geo.Basic"})
+    write(tmp_path, {"Geo/Basic.lean": "/-- A point. -/\ndef Geo.Point := Nat\nprivate def hidden := 1"})
+    lean, file, text = start(), tmp_path / "Use.lean", "import Geo\nopen Geo\n/--‸ x -/"
+    before = contents(tmp_path)
+    with pytest.raises(FormalistError, match=r"not built.*Run `lake build`"):
+        await place_at(lean, file, text)
+    assert contents(tmp_path) == before
+
+    lake_build(tmp_path)
+    [point] = (await place_at(lean, file, text)).definitions
+    assert (point.name, point.documentation) == ("Point", "A point.")
+    assert [d.name for d in (await place_at(lean, file, "import Geo\n/--‸ x -/")).definitions] == [
+        "Geo.Point"
+    ]
+    assert (await place_at(lean, file, "/--‸ x -/")).definitions == []
+
+    write(tmp_path, {"Geo/Basic.lean": "def Geo.Spot := Nat"})
+    with pytest.raises(FormalistError, match="out of date"):
+        await errors(lean, Document(file, "import Geo"))
+    lake_build(tmp_path)
+    assert [d.name for d in (await place_at(lean, file, text)).definitions] == ["Spot"]
+
+    write(tmp_path, {"Geo/Basic.lean": "def Geo.Dot := Nat"})
+    lake_build(tmp_path)
+    assert [d.name for d in (await place_at(lean, file, text)).definitions] == ["Dot"]
+
+
+async def test_module_files_see_the_projects_public_definitions(start, tmp_path):
+    source = "module\n/-- Small. -/\npublic def Small (n : Nat) := n < 3\npublic theorem t : True := trivial"
+    write(tmp_path, {"lakefile.toml": LAKEFILE, "Geo.lean": source + "\ndef inner := 1"})
+    lake_build(tmp_path)
+    place = await place_at(start(), tmp_path / "Use.lean", "module\nimport Geo\ndef own := 1\n/--‸ x -/")
+    assert [(d.name, d.documentation) for d in place.definitions] == [("Small", "Small."), ("own", "")]
+    assert await statuses(place, ": Small own") == ["elaborates"]
+
+
+async def test_the_lakefile_applies_and_is_followed_without_being_written_beside(start, tmp_path):
+    write(tmp_path, {"lakefile.toml": STRICT, "Geo.lean": ""})
+    lean, document = start(), Document(tmp_path / "Geo.lean", LOOSE)
+    assert await errors(lean, document) == ["α"]
+    write(tmp_path, {"lakefile.toml": "name = "})
+    with pytest.raises(FormalistError, match=r"Lake cannot load .*lakefile\.toml"):
+        await errors(lean, document)
+    write(tmp_path, {"lakefile.toml": LAKEFILE})
+    assert await errors(lean, document) == []
+    assert {path.name for path in contents(tmp_path)} == {"lakefile.toml", "Geo.lean"}
+
+
+@pytest.mark.parametrize("has_manifest", [False, True])
+async def test_dependencies_are_never_fetched(start, tmp_path, has_manifest):
+    origin = str(tmp_path / "origin")
+    write(tmp_path, {"lakefile.toml": f'{LAKEFILE}[[require]]\nname = "dep"\ngit = {json.dumps(origin)}\n'})
+    if has_manifest:
+        packages = [{"type": "git", "name": "dep", "rev": "0" * 40, "url": origin}]
+        write(tmp_path, {"lake-manifest.json": json.dumps({"version": "1.1.0", "packages": packages})})
+    with pytest.raises(FormalistError, match=r"not downloaded\. Run `lake build`"):
+        await errors(start(), Document(tmp_path / "Geo.lean", ""))
+
+
+async def test_a_mistyped_import_is_a_diagnostic_and_blocks_formalizing_until_mended(start, tmp_path):
+    lean, file = start(), tmp_path / "A.lean"
+    [found] = await lean.diagnostics(Document(file, "import Nowhere"), lambda _: None)
+    assert "Nowhere" in found.message
+    with pytest.raises(FormalistError, match="cannot load the imports"):
+        await place_at(lean, file, "import Nowhere\n/--‸ x -/")
+    assert "theorem" in await formalized(lean, file, "import Init\n/--‸ x -/")
+
+
+async def test_progress_is_reported_while_imports_load(start, tmp_path):
+    said = []
+    await start().diagnostics(Document(tmp_path / "A.lean", "def a := 1"), said.append)
+    assert said[:2] == ["Starting Lean", "Loading imports"]
+
+
+@pytest.mark.parametrize("victim", ["--worker", "--server"])
+async def test_a_killed_process_is_replaced(start, tmp_path, victim):
+    place = await place_at(start(), tmp_path / "A.lean", "def a := 1\n/--‸ x -/")
+    [process] = processes(victim)
+    process.kill()
+    assert await statuses(place, ": a = 1", ": b = 1") == ["elaborates", "failed"]
+
+
+async def test_a_file_that_always_crashes_lean_says_so(start, tmp_path):
+    lean, file = start(), tmp_path / "A.lean"
+    with pytest.raises(FormalistError, match="crashed twice"):
+        await errors(lean, Document(file, "#eval (IO.Process.exit 7 : IO Unit)"))
+    assert await errors(lean, Document(file, "#check a")) == ["a"]
+
+
+async def test_a_file_that_hangs_is_never_reported_clean(start, tmp_path):
+    lean, file = start(patience_seconds=5), tmp_path / "A.lean"
+    with pytest.raises(FormalistError, match=r"no progress .* at line 2"):
+        await errors(lean, Document(file, SPIN + "#eval spin 0"))
+    spinning = processes("--worker")
+    assert await errors(lean, Document(file, "#check a")) == ["a"]
+    await gone(spinning)
+
+
+async def test_a_candidate_that_hangs_costs_only_its_own_verdict(start, tmp_path):
+    text = 'macro "stall" : term => do\n  if spin 0 = 0 then `(1) else `(2)\n/--‸ x -/'
+    place = await place_at(start(candidate_seconds=1), tmp_path / "A.lean", SPIN + text)
+    assert await statuses(place, ": stall = 1", ": 1 = 1") == ["not checked", "elaborates"]
+
+
+async def test_running_out_of_heartbeats_is_not_a_failure(start, tmp_path):
+    place = await place_at(start(), tmp_path / "A.lean", "set_option maxHeartbeats 1 in\n/--‸ x -/")
+    assert await statuses(place, ": " + " + ".join("1" * 40) + " = 2") == ["not checked"]
+
+
+async def test_workers_are_capped_and_released(start, tmp_path):
+    lean, first, second = (
+        start(workers=1),
+        Document(tmp_path / "A.lean", ""),
+        Document(tmp_path / "B.lean", ""),
+    )
+    await errors(lean, first)
+    evicted = processes("--worker")
+    await errors(lean, second)
+    await gone(evicted)
+    rest = processes("--worker") + processes("--server")
+    await lean.release(second)
+    await gone(rest)
+
+
+async def test_an_idle_lean_stops_and_starts_again(start, tmp_path):
+    lean, document = start(idle_seconds=0), Document(tmp_path / "A.lean", "#check a")
+    await errors(lean, document)
+    await gone(processes("--worker") + processes("--server"))
+    assert await errors(lean, document) == ["a"]
+
+
+ABANDONED = f"""
+import asyncio, pathlib
+from formalist.provers.lean.prover import LeanProver
+from formalist.statement.source import Document
+
+document = Document(pathlib.Path("Geo.lean").resolve(), {SPIN + "#eval spin 0"!r})
+asyncio.run(LeanProver().diagnostics(document, lambda message: print(message, flush=True)))
+"""
+
+
+async def test_no_process_outlives_a_killed_formalist(tmp_path):
+    write(tmp_path, {"lakefile.toml": LAKEFILE})
+    owner = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", ABANDONED, cwd=tmp_path, stdout=asyncio.subprocess.PIPE
+    )
+    await owner.stdout.readuntil(b"Checking")
+    descendants = psutil.Process(owner.pid).children(recursive=True)
+    owner.kill()
+    await owner.wait()
+    await gone(descendants)
