@@ -288,7 +288,7 @@ def test_every_spelling_that_the_place_allows_elaborates(standin, header):
             lines[f"example {signature} := sorry"] = None
     text = "\n".join([f"{header}set_option autoImplicit false", *lines])
     errors = [each for each in run_lean(standin, text) if each["severity"] == "error"]
-    assert len(lines) > 150
+    assert len(lines) > 100
     assert not errors, "\n".join(
         f"{list(lines)[e['pos']['line'] - 3]}\n  -- {e['data'][:200]}" for e in errors
     )

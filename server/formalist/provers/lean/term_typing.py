@@ -34,11 +34,12 @@ def tree_leaves(term: Term) -> list[Term]:
     return [term]
 
 
-def has_open_exponent(term: Term) -> bool:
+def has_fragile_power(term: Term) -> bool:
+    """Whether the tree has a power other than the safe kind, whose exponent is a natural variable."""
     if not isinstance(term, App) or term.concept not in OPERATORS:
         return False
-    is_open = term.concept == "pow" and not is_plain(term.args[1])
-    return is_open or any(map(has_open_exponent, tree_operands(term)))
+    fragile = term.concept == "pow" and not (isinstance(term.args[1], Var) and term.args[1].type == NAT)
+    return fragile or any(map(has_fragile_power, tree_operands(term)))
 
 
 def least_typing(term: Term) -> Typing:

@@ -12,7 +12,7 @@ from formalist.provers.lean.term_typing import (
     RELATIONS,
     dot_receivers,
     fixes,
-    has_open_exponent,
+    has_fragile_power,
     head_of,
     is_plain,
     is_told_elsewhere,
@@ -143,7 +143,7 @@ class Writer:
         own = (each.typing for each, leaf in zip(phrases, leaves, strict=True) if not isinstance(leaf, Cast))
         typing = Typing.FIRM if expected and not relation else max(own, default=Typing.OPEN)
         # Left open, `2 ^ 10` may get its default type before its surroundings are heard.
-        closed = relation or has_open_exponent(root)
+        closed = relation or has_fragile_power(root)
         if (casts and typing < Typing.FIRM) or (closed and typing < least_typing(leaves[0])):
             anchor = casts[0] if casts else 0
             phrases[anchor] = self._ascribed(phrases[anchor], leaves[anchor])
