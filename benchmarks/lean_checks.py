@@ -28,7 +28,7 @@ SHAPES = (
     "(a b : Nat) (h : a ∣ b) : a ≤ b + {}",
     "(xs ys : List Nat) : (xs ++ ys).length ≤ xs.length + ys.length + {}",
     "(n : Nat) : ∃ k, n * (n + 1) = 2 * k + {}",
-    "(n : Nat) : n + {} = misspelt",
+    "(n : Nat) : n + {} = []",
 )
 
 

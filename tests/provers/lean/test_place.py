@@ -86,6 +86,13 @@ async def test_kept_attributes_are_part_of_the_check(either, file):
     assert await statuses(await place_at(either, file, "/--‸ x -/\n@[no_such]"), ": True") == ["failed"]
 
 
+async def test_a_docstring_that_verso_rejects_is_named_as_the_cause(lean, file):
+    place = await place_at(lean, file, "set_option doc.verso true\n/--‸ The term a_n is small. -/")
+    [verdict] = await place.check([place.site.draft("t", ": True")])
+    assert verdict.status == "failed"
+    assert verdict.message.startswith("Lean rejects the docstring itself")
+
+
 async def test_a_second_command_is_refused(lean, file):
     place = await place_at(lean, file, "/--‸ x -/")
     assert await statuses(place, ": True := trivial\ntheorem more : True") == ["failed"]

@@ -43,7 +43,15 @@ class LeanPlace:
 
     async def check(self, drafts: Sequence[Draft], earlier: Sequence[Draft] = ()) -> list[Verdict]:
         """`earlier` theorems change no statement's meaning, and `draft` has avoided their names."""
-        return await self.inquiry.verdicts([self.site.exact_text(draft.edits) for draft in drafts])
+        verdicts = await self.inquiry.verdicts([self.site.exact_text(draft.edits) for draft in drafts])
+        if self.site.docstring and {verdict.status for verdict in verdicts} == {"failed"}:
+            # Under `doc.verso`, ordinary prose such as `a_n` is an error, which would seem the statement's.
+            [alone] = await self.inquiry.verdicts([f"{self.site.docstring}\nexample : True := trivial"])
+            if alone.status == "failed" and alone.message in verdicts[0].message:
+                return [Verdict("failed", f"Lean rejects the docstring itself: {alone.message}")] * len(
+                    drafts
+                )
+        return verdicts
 
     def _environment(self, known: Known) -> printer.Environment:
         variables = {variable.name for variable in self.variables}

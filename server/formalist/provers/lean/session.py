@@ -28,7 +28,7 @@ class Limits:
     idle_seconds: float = 600
     patience_seconds: float = 300
     """How long Lean may stay on one command of the user's."""
-    candidate_seconds: float = 10
+    candidate_seconds: float = 20
 
 
 class Session:

@@ -23,6 +23,7 @@ class Site:
     stub: Stub | None = None
     prefixes: tuple[str, ...] = ()
     """The `open X` of each `open X in` that the kept text starts with."""
+    docstring: str = ""
     apart: bool = False
     """The declaration follows other code, not its comment."""
 
@@ -105,7 +106,7 @@ def site_of(document: Document, comment: Span) -> Site:
     if command and docstring and docstring.start == comment.start and (stub := stub_at(text, cut, index)):
         kept = Span(command.span.start, stub.colon.end if stub.colon else stub.end)
         prefixes = tuple(span.of(text) for span in command.preamble)
-        return Site(document, kept, _indent(text, comment.start), stub, prefixes)
+        return Site(document, kept, _indent(text, comment.start), stub, prefixes, docstring.text)
     last = _last_to_pass(cut, index, comment)
     if last is None:
         return Site(document, Span(comment.end, comment.end), _indent(text, comment.start))
