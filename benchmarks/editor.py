@@ -19,6 +19,7 @@ from pygls.lsp.client import LanguageClient
 from formalist.provers.lean.toolchain import search_path
 
 ROUNDS = 9
+PATIENCE = 150
 FORMALIST = (sys.executable, "-m", "formalist", "serve")
 BARE = (sys.executable, "-c", "from pygls.lsp.server import LanguageServer as S; S('bare', '1').start_io()")
 RESOLVE = types.CodeActionClientCapabilities(resolve_support=types.ClientCodeActionResolveOptions(["edit"]))
@@ -59,8 +60,9 @@ class Editor:
     async def edit_to_diagnostics(self) -> float:
         name, start = f"missing{self.version}", time.perf_counter()
         self.type(f"example : Nat := {name}\n")
-        while not any(name in each.message for each in (await self.published.get()).diagnostics):
-            pass
+        async with asyncio.timeout(PATIENCE):
+            while not any(name in each.message for each in (await self.published.get()).diagnostics):
+                pass
         return time.perf_counter() - start
 
     async def quick_fix(self) -> float:

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import * as fs from "node:fs/promises";
+import { homedir } from "node:os";
 import * as path from "node:path";
 import { promisify } from "node:util";
 import { lock } from "proper-lockfile";
@@ -59,7 +60,7 @@ async function findPython(log: vscode.LogOutputChannel): Promise<string> {
 
 async function runPython(python: string, args: string[], log: vscode.LogOutputChannel): Promise<void> {
   log.info(`$ ${python} ${args.join(" ")}`);
-  // -I keeps modules in the working folder from standing in for Python's own.
-  const { stdout } = await promisify(execFile)(python, ["-I", ...args]);
+  // The open folder must not choose a module, or through a version manager the interpreter.
+  const { stdout } = await promisify(execFile)(python, ["-I", ...args], { cwd: homedir() });
   if (stdout) log.info(stdout);
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
+from formalist.actions.formalize_all import unformalized
 from formalist.provers.protocols import Progress, Prover
 from formalist.statement.source import Diagnostic, Document
 
@@ -32,6 +33,6 @@ async def check(prover: Prover, document: Document, progress: Progress) -> list[
     if problems := prover.scanner.problems(document):
         return problems
     found = [each for produce in PRODUCERS.values() for each in await produce(prover, document, progress)]
-    orphans = [each.span for each in prover.scanner.comments(document) if each.state == "unformalized"]
+    orphans = {comment.span for comment in unformalized(prover, document)}
     hints = [hint for hint in scan(prover, document) if hint.span in orphans]
     return sorted(hints + found, key=lambda diagnostic: diagnostic.span)

@@ -7,7 +7,7 @@ from lsprotocol import types
 from formalist.actions.check import HINT, PRODUCERS, RELAY, scan
 from formalist.lsp.buffers import Buffer
 from formalist.lsp.editor import Editor
-from formalist.lsp.progress import progress
+from formalist.lsp.progress import NOTICEABLE_SECONDS, progress
 from formalist.statement.source import Diagnostic, FormalistError, Span
 
 SCANNER = "scanner"
@@ -43,11 +43,6 @@ async def _refresh(editor: Editor, buffer: Buffer) -> None:
     document, quiet, producer = buffer.document, editor.is_quiet(buffer), SCANNER
     if quiet:
         buffer.diagnostics.pop(RELAY, None)
-    # Any word of a comment can change how the others are read.
-    edited = buffer.positions.whole_lines(Span(buffer.last_edited, buffer.last_edited))
-    buffer.diagnostics[DECLINED] = [
-        d for d in buffer.diagnostics.get(DECLINED, ()) if not d.span.touches(edited)
-    ]
     try:
         prover = editor.prover(buffer)
         scanned = scan(prover, document)
@@ -58,12 +53,16 @@ async def _refresh(editor: Editor, buffer: Buffer) -> None:
             buffer.diagnostics.clear()
             publish(editor, buffer, SCANNER, [] if quiet else problems)
             return
+        marks = buffer.diagnostics.get(DECLINED, [])
+        marks[:] = [mark for mark in marks if any(mark.span.touches(hint.span) for hint in hints)]
         publish(editor, buffer, SCANNER, hints if editor.settings.hints else [])
         for producer, produce in PRODUCERS.items():
             if producer == RELAY and quiet:
                 continue
             await asyncio.sleep(BURST_SECONDS if producer == RELAY else editor.settings.pause)
-            with progress(editor, f"Checking {document.path.name}") as report:
+            # The first check loads the imports, which is always worth a bar.
+            after = NOTICEABLE_SECONDS if producer in buffer.diagnostics else 0
+            with progress(editor, document.path.name, after=after) as report:
                 publish(editor, buffer, producer, await produce(prover, document, report))
     except FormalistError as error:
         # A diagnostic stays in view, where a message would pop up at each keystroke.
