@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from formalist.provers.lean.outline import outline
+from formalist.provers.lean.outline import outline, outline_of_header
 from formalist.provers.lean.scanner import LeanScanner
 from formalist.provers.lean.sites import site_of
 from formalist.statement.source import Document, Span
@@ -145,8 +145,8 @@ def test_declarations_have_names_spans_and_docstrings():
 
 
 def test_the_header_ends_at_the_last_import():
-    header = "module\npublic import A.B\nimport all C"
-    cut = outline(f"{header}\nmy_command a\nexample : a = b := by\n  module")
+    header = f"module\npublic import A.B\n/- {'long ' * 900} -/\nimport all C"
+    cut = outline_of_header(f"{header}\nmy_command a" + "\nexample : a = b := by\n  module" * 900)
     assert (cut.imports, cut.header_end) == (["A.B", "C"], len(header))
 
 

@@ -64,6 +64,18 @@ def outline(text: str) -> Outline:
     return Outline(lexed, list(_Cutter(lexed.code, closings).commands()), closings)
 
 
+def outline_of_header(text: str) -> Outline:
+    """That of a prefix which holds the whole header. It is short, and the same from one edit to the next."""
+    length = 2048
+    while True:
+        cut = outline(text[:length])
+        if length >= len(text) or any(
+            command.keyword not in keywords.HEADER for command in cut.commands[:-1]
+        ):
+            return cut
+        length *= 4
+
+
 def _closings(tokens: Sequence[Token]) -> dict[int, int]:
     closings: dict[int, int] = {}
     opened: list[Token] = []

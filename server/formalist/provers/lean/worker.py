@@ -12,7 +12,7 @@ from leanclient.aio.document import DocState
 
 from formalist.provers.lean.client import FOREVER
 from formalist.provers.lean.errors import ImportsFailed, Interrupted, Unavailable
-from formalist.provers.lean.outline import outline
+from formalist.provers.lean.outline import outline_of_header
 from formalist.provers.lean.positions import Positions
 from formalist.provers.lean.project import Stamp
 from formalist.provers.lean.server import Server
@@ -131,7 +131,7 @@ class Worker:
         return self.server.client.rpc_call(self._path, 0, 0, f"Formalist.{method}", request, timeout=FOREVER)
 
     def _imports_of(self, text: str) -> tuple[str, Stamp]:
-        cut = outline(text)
+        cut = outline_of_header(text)
         return text[: cut.header_end], self.server.workspace.imports_stamp(cut.imports)
 
     async def _send(self, text: str) -> None:
