@@ -24,6 +24,7 @@ CASES = {
     "/--‸ x -/\ntheorem  mine (m : Int) :": f"/-- x -/\ntheorem  mine (m : Int) {BODY}",
     "/--‸ x -/\ntheorem (m : Int)": f"/-- x -/\ntheorem t (m : Int) {BODY}",
     f"-- x\n--‸ y\n{OLD}": f"-- x\n-- y\n{NEW}\n\n{OLD}",
+    "/-- a -/\n/-- b -/\n--‸ x\n": f"{NEW}\n/-- a -/\n/-- b -/\n-- x\n",
     "/-!‸ x -/\n": f"/-! x -/\n{NEW}\n",
     f"/--‸ x -/\n{OLD}\n  -- done\n-- next\n": f"/-- x -/\n{OLD}\n  -- done\n\n{NEW}\n\n-- next\n",
     "def a :=\n  --‸ x\n  1\nend A": f"def a :=\n  -- x\n  1\n\n{NEW}\nend A",

@@ -24,8 +24,8 @@ class Site:
     prefixes: tuple[str, ...] = ()
     """The `open X` of each `open X in` that the kept text starts with."""
     docstring: str = ""
-    apart: bool = False
-    """The declaration follows other code, not its comment."""
+    leading: str = "\n"
+    """What parts a declaration with no stub from the text before it."""
 
     @property
     def binders(self) -> str:
@@ -53,7 +53,7 @@ class Site:
         whole = _spaced(self._header(name), signature) + " := by\n  sorry"
         edits = [self._insertion(self.kept.start, opening)] if stub and opening else []
         if stub is None:
-            addition = "\n" * (1 + self.apart) + opening + whole
+            addition = self.leading + opening + whole
         elif not stub.keyword:
             addition = (" " if stub.last and stub.last.text in keywords.MODIFIERS else "\n") + whole
         elif stub.binders:
@@ -108,10 +108,19 @@ def site_of(document: Document, comment: Span) -> Site:
         prefixes = tuple(span.of(text) for span in command.preamble)
         return Site(document, kept, _indent(text, comment.start), stub, prefixes, docstring.text)
     last = _last_to_pass(cut, index, comment)
+    if _dangles(cut, index if last is None else last):
+        # A declaration put here would take that waiting docstring for its own.
+        first = next(i for i in range(index, -1, -1) if not _dangles(cut, i - 1))
+        start = cut.commands[first].span.start
+        return Site(document, Span(start, start), _indent(text, start), leading="")
     if last is None:
         return Site(document, Span(comment.end, comment.end), _indent(text, comment.start))
     end = max(_end_with_comments(cut, last), comment.end)
-    return Site(document, Span(end, end), _indent(text, cut.commands[last].span.start), apart=True)
+    return Site(document, Span(end, end), _indent(text, cut.commands[last].span.start), leading="\n\n")
+
+
+def _dangles(cut: Outline, index: int) -> bool:
+    return index >= 0 and not cut.commands[index].keyword and cut.commands[index].docstring is not None
 
 
 def _last_to_pass(cut: Outline, index: int, comment: Span) -> int | None:
