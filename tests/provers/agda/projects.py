@@ -17,6 +17,16 @@ TOOLS = user_data_path("formalist") / "tools"
 KEPT = user_cache_path("formalist") / "agda"
 STANDARD_LIBRARY = Path(os.environ.get("FORMALIST_TEST_AGDA_STDLIB", "/usr/share/agda-stdlib"))
 VERSIONS = ("2.6", "2.7")
+LITERATE = {
+    ".lagda": "\\begin{{code}}\n{}\\end{{code}}\n",
+    ".lagda.tex": "\\begin{{code}}[hide]\n{}\\end{{code}}\n",
+    ".lagda.md": "```agda\n{}```\n",
+    ".lagda.rst": "Code::\n\n{}\n",
+    ".lagda.org": "#+begin_src agda2\n{}#+end_src\n",
+    ".lagda.typ": "```agda\n{}```\n",
+    ".lagda.tree": "\\agda{{\n{}}}\n",
+}
+"""How each format holds lines of code, which reStructuredText needs indented."""
 
 
 @dataclass(frozen=True)

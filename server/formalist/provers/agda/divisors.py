@@ -79,7 +79,7 @@ def _bare(term: Term) -> Term:
     return _bare(term.value) if isinstance(term, Cast) else term
 
 
-def _bounds(term: Term, facts: _Facts) -> Iterator[tuple[str, Fraction]]:
+def _bounds(term: Term, facts: _Facts) -> Iterator[tuple[str, Fraction | int]]:
     """Each comparison of the term with a numeral, with the term on the left."""
     mirrored = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
     for fact in facts:
@@ -93,7 +93,7 @@ def _bounds(term: Term, facts: _Facts) -> Iterator[tuple[str, Fraction]]:
                     if (value := _value(other)) is not None:
                         yield order, value
                     elif order == "gt" and _is_nonnegative(other, ()):
-                        yield order, Fraction(0)
+                        yield order, 0
 
 
 def _is_positive(term: Term, facts: _Facts) -> bool:
@@ -112,7 +112,7 @@ def _is_positive(term: Term, facts: _Facts) -> bool:
         case App("factorial"):
             return True
         case bare:
-            is_apart = ("ne", 0) in _bounds(bare, facts) or app(NONZERO, bare) in facts
+            is_apart = ("ne", 0) in set(_bounds(bare, facts)) or app(NONZERO, bare) in facts
             return bare.type == NAT and (is_apart or app("prime", bare) in facts)
 
 
@@ -121,7 +121,7 @@ def _is_nonnegative(term: Term, facts: _Facts) -> bool:
         case Num() | App("abs") | App("pow", (_, Num("2"))):
             return True
         case bare:
-            return bare.type == NAT or ("ge", 0) in _bounds(bare, facts) or _is_positive(bare, facts)
+            return bare.type == NAT or ("ge", 0) in set(_bounds(bare, facts)) or _is_positive(bare, facts)
 
 
 def _is_nonzero(term: Term, facts: _Facts) -> bool:

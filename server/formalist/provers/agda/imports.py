@@ -37,10 +37,8 @@ class Imports:
         return MARK.sub(write, text)
 
 
-async def imports_for(
-    texts: Sequence[str], scope: Scope, edited: Outline, imports: Sequence[Declaration]
-) -> Imports:
-    """`edited` is the whole file with the earlier drafts, and `imports` may have their lists extended."""
+async def imports_for(texts: Sequence[str], bound: Collection[str], scope: Scope, edited: Outline) -> Imports:
+    """`bound` holds the statement's own names, and `edited` is the whole file with the earlier drafts."""
     names = list(dict.fromkeys(mark.split(" ")[0] for text in texts for mark in MARK.findall(text)))
     ways = {name: _ways(name, edited) for name in names}
     rivals = {name: _rivals(short_name(name)) for name in names}
@@ -51,21 +49,20 @@ async def imports_for(
     for name in names:
         if way := next((way for way in ways[name] if _means(origins[way], meanings[name])), None):
             result.written[name] = way
-    bound = {word for text in texts for word in re.split(r"[\s(){}]+", MARK.sub(" ", text))}
     used = _words(edited)
     missing = [name for name in names if name not in result.written]
     opened: list[str] = []
     for group in dict.fromkeys(map(_qualifier, missing)):
         members = [name for name in missing if _qualifier(name) == group]
         taken = {short_name(name) for name in opened}
-        free = [name for name in members if _is_free(name, origins, bound | taken, used, meanings)]
+        free = [name for name in members if _is_free(name, origins, {*bound, *taken}, used, meanings)]
         free = [name for name in free if name == next(n for n in free if short_name(n) == short_name(name))]
         # `a + b ℤ.≤ c` would mislead, so one number type's operators are all opened or all qualified.
         is_mixed = group in _QUALIFIERS.values() and any("_" in name for name in set(members) - set(free))
         opened += [name for name in free if not (is_mixed and "_" in name)]
     for module in sorted(set(map(module_of, missing))):
         here = [name for name in missing if module_of(name) == module]
-        _open(result, module, [name for name in here if name in opened], imports)
+        _open(result, module, [name for name in here if name in opened], scope.insertion.leading_imports)
         _qualify(result, module, [name for name in here if name not in opened], origins, used)
     return result
 

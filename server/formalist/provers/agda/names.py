@@ -5,6 +5,7 @@ import re
 from formalist.lexicon.concepts import Lexicon
 from formalist.provers.agda.scope import short_name
 from formalist.statement.terms import App, Bind, Call, Cast, Const, Num, Term, Var, Verbatim
+from formalist.statement.tree import decompose
 
 _LONGEST = 36
 _LEVELS = (
@@ -30,20 +31,13 @@ _ATOM = len(_LEVELS)
 def statement_name(term: Term, lexicon: Lexicon, equality: str = "≡") -> str:
     """The fullest name that is short enough: premises go first, and then the claim's detail."""
     namer = _Namer(lexicon, equality)
-    claim, is_conditional = term, False
-    while (isinstance(claim, Bind) and claim.binder == "forall") or _is(claim, "implies"):
-        is_conditional |= isinstance(claim, App)
-        claim = claim.body if isinstance(claim, Bind) else claim.args[1]  # type: ignore[attr-defined]
-    law = None if is_conditional else namer.law(claim)
-    names = [law or namer.spell(term), namer.spell(claim), namer.outline(claim)]
-    name = re.sub(
-        r"""[\s_.;@(){}"\\']|^-(?=-)""", "", next(n for n in names if len(n) <= _LONGEST or n is names[-1])
-    )
+    statement = decompose(term)
+    claim = statement.claim
+    law = None if statement.premises else namer.law(claim)
+    fuller = (law or namer.spell(term), namer.spell(claim))
+    name = next((name for name in fuller if len(name) <= _LONGEST), namer.outline(claim))
+    name = re.sub(r"""[\s_;@(){}"\\']|^-+(?=-)""", "", name.replace(".", ","))
     return name if len(name) > 2 and not re.fullmatch(r"-?\d+", name) else f"{name}-holds"
-
-
-def _is(term: Term, concept: str) -> bool:
-    return isinstance(term, App) and term.concept == concept
 
 
 class _Namer:
@@ -69,13 +63,12 @@ class _Namer:
                 return text
             case Cast(value):
                 return self.spell(value, level)
-            case Bind(binder, _, _, body):
-                inner = self.spell(body, level if binder == "forall" else 0)
-                return (
-                    f"∃[{inner.removeprefix('∃[').removesuffix(']' * inner.startswith('∃['))}]"
-                    if "exists" in binder
-                    else inner
-                )
+            case Bind("exists", _, _, Bind("exists") as body):
+                return self.spell(body)
+            case Bind("exists" | "exists_unique" as binder, _, _, body):
+                return f"{'∃' if binder == 'exists' else '∃!'}[{self.spell(body)}]"
+            case Bind(_, _, _, body):
+                return self.spell(body, level)
             case App("abs", (value,)):
                 return f"∣{self.spell(value)}∣"
             case App(concept, (value,)) if concept in _AROUND:

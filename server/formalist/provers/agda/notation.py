@@ -100,8 +100,7 @@ class Notation:
     def own_type(self, type_: Term) -> Term:
         """With the project's number types in place of the shared ones."""
         if isinstance(type_, App) and type_.concept in _TYPES:
-            named = (each for each in self._named(type_.concept) if each.result == TYPE)
-            return next((self._elements(each.name) for each in named if not each.parameters), type_)
+            return next(filter(None, map(self._as_type, self._named(type_.concept))), type_)
         return map_children(type_, self.own_type)
 
     def normal(self, type_: Term | None) -> Term | None:
@@ -155,10 +154,15 @@ class Notation:
     def _named(self, concept: str) -> list[Definition]:
         return [self.definitions[name] for name in _NAMES.get(concept, ()) if name in self.definitions]
 
-    def _elements(self, name: str) -> Term:
+    def _as_type(self, definition: Definition) -> Term | None:
+        """A type, or the code of one in a module that decodes them with `Elem`."""
         elements = self.definitions.get("Elem")
-        is_coded = elements and len(elements.parameters) == 1 and elements.parameters[0].type != TYPE
-        return Const("Elem", (Const(name),)) if is_coded else Const(name)
+        if definition.parameters:
+            return None
+        if definition.result == TYPE:
+            return Const(definition.name)
+        is_code = elements and [each.type for each in elements.parameters] == [definition.result]
+        return Const("Elem", (Const(definition.name),)) if is_code else None
 
     def _unfolded(self, type_: Term) -> Term:
         if isinstance(type_, Const) and not type_.args:
@@ -189,6 +193,6 @@ def _matches(pattern: Term, type_: Term | None) -> bool:
     match pattern, type_:
         case (Var(), _):
             return True
-        case (App(one, _), App(other, _)) | (Const(one, _), Const(other, _)) if one == other:
+        case (App(one, _), App(other, _)) | (Const(one, _), Const(other, _)) if type_ and one == other:
             return all(map(_matches, children(pattern), children(type_)))
     return False

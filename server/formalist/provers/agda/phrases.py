@@ -58,7 +58,7 @@ PHRASES: Mapping[Library, Mapping[str, tuple[Spelling, ...]]] = {
         "rat 0": (_phrase("0ℚ", f"{_RAT}.0ℚ", ATOM),),
         "rat 1": (_phrase("1ℚ", f"{_RAT}.1ℚ", ATOM),),
         "as_int": (_phrase("+ {1:1023}", f"{_INT}.+_", 80),),
-        "fraction": (_phrase("{1:71} / {2}", f"{_RAT}._/_", 70),),
+        "fraction": (_phrase("{1:71} / {2}", f"{_RAT}._/_", 59),),
         "nonzero": (
             _phrase("NonZero {1}", f"{_NAT}.NonZero {INSTANCE_SIDE_CONDITIONS}", on="nat"),
             _phrase("NonZero {1}", f"{_INT}.NonZero {INSTANCE_SIDE_CONDITIONS}", on="int"),

@@ -9,7 +9,7 @@ from formalist.provers.agda.insertion import insertion_after
 from formalist.provers.agda.names import statement_name
 from formalist.provers.agda.outline import Outline, outline_of
 from formalist.provers.agda.printer import Printer
-from formalist.provers.agda.proposition import proposition
+from formalist.provers.agda.proposition import names_in, proposition
 from formalist.provers.agda.scope import Scope, library_names
 from formalist.provers.agda.session import Session
 from formalist.provers.agda.tokens import KEYWORDS
@@ -42,7 +42,7 @@ class AgdaPlace:
         async with scope.session.turn():
             parts = await self._print(term, lexicon)
             await scope.probe(_edits(earlier))
-            imports = await imports_for(parts, scope, edited, insertion.leading_imports)
+            imports = await imports_for(parts, names_in(term), scope, edited)
             parts = [imports.resolve(part) for part in parts]
             equality = "≈" if any(" ≈ " in part for part in parts) else "≡"
             name = await self._unused(statement_name(term, lexicon, equality), edited, parts)
@@ -55,7 +55,7 @@ class AgdaPlace:
             return await check_drafts(self._scope, drafts, _edits(earlier))
 
     async def _print(self, term: Term, lexicon: Lexicon) -> list[str]:
-        """Names that Agda has not been asked about are first assumed to exist, and then looked up together."""
+        """Names that Agda was not asked about are first assumed to exist, and then looked up together."""
         session = self._scope.session
         library: Library = "agda_stdlib" if session.project.has_standard_library else "agda"
         assumed: list[str] = []

@@ -13,6 +13,7 @@ from formalist.lexicon.concepts import APPLICATION, Lexicon, Library, Spelling
 from formalist.provers.agda.divisors import NONZERO, is_nonzero_numeral, with_side_conditions
 from formalist.provers.agda.notation import Notation, application
 from formalist.provers.agda.phrases import INSTANCE_SIDE_CONDITIONS, PHRASES, marked
+from formalist.provers.agda.proposition import names_in
 from formalist.provers.agda.unfolding import extensional, kind_of, part_of, unfold, written_out
 from formalist.provers.protocols import Inexpressible
 from formalist.provers.spelling import Printed, fill
@@ -35,7 +36,8 @@ from formalist.statement.types import INT, NAT, RAT, TYPE
 
 _LIBRARIES = {"agda_stdlib": "Agda's standard library", "agda": "Agda without its standard library"}
 _NUMBERS = {"nat": "natural", "int": "integer", "rat": "rational", "real": "real", "complex": "complex"}
-_USE_EQUALITY = frozenset({"ne", "injective", "surjective", "bijective"})
+_USE_EQUALITY = frozenset({"ne", "injective"})
+_COMPARE_PARTS = frozenset({"eq", "list_member", "no_duplicates", "permutation"})
 _LONGEST_UNARY = 5
 
 
@@ -50,7 +52,7 @@ class Printer:
 
     def signature(self, term: Term) -> list[str]:
         """The parts of the statement between its outermost arrows."""
-        self._taken = {part.name for part in subterms(term) if isinstance(part, Var | Bind | Const)}
+        self._taken = names_in(term)
         for part in subterms(term):
             for type_ in subterms(self._notation.own_type(part.type or part)):
                 if kind_of(type_) in ("real", "complex"):
@@ -160,6 +162,9 @@ class Printer:
             return self._print(simpler)
         if own := self._own(term):
             return self._notation.apply(own, self._each(term.args))
+        carrier = self._notation.carrier
+        if term.concept in _COMPARE_PARTS and carrier in subterms(term.args[0].type or TYPE):
+            raise Inexpressible("The library would compare these by ≡, not by this module's ≈.")
         is_bypassed = term.concept in _USE_EQUALITY and self._has_own_equality(term.args[0].type)
         is_bypassed |= term.concept in ("gt", "ge", "iff") and bool(self._own(unfold(term)))
         spelling = None if is_bypassed else self._spelling(term.concept, self._kind(term))

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from formalist.provers.agda.tokens import KEYWORDS
-from formalist.statement.terms import Bind, Const, Term, Var, fresh_name, map_children, subterms
+from formalist.provers.agda.tokens import KEYWORDS, tokenize
+from formalist.statement.terms import Bind, Const, Term, Var, Verbatim, fresh_name, map_children, subterms
 from formalist.statement.tree import Statement, Variable
 from formalist.statement.types import REAL, TYPE
 
@@ -31,6 +31,13 @@ def proposition(statement: Statement, prose: str, carrier: Term | None) -> Term:
     return _rewritten(term, lambda part: _renamed(part, renamings))
 
 
+def names_in(term: Term) -> set[str]:
+    """Every name that the term binds or mentions."""
+    parts = list(subterms(term))
+    words = {token.text for part in parts if isinstance(part, Verbatim) for token in tokenize(part.text)}
+    return words | {part.name for part in parts if isinstance(part, Var | Bind | Const)}
+
+
 def _rewritten(term: Term, change: Callable[[Term], Term]) -> Term:
     """Change every part, within types too."""
     term = map_children(change(term), lambda child: _rewritten(child, change))
@@ -41,7 +48,7 @@ def _renamings(term: Term) -> dict[str, str]:
     """For bound names that Agda would refuse, take for operators, or let hide a constant."""
     parts = list(subterms(term))
     constants = {part.name for part in parts if isinstance(part, Const)} | KEYWORDS | {"Set", "Prop"}
-    taken = constants | {part.name for part in parts if isinstance(part, Var | Bind)}
+    taken = constants | names_in(term)
     renamings = {}
     for name in dict.fromkeys(part.name for part in parts if isinstance(part, Bind)):
         stem, _, index = name.partition("_")

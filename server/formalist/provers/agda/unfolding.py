@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import reduce
 
+from formalist.provers.agda.proposition import names_in
 from formalist.statement.terms import (
     App,
     Bind,
@@ -12,7 +13,6 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
-    free_names,
     fresh_name,
     substitute,
 )
@@ -87,7 +87,7 @@ class _Binding:
     """Binds variables that capture none of a term's."""
 
     def __init__(self, term: Term) -> None:
-        self._taken = set(free_names(term))
+        self._taken = names_in(term)
 
     def __call__(
         self, binder: Binder, domain: Term, body: Callable[[Term], Term], names: str = "xyz"
@@ -101,7 +101,7 @@ class _Binding:
         return self("forall", domain, body)
 
     def members(self, of: Term, body: Callable[[Term], Term]) -> Term:
-        return self.all(part_of(of.type), lambda x: app("implies", app("member", x, of), body(x)))
+        return self.all(part_of(of.type), lambda x: app("implies", _member(x, of), body(x)))
 
 
 def _unfold_number(term: App, bind: _Binding) -> Term | None:
@@ -166,15 +166,10 @@ def _unfold_set(term: App, bind: _Binding) -> Term | None:
             return Call(s, (x,))
         case "subset", (s, t):
             return bind.members(s, lambda x: app("member", x, t))
-        case "insert", (a, App("empty_set")):
-            return bind("set", element, lambda x: app("eq", x, a))
-        case "insert", (a, s):
-            return bind("set", element, lambda x: app("or", app("eq", x, a), _member(x, s)))
+        case _, _ if concept == "insert" or concept in _INTERVALS:
+            return bind("set", element, lambda x: _member(x, term))
         case "powerset", (s,):
             return bind("set", element, lambda part: app("subset", part, s), "STV")
-        case _, (a, b) if concept in _INTERVALS:
-            lower, upper = _INTERVALS[concept]
-            return bind("set", element, lambda x: app("and", app(lower, a, x), app(upper, x, b)))
         case "finite", (s,):
             lists = list_of(part_of(s.type))
             return bind(
@@ -244,4 +239,9 @@ def _member(x: Term, of: Term) -> Term:
             return app("eq", x, a)
         case App("insert", (a, rest)):
             return app("or", app("eq", x, a), _member(x, rest))
+        case Bind("set", name, _, body):
+            return substitute(body, {name: x})
+        case App(concept, (a, b)) if concept in _INTERVALS:
+            lower, upper = _INTERVALS[concept]
+            return app("and", app(lower, a, x), app(upper, x, b))
     return app("member", x, of)
