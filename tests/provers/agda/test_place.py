@@ -73,10 +73,9 @@ async def test_layout(prover, path, before, after, newline):
     assert await formalized(prover, path, before.replace("\n", newline)) == after.replace("\n", newline)
 
 
-@pytest.mark.parametrize("suffix", LITERATE)
-async def test_literate_prose_gets_a_code_block(prover, agda, agda_project, suffix):
-    if agda.version == "2.6" and suffix in (".lagda.typ", ".lagda.tree"):
-        suffix = ".lagda.md"
+# Typst is read as Markdown is. Neither Agda here reads Forester, so only its scanning is tested.
+@pytest.mark.parametrize("suffix", [".lagda", ".lagda.tex", ".lagda.md", ".lagda.rst", ".lagda.org"])
+async def test_literate_prose_gets_a_code_block(prover, agda_project, suffix):
     block = LITERATE[suffix].format
     text = (
         block("  module A where\n  a = Set\n")
@@ -167,7 +166,8 @@ async def test_variables_of_the_module_are_not_bound_again(prover, path):
 async def test_definitions_are_named_as_they_must_be_written(prover, path):
     path.with_name("Shapes.agda").write_text(
         "module Shapes where\nopen import Data.Nat.Base\nopen import Agda.Builtin.List\n"
-        "-- | A circle.\npostulate Circle : Set\npostulate\n  -- the radius of `c`\n  radius : (c : Circle) → ℕ\n"
+        "-- | A circle.\npostulate Circle : Set\n"
+        "postulate\n  -- the radius of `c`\n  radius : (c : Circle) → ℕ\n"
         "  _⊕_ : Circle → Circle → Circle\n  positive : ∀ c → 0 < radius c\n  Sorted : List ℕ → Set\n"
         "infixr 5 _⊕_\nprivate postulate hidden : ℕ\n"
     )
@@ -187,6 +187,7 @@ async def test_definitions_are_named_as_they_must_be_written(prover, path):
         ("Big", [NAT], PROP, ""),
         ("half", [NAT], NAT, ""),
     ]
+    assert place.definitions[1].parameters[0].name == "c"
     tree = "(forall c @S.Circle (@Big (@S.radius (@S._⊕_ (@S._⊕_ c c) (@S._⊕_ c c)))))"
     assert type_of(await drafted(place, tree)) == "∀ (c : S.Circle) → Big (S.radius ((c S.⊕ c) S.⊕ c S.⊕ c))"
 
@@ -209,12 +210,20 @@ async def test_definitions_are_named_as_they_must_be_written(prover, path):
             "(forall T type (forall (x y) T (implies (eq x y) (eq y x))))",
             "∀ (x y : Carrier) → x ≈ y → y ≈ x",
         ),
+        (
+            "(M : Own) where\n  open Own M",
+            "(forall (x y) real (eq (mul x y) x))",
+            "∀ (x y : Point) → (x ∙ y) ≈ x",
+        ),
         ("{A : Set c} (_≈_ : A → A → Set ℓ) where", "(forall x real (eq x x))", "∀ (x : A) → x ≈ x"),
     ],
 )
 async def test_an_opened_structure_supplies_the_carrier(prover, path, opening, tree, expected):
-    head = "module A where\nopen import Algebra.Bundles\nopen import Relation.Binary.Bundles\n"
-    text = f"{head}module _ {{c ℓ}} {opening}\n  -- | ‸c\n"
+    head = "module A where\nopen import Level\nopen import Algebra.Bundles\n"
+    head += "open import Relation.Binary.Bundles\n"
+    head += "record Own : Set₁ where\n  field\n    Point : Set\n    _≈_ : Point → Point → Set\n"
+    head += "    _∙_ : Point → Point → Point\n"
+    text = f"{head}module _ {{c ℓ : Level}} {opening}\n  -- | ‸c\n"
     place = await prover.place(*marked(path, text))
     assert {"an element", "`x` equals `y`"} <= {each.documentation for each in place.definitions}
     assert type_of(await drafted(place, tree)) == expected
@@ -254,7 +263,8 @@ async def test_a_small_language_brings_its_own_logic(prover, bare):
 
 async def test_propositions_that_are_not_types_are_asserted(prover, bare):
     text = (
-        "module A where\npostulate\n  Proposition Sort : Set\n  Proof : Proposition → Set\n  Elem : Sort → Set\n"
+        "module A where\npostulate\n  Proposition Sort : Set\n"
+        "  Proof : Proposition → Set\n  Elem : Sort → Set\n"
         "  Nat : Sort\n  even odd : Elem Nat → Proposition\n  not : Proposition → Proposition\n"
         "  exists : (A : Sort) → (Elem A → Proposition) → Proposition\n-- | ‸c\n"
     )

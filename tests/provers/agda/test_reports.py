@@ -1,4 +1,4 @@
-"""The messages of Agda 2.8, which cannot be run here, in the form that its changelog and tests show."""
+"""The messages of Agda 2.8, which cannot be run here, in the form that its users report."""
 
 import pytest
 

@@ -146,6 +146,15 @@ async def test_an_edit_interrupts_a_loop(prover, project):
     assert await found(prover, Document(project / "A.agda", BROKEN), "error") == ["missing"]
 
 
+async def test_closing_ends_a_check_that_loops(project):
+    prover = AgdaProver()
+    check = await looping(prover, project)
+    await prover.close()
+    with pytest.raises(FormalistError):
+        await check
+    assert agdas(project) == []
+
+
 async def test_a_loop_is_stopped_and_reported(project):
     prover = AgdaProver(Limits(patience=3))
     with pytest.raises(FormalistError, match="no progress"):

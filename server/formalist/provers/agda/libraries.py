@@ -46,7 +46,7 @@ class Project:
 
     @property
     def has_standard_library(self) -> bool:
-        names = (*(library.name for library in self.libraries), *self.unregistered)
+        names = (*(library.name for library in (self.own, *self.libraries) if library), *self.unregistered)
         return any(name.startswith("standard-library") for name in names)
 
 

@@ -85,6 +85,8 @@ class Mirror:
         return reached
 
     def _refresh(self, module: str) -> Source | None:
+        if module.startswith(("Agda.Builtin.", "Agda.Primitive")):
+            return None
         known = self._sources.get(module)
         if known and _stamp(known.path) == known.stamp:
             return known

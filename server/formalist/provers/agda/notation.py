@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from formalist.lexicon.concepts import APPLICATION, ATOM
+from formalist.provers.agda.signatures import DECODER
 from formalist.provers.spelling import Printed
 from formalist.statement.terms import App, Const, Term, Var, children, map_children
 from formalist.statement.tree import Definition
@@ -34,6 +35,7 @@ _RELATIONS = {
     "prime": "Prime prime",
     "coprime": "Coprime coprime",
     "irrational": "Irrational irrational",
+    "congruent": "congruent",
     "member": "_∈_",
     "list_member": "_∈_",
     "subset": "_⊆_",
@@ -46,7 +48,7 @@ _OPERATIONS = {
     "neg": "-_ neg",
     "pow": "_^_ pow",
     "abs": "∣_∣ abs",
-    "gcd": "gcd",
+    **{name: name for name in ("gcd", "lcm", "exp", "sin", "cos", "tan", "arcsin", "arccos", "arctan")},
     "sqrt": "√_ sqrt",
     "factorial": "_! factorial",
     "union": "_∪_",
@@ -156,13 +158,13 @@ class Notation:
 
     def _as_type(self, definition: Definition) -> Term | None:
         """A type, or the code of one in a module that decodes them with `Elem`."""
-        elements = self.definitions.get("Elem")
+        elements = self.definitions.get(DECODER)
         if definition.parameters:
             return None
         if definition.result == TYPE:
             return Const(definition.name)
         is_code = elements and [each.type for each in elements.parameters] == [definition.result]
-        return Const("Elem", (Const(definition.name),)) if is_code else None
+        return Const(DECODER, (Const(definition.name),)) if is_code else None
 
     def _unfolded(self, type_: Term) -> Term:
         if isinstance(type_, Const) and not type_.args:
@@ -178,9 +180,9 @@ class Notation:
         if (definition.result in (PROP, TYPE)) != (concept in _RELATIONS):
             return False
         pairs = [(kind, self.normal(arg.type)) for kind, arg in zip(kinds, args, strict=True)]
-        return all(
-            _matches(*pair) for pair in pairs or [(self._unfolded(definition.result), self.normal(result))]
-        )
+        if result:
+            pairs.append((self._unfolded(definition.result), self.normal(result)))
+        return all(_matches(*pair) for pair in pairs)
 
 
 def application(function: Printed, args: Sequence[Printed]) -> Printed:

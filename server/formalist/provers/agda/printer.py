@@ -163,7 +163,7 @@ class Printer:
         if own := self._own(term):
             return self._notation.apply(own, self._each(term.args))
         carrier = self._notation.carrier
-        if term.concept in _COMPARE_PARTS and carrier in subterms(term.args[0].type or TYPE):
+        if term.concept in _COMPARE_PARTS and carrier and carrier in subterms(term.args[0].type or TYPE):
             raise Inexpressible("The library would compare these by ≡, not by this module's ≈.")
         is_bypassed = term.concept in _USE_EQUALITY and self._has_own_equality(term.args[0].type)
         is_bypassed |= term.concept in ("gt", "ge", "iff") and bool(self._own(unfold(term)))

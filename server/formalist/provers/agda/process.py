@@ -91,6 +91,7 @@ class Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
+            limit=sys.maxsize,  # A pipe that was paused for being full would never be seen to close.
             start_new_session=True,
         )
         watchdog = await asyncio.create_subprocess_exec(
@@ -138,7 +139,9 @@ class Process:
         with suppress(ProcessLookupError):
             self._watchdog.kill()
         for process in (self._agda, self._watchdog):
-            await process.communicate(b"")
+            assert process.stdin
+            process.stdin.close()
+            await process.wait()
 
     async def _settle(self, file: Path, patience: float) -> None:
         """Finish what a cancelled request left running.

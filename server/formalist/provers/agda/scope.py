@@ -77,18 +77,22 @@ class Scope:
         answers = await self._ask("Cmd_why_in_scope", names)
         return {name: _origins(answer) for name, answer in zip(names, answers, strict=True)}
 
-    async def types(self, expressions: Sequence[str], *, normalised: bool = False) -> list[str | None]:
-        return _expressions(
-            await self._ask(f"Cmd_infer {'Normalised' if normalised else 'AsIs'}", expressions)
-        )
+    async def types(self, expressions: Iterable[str], *, normalised: bool = False) -> dict[str, str]:
+        return await self._expressions(f"Cmd_infer {'Normalised' if normalised else 'AsIs'}", expressions)
 
-    async def values(self, expressions: Sequence[str]) -> list[str | None]:
-        return _expressions(await self._ask("Cmd_compute DefaultCompute", expressions))
+    async def values(self, expressions: Iterable[str]) -> dict[str, str]:
+        return await self._expressions("Cmd_compute DefaultCompute", expressions)
 
-    async def parameters(self) -> list[tuple[str, str]]:
-        """The name and type of each variable that the enclosing modules bind."""
+    async def parameters(self) -> dict[str, str]:
+        """The type of each variable that the enclosing modules bind."""
         [answer] = await self._ask("Cmd_context AsIs", [""])
-        return [(entry["reifiedName"], entry["binding"]) for entry in answer["context"] if entry["inScope"]]
+        return {entry["reifiedName"]: entry["binding"] for entry in answer["context"] if entry["inScope"]}
+
+    async def _expressions(self, command: str, expressions: Iterable[str]) -> dict[str, str]:
+        """Agda's answer for each expression that it accepts."""
+        texts = list(expressions)
+        answers = zip(texts, await self._ask(command, texts), strict=True)
+        return {text: answer["goalInfo"]["expr"] for text, answer in answers if "goalInfo" in answer}
 
     async def _ask(self, command: str, texts: Sequence[str]) -> list[Response]:
         return await self.session.ask(*(f"{command} {self.hole} noRange {quoted(text)}" for text in texts))
@@ -152,10 +156,6 @@ def _origins(answer: Response) -> list[Origin]:
             file, line = (Path(site["path"]), int(site["line"])) if site else (None, 0)
             found.append(Origin(head["kind"], head["name"] or "", file, line))
     return found
-
-
-def _expressions(answers: list[Response]) -> list[str | None]:
-    return [answer["goalInfo"]["expr"] if "goalInfo" in answer else None for answer in answers]
 
 
 def _without(document: Document, spans: Sequence[Span]) -> Document:

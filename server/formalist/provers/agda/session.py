@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,6 +46,8 @@ class Session:
         self._mirror: Mirror | None = None
         self._process: Process | None = None
         self._loaded: Load | None = None
+        self._copier = ThreadPoolExecutor(1)
+        """One thread, so that the text of a cancelled request cannot land after a newer one."""
         self._lock = asyncio.Lock()
         self._idle: asyncio.Task[None] | None = None
 
@@ -71,12 +74,13 @@ class Session:
             except OSError as error:
                 raise FormalistError(f"Agda cannot be run on a copy of the project: {error}") from error
             finally:
-                self._idle = asyncio.create_task(self._stop_when_idle())
+                if self._mirror:
+                    self._idle = asyncio.create_task(self._stop_when_idle())
 
     async def load(self, document: Document, progress: Progress | None = None) -> Load:
         """Check the text, unless Agda already holds it and no import has changed."""
         held, self._loaded = self._loaded, None
-        copy, imports = await asyncio.to_thread(self.mirror.show, document)
+        copy, imports = await asyncio.wrap_future(self._copier.submit(self.mirror.show, document))
         is_same = held and (held.document.text, held.copy, held.imports) == (document.text, copy, imports)
         if held and is_same and self.is_running:
             self._loaded = held
@@ -85,7 +89,7 @@ class Session:
         try:
             report = await self._check(copy, progress)
         except AgdaDied:
-            if not was_running:
+            if not was_running or self._process is None:
                 raise
             report = await self._check(copy, progress)
         self._loaded = Load(document, copy, imports, report)

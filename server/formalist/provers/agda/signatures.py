@@ -1,7 +1,7 @@
 """Reading an Agda type as explicit parameters and a result, as far as a vocabulary needs it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -9,6 +9,9 @@ from formalist.provers.agda.tokens import tokenize
 from formalist.statement.terms import Const, Term, Var, app
 from formalist.statement.tree import Definition, Variable
 from formalist.statement.types import BOOL, INT, NAT, PROP, RAT, TYPE, function, list_of, set_of
+
+DECODER = "Elem"
+"""The usual name of the function that takes the code of a type to the type."""
 
 _BRACKETS = {"(": ")", "{": "}", "⦃": "⦄"}
 _SHARED = {"ℕ": NAT, "Nat": NAT, "ℤ": INT, "Int": INT, "ℚ": RAT, "Bool": BOOL}
@@ -30,14 +33,22 @@ _Items = Sequence[str | _Group]
 
 
 class Signatures:
-    def __init__(self, types: Mapping[str, str], type_variables: Sequence[str] = ()) -> None:
-        self._types = types
-        """How each of the project's types is written at the place, by its unqualified name."""
-        self._variables = set(type_variables)
+    def __init__(self, types: Iterable[str] = (), type_variables: Iterable[str] = ()) -> None:
+        self._types, self._variables = set(types), set(type_variables)
+
+    def add_type(self, name: str) -> None:
+        """The name is the project's own, even if a library has one like it."""
+        self._types.add(name)
+
+    def add_types(self, signatures: Mapping[str, str]) -> None:
+        for name, signature in signatures.items():
+            definition = self.definition(name, signature)
+            if definition and (definition.result == TYPE or name in _SHARED):
+                self.add_type(name)
 
     def definition(self, name: str, signature: str, documentation: str = "") -> Definition | None:
         """A proof has none."""
-        local = Signatures(self._types, list(self._variables))
+        local = Signatures(self._types, self._variables)
         parameters, last = local._telescope(_nest(signature))
         result = local._term(last)
         if result is None:
@@ -45,7 +56,8 @@ class Signatures:
         if (spread := local._spread(last)) is not None:
             parameters, result = parameters + spread[0], spread[1]
         kinds = {parameter.type for parameter in parameters}
-        if result == TYPE and not (kinds <= {TYPE} or kinds == {TYPE, NAT}):
+        is_family_of_types = kinds <= {TYPE} or kinds == {TYPE, NAT} or name == DECODER
+        if result == TYPE and not is_family_of_types:
             result = PROP
         return Definition(name, tuple(parameters), result, documentation)
 
@@ -79,7 +91,7 @@ class Signatures:
     def _spread(self, items: _Items) -> tuple[list[Variable], Term] | None:
         """The parameters that the standard library's `Pred`, `Rel`, `Op₁` and `Op₂` abbreviate."""
         arity = {"Pred": 1, "Rel": 2, "Op₁": 1, "Op₂": 2}.get(_short(items[0]))
-        if arity is None or len(items) < 2 or _short(items[0]) in self._types:
+        if arity is None or len(items) < 2 or items[0] in self._types:
             return None
         carrier = self._parameter(items[1:2])
         return [Variable("", carrier)] * arity, carrier if _short(items[0]).startswith("Op") else PROP
@@ -104,22 +116,22 @@ class Signatures:
         name = _short(head)
         if _PROPOSITIONS.fullmatch(name):
             return PROP
-        if name not in self._types and _SORT.fullmatch(name):
+        if head not in self._types and _SORT.fullmatch(name):
             return TYPE
         if any(isinstance(arg, str) and not arg[0].isalnum() and arg[0] != "_" for arg in args):
             return None
         terms = tuple(self._term([arg]) or Var(str(arg)) for arg in args)
-        if head in self._variables and self._types.get(head) != head:
+        if head in self._variables and head not in self._types:
             return None if args else Var(head, type=TYPE)
-        if name in self._types or name in _CONTAINERS:
-            return Const(self._types.get(name, head), terms)
+        if head in self._types or name in _CONTAINERS:
+            return Const(head, terms)
         if name in ("List", "Pred") and terms:
             return list_of(terms[0]) if name == "List" else set_of(terms[0])
         if spread := self._spread([head, *args]):
             return _curried(*spread)
         if args or not (name in _SHARED or name[:1].isupper()):
             return None
-        return _SHARED.get(name) or (Var(name, type=TYPE) if re.fullmatch("[A-Z]", name) else Const(head))
+        return _SHARED.get(name) or (Var(name, type=TYPE) if re.fullmatch("[A-Z]", head) else Const(head))
 
 
 def _curried(parameters: Sequence[Variable], result: Term) -> Term:

@@ -51,116 +51,105 @@ class _Declared:
 
     @property
     def signature(self) -> str:
+        """As its source has it. That of a `data` or `record` is only known to be a sort."""
         words = self.declaration.words
-        if self.declaration.kind == "signature":
-            return " ".join(words[words.index(":") + 1 :])
-        colon = len(words) - words[::-1].index(":") - 1
-        result = " ".join(word for word in words[colon + 1 :] if word != "where")
-        return f"∀ {' '.join(words[2:colon])} → {result}"
+        return " ".join(words[words.index(":") + 1 :]) if self.declaration.kind == "signature" else "Set"
 
-    @property
-    def gains_parameters(self) -> bool:
-        """Its source does not show its whole type."""
-        outer = self.declaration.ancestors + ([self.outline.header] if self.outline.header else [])
-        return any(item.kind == "record" or (item.kind == "module" and len(item.head) > 3) for item in outer)
+    def describe(self, definition: Definition, reader: Signatures) -> Definition:
+        """Add what only the source has: the comment, and the names of parameters that no type mentions."""
+        written = reader.definition(self.name, self.signature)
+        names = [parameter.name for parameter in written.parameters] if written else []
+        parameters = list(definition.parameters)
+        for index in range(-min(len(names), len(parameters)), 0):
+            parameters[index] = replace(parameters[index], name=parameters[index].name or names[index])
+        comment = self.outline.documentation(self.declaration)
+        return replace(definition, parameters=tuple(parameters), documentation=comment)
 
 
 async def vocabulary_at(scope: Scope) -> Vocabulary:
-    document = scope.insertion.document
-    outline = outline_of(document)
+    outline = outline_of(scope.insertion.document)
     declared = [*_imported(scope, outline, set()), *_declared(outline, ("",), scope.insertion.offset)]
     generalizable = [each for each in declared if _block_kind(each.declaration) == "variable"]
-    declared = [each for each in declared if _block_kind(each.declaration) != "variable"]
-    parameters = await scope.parameters()
     in_scope = await scope.origins([*CONVENTIONAL_NAMES, *_WORDINGS, *(each.name for each in generalizable)])
-    bound = [(each.name, each.signature) for each in generalizable if _is_generalizable(in_scope[each.name])]
-    bound += parameters
+    bound = {each.name: each.signature for each in generalizable if _is_generalizable(in_scope[each.name])}
+    bound |= await scope.parameters()
 
-    types: dict[str, str] = {}
-    signatures = Signatures(types, [name for name, text in bound if Signatures({}).type(text) == TYPE])
-    definitions, fixities = await _definitions(scope, declared, types, signatures)
-    ambient = await _ambient(scope, in_scope, {each.name for each in definitions}, types, signatures)
-    fixities |= {each.name: _fixity_in(in_scope[each.name], each.name, outline) for each in ambient}
-    carrier, operations = _structure([*definitions, *ambient], {each.name for each in ambient})
+    visible = await _visible(
+        scope, [each for each in declared if _block_kind(each.declaration) != "variable"]
+    )
+    ambient = [name for name, origins in in_scope.items() if _is_ambient(origins, name in visible)]
+    signatures = await scope.types(visible) | await scope.types(ambient, normalised=True)
+    reader = Signatures((), [name for name, text in bound.items() if Signatures().type(text) == TYPE])
+    reader.add_types(signatures)
+    if "_≈_" in ambient:
+        _add_carrier(reader, signatures.get("_≈_", ""))
+    known = {
+        name: visible[name].describe(definition, reader) if name in visible else definition
+        for name, signature in signatures.items()
+        if (definition := reader.definition(name, signature))
+    }
+    carrier, operations = _structure({name: known[name] for name in ambient if name in known})
     variables = [
         Variable(name, type_, in_scope=True, origin="prover")
-        for name, text in dict(bound).items()
-        if "_" not in name and short_name(text) != "Level" and (type_ := signatures.type(text))
-        if Const(name) != carrier
+        for name, text in bound.items()
+        if "_" not in name and short_name(text) != "Level" and Const(name) != carrier
+        if (type_ := reader.type(text))
     ]
-    simple = [each.name for each in definitions if each.result == TYPE and not each.parameters]
-    [literal], values = await scope.types(["0"]), await scope.values(simple)
-    aliases = {
-        name: signatures.type(value or name) or Const(name)
-        for name, value in zip(simple, values, strict=True)
-    }
-    own = {each.name: each for each in (*ambient, *definitions)}
-    notation = Notation(own, fixities, aliases, carrier, signatures.type(literal or ""))
-    return Vocabulary(variables, [*definitions, *operations], notation)
+
+    fixities = {name: _fixity(each.outline, each.name) for name, each in visible.items() if "_" in name}
+    fixities |= {name: _fixity_at(in_scope[name][0], name, outline) for name in ambient if "_" in name}
+    values = await scope.values(
+        name for name, each in known.items() if each.result == TYPE and not each.parameters
+    )
+    aliases = {name: reader.type(value) or Const(name) for name, value in values.items()}
+    literal = reader.type((await scope.types(["0"])).get("0", ""))
+    worded = {operation.name for operation in operations}
+    definitions = [known[name] for name in visible if name in known and name not in worded]
+    return Vocabulary(
+        variables, definitions + operations, Notation(known, fixities, aliases, carrier, literal)
+    )
 
 
-async def _definitions(
-    scope: Scope, declared: list[_Declared], types: dict[str, str], signatures: Signatures
-) -> tuple[list[Definition], dict[str, Fixity]]:
-    """Those that are visible and are not proofs. `types` gains the project's types."""
-    for each in declared:
-        if (read := signatures.definition(each.name, each.signature)) and read.result == TYPE:
-            types[each.name] = each.name
-    declared = [each for each in declared if signatures.definition(each.name, each.signature)]
+async def _visible(scope: Scope, declared: list[_Declared]) -> dict[str, _Declared]:
+    """By the name that each has here. What is plainly a proof is left out before Agda is asked."""
+    reader = Signatures()
+    reader.add_types({each.name: each.signature for each in declared})
+    declared = [each for each in declared if reader.definition(each.name, each.signature)]
     origins = await scope.origins(prefix + each.name for each in declared for prefix in each.qualifiers)
     visible = {}
     for each in declared:
         names = (prefix + each.name for prefix in each.qualifiers)
         if name := next((name for name in names if _is_only(origins[name], each)), None):
             visible[name] = each
-    types.update({each.name: name for name, each in visible.items() if each.name in types})
-    hidden = [name for name, each in visible.items() if each.gains_parameters]
-    inferred = dict(zip(hidden, await scope.types(hidden), strict=True))
-    definitions = (
-        signatures.definition(
-            name, inferred.get(name) or each.signature, each.outline.documentation(each.declaration)
-        )
-        for name, each in visible.items()
-    )
-    fixities = {name: _fixity(each.outline, each.name) for name, each in visible.items() if "_" in name}
-    return [definition for definition in definitions if definition], fixities
+    return visible
 
 
-async def _ambient(
-    scope: Scope,
-    in_scope: dict[str, list[Origin]],
-    known: set[str],
-    types: dict[str, str],
-    reader: Signatures,
-) -> list[Definition]:
-    """Conventional names that come from a bundle, a module parameter or a library that we do not spell."""
-    names = [
-        name
-        for name, origins in in_scope.items()
-        if name not in known and len(origins) == 1
-        if not _LIBRARY_NAME.match(origins[0].name) or "._." in origins[0].name
-        if not _is_generalizable(origins)
-    ]
-    signatures = dict(zip(names, await scope.types(names, normalised=True), strict=True))
-    # The carrier is a type, whatever it is called.
-    if found := re.match(r"(?:\([^():]+: ([^\s()]+)\)|([^\s(){}]+))\s+→", signatures.get("_≈_") or ""):
-        carrier = found[1] or found[2]
-        if reader.type(carrier) in (None, Const(carrier), Var(carrier, type=TYPE)):
-            types[short_name(carrier)] = carrier
-    definitions = (reader.definition(name, signature or "") for name, signature in signatures.items())
-    return [definition for definition in definitions if definition]
+def _is_ambient(origins: list[Origin], is_own: bool) -> bool:
+    """It comes from a bundle, a module parameter or a library that we do not spell."""
+    if len(origins) != 1 or _is_generalizable(origins):
+        return False
+    is_applied = "._." in origins[0].name and origins[0].kind == "record field"
+    return is_applied or not (is_own or _LIBRARY_NAME.match(origins[0].name))
 
 
-def _structure(definitions: list[Definition], ambient: set[str]) -> tuple[Term | None, list[Definition]]:
+def _add_carrier(reader: Signatures, equality: str) -> None:
+    """It is a type of the project, whatever it is called."""
+    if found := re.match(r"(?:\([^():]+: ([^\s()]+)\)|([^\s(){}]+))\s+→", equality):
+        name = found[1] or found[2]
+        if reader.type(name) in (None, Const(name), Var(name, type=TYPE)):
+            reader.add_type(name)
+
+
+def _structure(ambient: dict[str, Definition]) -> tuple[Term | None, list[Definition]]:
     """The carrier of the setoid that the module has opened, and its operations with their wordings."""
-    equality = next((each for each in definitions if each.name == "_≈_" and each.name in ambient), None)
+    equality = ambient.get("_≈_")
     carrier = equality.parameters[0].type if equality and equality.parameters else None
     if not isinstance(carrier, Const) or carrier.args:
         return None, []
     operations = [
         replace(each, parameters=_named(each.parameters), documentation=_WORDINGS[each.name])
-        for each in definitions
-        if each.name in _WORDINGS and each.name in ambient and each.result in (carrier, PROP)
+        for each in ambient.values()
+        if each.name in _WORDINGS and each.result in (carrier, PROP)
         if len(each.parameters) == each.name.count("_")
         if all(parameter.type == carrier for parameter in each.parameters)
     ]
@@ -182,7 +171,8 @@ def _imported(
         seen.add(item.names[0])
         source = scope.session.mirror.source(item.names[0])
         if source and source.is_own:
-            qualifiers = via or ("", f"{item.alias or item.names[0]}.")
+            is_qualified = item.alias or item.words[0] == "import"
+            qualifiers = via or (("", f"{item.alias or item.names[0]}.") if is_qualified else ("",))
             module = _outline_at(source.path)
             yield from _imported(scope, module, seen, qualifiers)
             yield from _declared(module, qualifiers, len(module.text))
@@ -198,7 +188,7 @@ def _declared(outline: Outline, qualifiers: tuple[str, ...], limit: int) -> Iter
             continue
         if any(outer.kind == "clause" for outer in item.ancestors):
             continue
-        owners = (outer for outer in reversed(item.ancestors) if outer.kind in ("module", "record"))
+        owners = (outer for outer in reversed(item.ancestors) if outer.kind == "module")
         path = [f"{name}." for outer in owners if outer is not outline.header for name in outer.names]
         inner = "".join(part for part in path if part != "_.")
         prefixes = tuple(dict.fromkeys([*qualifiers, *(prefix + inner for prefix in qualifiers)]))
@@ -224,8 +214,8 @@ def _outline_at(path: Path) -> Outline:
     return outline_of(Document(path, path.read_text("utf-8", errors="replace")))
 
 
-def _fixity_in(origins: list[Origin], name: str, here: Outline) -> Fixity:
-    file = origins[0].file
+def _fixity_at(origin: Origin, name: str, here: Outline) -> Fixity:
+    file = origin.file
     return _fixity(_outline_at(file) if file and file.is_file() else here, name)
 
 
