@@ -68,6 +68,19 @@ async def test_commentary_that_is_left_out_is_shown_first(project, session):
     assert stated(project, prose, "m ≤ m + n").search(file.text)
 
 
+async def test_two_readings_are_two_offers(project, session):
+    prose = "For all natural numbers m and n, m ≤ n and n ≤ m or m = n."
+    written = set()
+    for number in (1, 2):
+        file = session.open(*project.source("‸" + project.comment(prose)))
+        actions = await file.actions()
+        assert len(actions) == 2
+        assert actions[number - 1].title.startswith(f"Formalize reading {number} of 2")
+        await file.take(actions[number - 1])
+        written.add(file.text.partition(prose)[2])
+    assert len(written) == 2
+
+
 async def test_any_selected_comment_can_be_formalized(project, session):
     file = session.open(*project.source(f"-- ‸{CLAIM}‸\n"))
     await file.quick_fix()
