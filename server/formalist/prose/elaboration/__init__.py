@@ -1,0 +1,1 @@
+"""From an untyped proposition to a typed statement that means what a mathematician means."""

@@ -1,0 +1,156 @@
+"""Binding the variables that the prose leaves free, and giving binders the types that it declares."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import reduce
+
+from formalist.prose.meaning.scope import TRUE, arguments_of_functions, conjunction
+from formalist.prose.readings import Unreadable
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Num,
+    Term,
+    Var,
+    app,
+    children,
+    free_names,
+    map_children,
+    operands,
+    substitute,
+    subterms,
+)
+from formalist.statement.types import TYPE, UNKNOWN
+
+_CONNECTIVES = ("and", "or", "not", "iff", "implies", "native")
+_VAGUE = (App("number"), App("whole"))
+
+
+def bind(term: Term, scope: Mapping[str, Term]) -> Term:
+    """`scope` has the types of the variables that the file declares."""
+    declared = {
+        v.name
+        for part in subterms(term)
+        if _is(part, "is_a")
+        for v in children(part)[:1]
+        if isinstance(v, Var)
+    }
+    term = _with_constants(term, declared | scope.keys())
+    types = {part.name for part in subterms(term) if isinstance(part, Var) and part.type == TYPE}
+    term = _as_types(term, types)
+    outer = []
+    for name in free_names(term):
+        local = None if name in scope or name in types else _along_spine(term, name)
+        if local is None and name not in declared | scope.keys():
+            _refuse_if_hidden(term, name)
+        term = local or term
+        outer += [name] * (local is None and not (name in types and name in scope))
+    spans = {part.name: part.span for part in reversed([*subterms(term)]) if isinstance(part, Var)}
+    for name in sorted(reversed(outer), key=lambda name: name in types):
+        term = Bind("forall", name, TYPE if name in types else UNKNOWN, term, span=spans[name])
+    return _declared(term, scope)
+
+
+def _is(term: Term, concept: str) -> bool:
+    return isinstance(term, App) and term.concept == concept
+
+
+def _with_constants(term: Term, variables: set[str]) -> Term:
+    """`e` and `i`, where nothing makes variables of them."""
+    free = set(free_names(term)) - variables
+    powers = [
+        part for part in subterms(term) if isinstance(part, App) and part.concept in ("pow", "log", "logb")
+    ]
+    if "e" in free and ("d" not in free_names(term) or any(part.args[0] == Var("e") for part in powers)):
+        term = _exponentials(substitute(term, {"e": app("exp", Num("1"))}))
+    if "i" in free and "i" not in arguments_of_functions(term):
+        term = substitute(term, {"i": App("imaginary_unit")})
+    return term
+
+
+def _exponentials(term: Term) -> Term:
+    match term := map_children(term, _exponentials):
+        case App("pow", (App("exp", (Num("1"),)), exponent)):
+            return App("exp", (exponent,), span=term.span)
+    return term
+
+
+def _as_types(term: Term, types: set[str]) -> Term:
+    """The "sets" of "sets A and B, and f : A → B" are types."""
+    match term:
+        case App("is_a", (Var(name), App("set", (App("unknown"),)) | App("type"))) if name in types:
+            return TRUE
+        case App("member", (element, Var(name))) if name in types:
+            return App("is_a", (element, Var(name)), span=term.span)
+        case Bind("forall", name, _, body) if name in types:
+            return _as_types(body, types)
+        case Var(name) if name in types:
+            return replace(term, type=None)
+    return map_children(term, lambda child: _as_types(child, types))
+
+
+def _along_spine(term: Term, name: str) -> Term | None:
+    """In "there is δ such that P(x) implies Q(x)", x ranges over just that implication."""
+    match term:
+        case Bind("forall", _, _, body):
+            inner = _along_spine(body, name)
+            return inner and replace(term, body=inner)
+        case App("implies", (premise, rest)):
+            first = _localized(premise, name)
+            second = first and _along_spine(rest, name)
+            return replace(term, args=(first, second)) if first and second else None
+    return _localized(term, name)
+
+
+def _localized(term: Term, name: str) -> Term | None:
+    if name not in free_names(term):
+        return term
+    if _is(term, "implies") and all(name in free_names(side) for side in children(term)):
+        return Bind("forall", name, UNKNOWN, term, span=term.span)
+    if not (isinstance(term, Bind) or any(_is(term, connective) for connective in _CONNECTIVES)):
+        return None
+    parts = {id(child): _localized(child, name) for child in children(term)}
+    return map_children(term, lambda child: parts[id(child)] or child) if all(parts.values()) else None
+
+
+def _refuse_if_hidden(term: Term, name: str) -> None:
+    """In "there is M such that f(x) ≤ M", M may or may not depend on x."""
+    witnessed = [part for part in subterms(term) if isinstance(part, Bind) and part.binder == "exists"]
+
+    def uses(term: Term) -> list[Term]:
+        return [part for part in subterms(term) if isinstance(part, Var) and part.name == name]
+
+    for part in witnessed:
+        if name in arguments_of_functions(part) and len(uses(part)) == len(uses(term)):
+            raise Unreadable(f"say whether this holds for all {name}", *filter(None, [uses(part)[0].span]))
+
+
+def _declared(term: Term, scope: Mapping[str, Term]) -> Term:
+    if not isinstance(term, Bind):
+        return map_children(term, lambda child: _declared(child, scope))
+    domain, body = term.domain, term.body
+    if domain == UNKNOWN:
+        found = _take_declaration(body, term.name, term.binder) if term.binder != "lambda" else None
+        domain, body = found or (scope.get(term.name, UNKNOWN), body)
+    return replace(term, domain=domain, body=_declared(body, {**scope, term.name: domain}))
+
+
+def _take_declaration(body: Term, name: str, binder: str) -> tuple[Term, Term] | None:
+    """The first "`name` is a T" among the conditions of its quantifier, and the body without it."""
+    if isinstance(body, Bind) and body.name != name and (body.binder == "forall") == (binder == "forall"):
+        found = _take_declaration(body.body, name, binder)
+        return found and (found[0], replace(body, body=found[1]))
+    if _is(body, "native"):
+        found = _take_declaration(children(body)[0], name, binder)
+        return found and (found[0], app("native", found[1]))
+    if binder == "forall" and not _is(body, "implies"):
+        return None
+    conditions, *rest = children(body) if binder == "forall" else (body,)
+    parts = operands("and", conditions)
+    for index, part in enumerate(parts):
+        match part:
+            case App("is_a", (Var(subject), type)) if subject == name and type not in _VAGUE:
+                others = conjunction(parts[:index] + parts[index + 1 :])
+                return type, reduce(lambda a, b: b if a == TRUE else app("implies", a, b), rest, others)
+    found = _take_declaration(rest[0], name, binder) if rest else None
+    return found and (found[0], App("implies", (conditions, found[1]), span=body.span))

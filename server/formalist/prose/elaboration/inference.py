@@ -1,0 +1,315 @@
+"""Finding the type of every variable and value. Which number type an operation is at is left to casting.
+
+Arithmetic comes out with the type `NUMERAL`, and a number that must be of one certain type inside a `Cast`.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NoReturn
+
+from formalist.lexicon.concepts import Lexicon
+from formalist.lexicon.signatures import parse_type
+from formalist.prose.elaboration.holes import COUNTING_LETTERS, Hole, Holes, Traits, Use
+from formalist.prose.elaboration.overloads import NUMERAL, overloads
+from formalist.prose.formula.definitions import expansion
+from formalist.prose.formula.relations import INDEXED
+from formalist.prose.meaning.discourse import ANONYMOUS
+from formalist.prose.readings import Unreadable
+from formalist.statement.source import Span
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Call,
+    Cast,
+    Const,
+    Num,
+    Term,
+    Var,
+    Verbatim,
+    children,
+    free_names,
+    map_children,
+    substitute,
+    subterms,
+)
+from formalist.statement.types import (
+    COMPLEX,
+    INT,
+    NAT,
+    NUMBERS,
+    PROP,
+    RAT,
+    TYPE,
+    UNKNOWN,
+    function,
+    set_of,
+    widest,
+)
+
+Types = Mapping[str, Term]
+_USES: dict[Term, Use] = {NAT: "index", INT: "whole", COMPLEX: "complex", Var("Z"): "whole"}
+_FLOORS = {"sub": INT, "neg": INT, "div": RAT}
+_UNREAD = {
+    "equivalent": "this congruence has no modulus",
+    "infinity": "∞ is not a number",
+    "…": "the pattern of the dots is unclear",
+    "limit": "a limit is read only in an equation, on its left",
+}
+
+
+class Inference:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon, self._overloads = lexicon, overloads(lexicon)
+        self._holes = Holes()
+        self._variables: list[Term] = []
+        self._span: Span | None = None
+        self.unstated: list[Bind] = []
+        """The binders whose type the prose does not give."""
+
+    def run(self, term: Term) -> Term:
+        typed = self._proposition(term, {})
+        taken = {part.name for part in subterms(term) if isinstance(part, Var | Bind)}
+        for name in reversed(self._holes.settle(self._variables, taken)):
+            typed = Bind("forall", name, TYPE, typed)
+        self.unstated = [
+            replace(binder, domain=self._holes.resolved(binder.domain)) for binder in self.unstated
+        ]
+        return self._filled(typed)
+
+    def _filled(self, term: Term) -> Term:
+        if isinstance(term, Hole):
+            return self._holes.resolved(term)
+        term = map_children(term, self._filled)
+        return replace(term, type=self._holes.resolved(term.type)) if term.type else term
+
+    def _fail(self, message: str, term: Term) -> NoReturn:
+        raise Unreadable(message, *filter(None, [term.span or self._span]))
+
+    def _proposition(self, term: Term, types: Types) -> Term:
+        self._span = term.span or self._span
+        typed = self._infer(term, types)
+        if typed.type is not None and not self._holes.unify(typed.type, PROP):
+            self._fail("a claim is needed here, not a value", term)
+        return typed
+
+    def _type(self, type: Term, follows: bool = True) -> Term:
+        match type:
+            case App("unknown" | "whole"):
+                return self._holes.new(Traits(follows=follows))
+            case App("function", (domain, codomain)):
+                return function(self._type(domain, follows=True), self._type(codomain, follows=False))
+            case App(concept, args) if concept in self._lexicon.concepts and (
+                own := self._overloads.own(concept)
+            ):
+                return Const(own, tuple(self._type(arg) for arg in args if arg != UNKNOWN))
+        return map_children(type, self._type)
+
+    def _infer(self, term: Term, types: Types) -> Term:
+        if term.type not in (None, PROP, INDEXED) and not isinstance(term, Cast):
+            return term
+        match term:
+            case Var(name):
+                return replace(term, type=types[name])
+            case Num():
+                return replace(term, type=NUMERAL)
+            case Bind():
+                return self._binder(term, types)
+            case Call(head, args):
+                return self._call(self._infer(head, types), [self._infer(arg, types) for arg in args], term)
+            case Cast(value, type=Term() as type):
+                target = self._type(type)
+                typed = self._passed(self._infer(value, types), target)
+                return typed if isinstance(typed, Cast) else replace(typed, type=target)
+            case App():
+                return self._application(term, types)
+        return term
+
+    def _binder(self, term: Bind, types: Types) -> Term:
+        follows = term.binder.startswith("exists") or term.name.startswith(ANONYMOUS)
+        traits = Traits(follows=follows, counts=term.name[0] in COUNTING_LETTERS)
+        domain = self._holes.new(traits) if term.domain == UNKNOWN else self._type(term.domain)
+        self._variables.append(domain)
+        if term.span and UNKNOWN in subterms(term.domain):
+            self.unstated.append(replace(term, domain=domain))
+        inner = {**types, term.name: domain}
+        if term.binder != "lambda":
+            body = self._proposition(term.body, inner)
+            return replace(
+                term, domain=domain, body=body, type=set_of(domain) if term.binder == "set" else None
+            )
+        result = self._holes.new()
+        body = self._passed(self._infer(term.body, inner), result, exact=False)
+        return replace(term, domain=domain, body=body, type=function(domain, result))
+
+    def _call(self, head: Term, args: Sequence[Term], term: Term) -> Term:
+        type, passed = self._type_of(head), []
+        for arg in args:
+            domain, result = self._holes.new(Traits(follows=True)), self._holes.new()
+            if not self._holes.unify(type, function(domain, result)):
+                self._fail("this is applied, but it is not a function", head)
+            if term.type == INDEXED:
+                self._holes.unify(domain, NAT)
+            if _head(self._type_of(arg)) == "set" and _head(self._holes.resolved(domain)) != "set":
+                return self._concept(App("image", span=term.span), [head, arg])
+            passed.append(self._passed(arg, domain))
+            type = result
+        is_claim = self._holes.resolved(type) == PROP
+        return Call(head, tuple(passed), type=None if is_claim else type, span=term.span)
+
+    def _application(self, term: App, types: Types) -> Term:
+        match term:
+            case App("native", (inner,)):
+                typed = self._infer(inner, types)
+                return App("native", (typed,), type=typed.type, span=term.span)
+            case App("is_a", (value, type)):
+                return self._kind(term, self._infer(value, types), type)
+            case App("not" | "and" | "or" | "implies" | "iff", args):
+                return replace(term, args=tuple(self._proposition(arg, types) for arg in args), type=None)
+        concept = self._lexicon.concepts.get(term.concept)
+        if concept is None:
+            self._fail(_UNREAD.get(term.concept, "this sign has no meaning here"), term)
+        if concept.gives == "type":
+            named = self._type(term)
+            return (
+                replace(named, type=TYPE) if isinstance(named, Const) else App("universe", type=set_of(named))
+            )
+        if len(concept.takes) != len(term.args):
+            self._fail(f"this takes {len(concept.takes)} arguments", term)
+        args = [
+            self._infer(_for(text, arg), types) for text, arg in zip(concept.takes, term.args, strict=True)
+        ]
+        chosen = self._overloads.choose(term.concept, [self._shape(arg) for arg in args])
+        if (formula := expansion(chosen, self._lexicon)) and not self._lexicon.concepts[chosen].constant:
+            self._concept(replace(term, concept=chosen), args)
+            expanded = substitute(formula, {f"#{index}": arg for index, arg in enumerate(args, 1)})
+            return self._infer(replace(expanded, span=term.span), types)
+        return self._concept(replace(term, concept=chosen), args)
+
+    def _kind(self, term: App, value: Term, kind: Term) -> Term:
+        """ "x is a T" where it is not the declaration of x."""
+        vague = kind in (NUMERAL, App("whole"))
+        type = kind if vague else self._type(kind)
+        if vague or type in NUMBERS:
+            if isinstance(self._type_of(value), Hole) and not vague and isinstance(value, Var):
+                self._holes.meet([self._type_of(value)], NAT, "whole" if type in (NAT, INT) else "number")
+            self._meet([value], "whole" if kind == App("whole") else "number")
+        elif not isinstance(type, Const) and not self._holes.unify(self._type_of(value), type):
+            self._fail("this is not of the kind that is said", term)
+        return App("is_a", (value, type), span=term.span)
+
+    def _concept(self, term: App, args: Sequence[Term]) -> Term:
+        concept = self._lexicon.concepts[term.concept]
+        parameters, result = [parse_type(text) for text in concept.takes], parse_type(concept.gives)
+        if term.concept == "pow":
+            self._meet(args[1:], "exponent")
+            return replace(term, args=tuple(args), type=NUMERAL)
+        if (
+            not concept.constant
+            and parameters
+            and all(p == parameters[0] and isinstance(p, Var) for p in parameters)
+        ):
+            if result == parameters[0] or not free_names(result):
+                return self._operator(replace(term, args=tuple(args)), parameters[0], result)
+        holes: dict[str, Term] = {}
+        for name in free_names(App("signature", (*parameters, result))):
+            numeric = name in ("M", "N", "Z")
+            holes[name] = self._holes.new(Traits({"number"} if numeric else set(), follows=name != "N"))
+        targets = [substitute(parameter, holes) for parameter in parameters]
+        passed = list(args)
+        # Containers first, so that they tell the types of their elements.
+        for index in sorted(range(len(args)), key=lambda index: not children(parameters[index])):
+            passed[index] = self._passed(args[index], targets[index])
+        type = (
+            None
+            if result == PROP
+            else NUMERAL
+            if term.concept in ("sum", "product")
+            else substitute(result, holes)
+        )
+        if concept.constant:
+            return Const(concept.constant, tuple(passed), type=type, span=term.span)
+        return replace(term, args=tuple(passed), type=type)
+
+    def _operator(self, term: App, parameter: Term, result: Term) -> Term:
+        """Its arguments share a type, which for numbers is the widest of theirs."""
+        if result == parameter and parameter != Var("Z"):
+            return replace(term, type=NUMERAL)
+        if parameter != Var("A") or any(map(self._is_number, term.args)):
+            self._meet(term.args, "index" if term.concept == "prime" else _USES.get(parameter, "number"))
+        else:
+            left, right = map(self._type_of, term.args)
+            if not self._holes.unify(left, right) and not (
+                isinstance(left, Const) and isinstance(right, Const)
+            ):
+                self._fail("the two sides are of different kinds", term)
+        return replace(term, type=None if result == PROP else NUMERAL if result == parameter else result)
+
+    def _passed(self, arg: Term, target: Term, exact: bool = True) -> Term:
+        """Fit an argument to a parameter's type."""
+        type, target = self._type_of(arg), self._holes.resolved(target)
+        if isinstance(type, Hole) and (isinstance(target, Hole) or (exact and target not in NUMBERS)):
+            self._holes.unify(type, target)
+            return arg
+        if self._is_number(arg) or self._holes.is_number(target):
+            if isinstance(target, App) and target not in NUMBERS:
+                self._fail("a number cannot stand here", arg)
+            self._meet([arg], _USES.get(target, "number"), target)
+            return Cast(arg, type=target, span=arg.span)
+        # A project's own types may be aliases of each other, or coerce; the prover will say.
+        if (
+            not self._holes.unify(type, target)
+            and not isinstance(type, Const)
+            and not isinstance(target, Const)
+        ):
+            self._fail("this is not of the kind that is needed here", arg)
+        return arg
+
+    def _meet(self, terms: Sequence[Term], use: Use, *others: Term) -> None:
+        parts = [part for term in terms for part in arithmetic(term)]
+        floors = (_FLOORS.get(part.concept, NAT) for part in parts if isinstance(part, App))
+        decimals = (RAT for part in parts if isinstance(part, Num) and "." in part.digits)
+        leaves = [self._type_of(part) for part in parts if part.type != NUMERAL]
+        self._holes.meet([*leaves, *others], widest(NAT, *floors, *decimals), use)
+        for part in parts:
+            if use in ("whole", "index") and isinstance(part, App) and part.concept == "pow":
+                self._meet(part.args[1:], "index")
+
+    def _type_of(self, term: Term) -> Term:
+        return self._holes.resolved(term.type or (self._holes.new() if isinstance(term, Verbatim) else PROP))
+
+    def _is_number(self, term: Term) -> bool:
+        return term.type == NUMERAL or self._holes.is_number(self._type_of(term))
+
+    def _shape(self, term: Term) -> Term:
+        """What is known of a value's type so far."""
+        leaves = [self._type_of(part) for part in arithmetic(term) if part.type != NUMERAL]
+        known = [type for type in leaves if not isinstance(type, Hole)]
+        foreign = [type for type in known if type not in NUMBERS]
+        return foreign[0] if foreign else widest(*known) if known else leaves[0] if leaves else NUMERAL
+
+
+def arithmetic(term: Term) -> Iterator[Term]:
+    """The operations and operands that are at one number type with this term."""
+    yield term
+    if isinstance(term, App) and term.type == NUMERAL:
+        for operand in operands_of(term):
+            yield from arithmetic(operand)
+
+
+def operands_of(term: App) -> Sequence[Term]:
+    match term:
+        case App("pow", (base, _)):
+            return [base]
+        case App("sum" | "product", (_, Bind(_, _, _, body))):
+            return [body.value if isinstance(body, Cast) else body]
+    return term.args
+
+
+def _head(type: Term) -> str | None:
+    return type.concept if isinstance(type, App) else None
+
+
+def _for(parameter: str, arg: Term) -> Term:
+    """`(a, b)` is an interval where a set is needed."""
+    is_pair = isinstance(arg, App) and arg.concept == "tuple" and parameter.startswith("set")
+    return App("open_interval", children(arg), span=arg.span) if is_pair else arg

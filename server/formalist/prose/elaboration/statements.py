@@ -1,0 +1,101 @@
+"""The passes in order: bind, infer, name, cast."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from formalist.lexicon.concepts import Lexicon
+from formalist.prose.elaboration.binding import bind
+from formalist.prose.elaboration.casting import Caster, Scope
+from formalist.prose.elaboration.inference import Inference
+from formalist.prose.formula.relations import NUMBER_SETS
+from formalist.prose.meaning.discourse import ANONYMOUS
+from formalist.prose.meaning.scope import TRUE
+from formalist.prose.readings import Reading, Unreadable
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Const,
+    Term,
+    Var,
+    free_names,
+    fresh_name,
+    map_children,
+    subterms,
+)
+from formalist.statement.tree import Assumption, Premise, Variable, decompose
+
+_LETTERS = {"nat": "nmklj", "int": "nmklj", "rat": "qrst", "real": "xyztu", "complex": "zwuv", "set": "ABCST"}
+_LETTERS |= {"function": "fgh", "list": "lst", "prime": "pqr", "several": "abcdk", "sequence": "abuv"}
+
+
+def elaborate(term: Term, lexicon: Lexicon, variables: Sequence[Variable]) -> Reading:
+    scope = {variable.name: variable.type for variable in variables}
+    inference = Inference(lexicon)
+    typed = inference.run(bind(term, scope))
+    names = _names_for_anonymous(typed, set(scope))
+    caster = Caster(lexicon)
+    statement = decompose(caster.claim(_renamed(typed, names), Scope(), outer=True))
+    if statement.claim == TRUE:
+        raise Unreadable("this makes no claim", *filter(None, [term.span]))
+    shared = set(free_names(term)) & scope.keys()
+
+    def placed(clause: Assumption) -> Assumption:
+        known = isinstance(clause, Variable) and clause.name in shared and scope[clause.name] == clause.type
+        return replace(clause, in_scope=True) if known and isinstance(clause, Variable) else clause
+
+    added = tuple(Premise(bound, span=bound.span) for bound in caster.missing)
+    notes = (
+        f"{names.get(b.name, b.name)} is taken to be {_described(b.domain, lexicon)}"
+        for b in inference.unstated
+    )
+    context = (*map(placed, statement.context), *added)
+    return Reading(replace(statement, context=context), tuple(dict.fromkeys(notes)), added)
+
+
+def _names_for_anonymous(term: Term, taken: set[str]) -> dict[str, str]:
+    parts = list(subterms(term))
+    taken = taken | {part.name for part in parts if isinstance(part, Var | Bind)}
+    primes = {
+        name
+        for part in parts
+        if isinstance(part, App) and part.concept == "prime"
+        for name in free_names(part)
+    }
+    names: dict[str, str] = {}
+    for part in parts:
+        if isinstance(part, Bind) and part.name.startswith(ANONYMOUS) and part.name not in names:
+            kind = part.domain.concept if isinstance(part.domain, App) else "several"
+            if part.name in primes:
+                kind = "prime"
+            elif kind in ("nat", "int") and part.name[:-1] + "1" in taken:
+                kind = "several"
+            elif kind == "function" and isinstance(part.domain, App) and part.domain.args[0] == App("nat"):
+                kind = "sequence"
+            names[part.name] = fresh_name(_LETTERS.get(kind, "xyz"), taken | set(names.values()))
+    return names
+
+
+def _renamed(term: Term, names: dict[str, str]) -> Term:
+    if not names:
+        return term
+    term = map_children(term, lambda child: _renamed(child, names))
+    return replace(term, name=names.get(term.name, term.name)) if isinstance(term, Var | Bind) else term
+
+
+def _described(type: Term, lexicon: Lexicon) -> str:
+    wordings = lexicon.concepts[type.concept].en if isinstance(type, App) and not type.args else ()
+    return wordings[0] if wordings else f"of type {_written(type)}"
+
+
+def _written(type: Term) -> str:
+    match type:
+        case App("function", (domain, codomain)):
+            return f"{_written(domain)} → {_written(codomain)}"
+        case App(concept, args):
+            symbol = next(
+                (sign for sign, numbers in NUMBER_SETS.items() if numbers == type), concept.capitalize()
+            )
+            return " ".join([symbol, *map(_written, args)])
+        case Var(name) | Const(name):
+            return name
+    return "_"

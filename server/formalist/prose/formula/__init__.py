@@ -1,0 +1,1 @@
+"""Formulas in LaTeX, Unicode, ASCII or backticks, read into untyped terms."""

@@ -1,0 +1,37 @@
+"""What the lexicon tells the formula parser, and the lexicon's own formulas."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from formalist.lexicon.concepts import Lexicon
+from formalist.prose.formula.code import Code
+from formalist.prose.formula.names import Names
+from formalist.prose.formula.symbols import symbols
+from formalist.statement.terms import Term, map_children
+
+
+@lru_cache(maxsize=16)
+def notation(lexicon: Lexicon) -> Mapping[str, tuple[str, int]]:
+    concepts = lexicon.concepts.items()
+    return {name: (key, len(concept.takes)) for key, concept in concepts for name in concept.notation}
+
+
+@lru_cache(maxsize=16)
+def predicates(lexicon: Lexicon) -> frozenset[str]:
+    return frozenset(name for name, concept in lexicon.concepts.items() if concept.gives == "prop")
+
+
+@lru_cache(maxsize=1024)
+def expansion(concept: str, lexicon: Lexicon) -> Term | None:
+    """The formula that a concept stands for, in the variables `#1`, `#2`…"""
+    means = lexicon.concepts[concept].means
+    if means is None:
+        return None
+    by_name = {name: (name, len(entry.takes)) for name, entry in lexicon.concepts.items() if len(name) > 1}
+    names = Names({**notation(lexicon), **by_name})
+    return _unplaced(Code(symbols(means, 0, "code", {}), names).whole())
+
+
+def _unplaced(term: Term) -> Term:
+    return replace(map_children(term, _unplaced), span=None)

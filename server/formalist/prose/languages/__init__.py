@@ -1,0 +1,1 @@
+"""What each natural language adds: a grammar file, and how its lexicon wordings become rules."""

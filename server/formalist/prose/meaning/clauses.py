@@ -1,0 +1,228 @@
+"""Clauses, and the sentences that they make."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+from formalist.prose.formula.relations import limit, negation
+from formalist.prose.meaning.discourse import Discourse, Mention
+from formalist.prose.meaning.laws import generalized
+from formalist.prose.meaning.predicates import holds
+from formalist.prose.meaning.scope import TRUE, arguments_of_functions, close, conjunction, connect
+from formalist.prose.meaning.values import Claim, Names, Phrase, Predicate, Quantifier, Rejected, Sentence
+from formalist.prose.syntax.terminals import constrained, named
+from formalist.statement.terms import App, Bind, Term, Var, free_names, operands
+from formalist.statement.types import UNKNOWN
+
+Chain = tuple[tuple[str, Claim], ...]
+"""Clauses, each with the link before it: a comma, `and`, `or`, `, and` or `, or`."""
+
+
+def stated(term: Term) -> Claim:
+    return Claim(term)
+
+
+def conditions_of(names: Names) -> Claim:
+    """ "a, b > 0" as a clause."""
+    if not names.conditions:
+        raise Rejected
+    return Claim(conjunction(names.conditions))
+
+
+def said(here: Discourse, subject: Phrase, predicate: Predicate | None) -> Claim:
+    """With no predicate, it is the last one: "so is n²"."""
+    predicate = predicate or here.predicate
+    if predicate is None:
+        raise Rejected
+    here.predicate, here.subject = predicate, ()
+    generic = tuple(replace(q, force="generic") if q.force == "a" else q for q in subject.quantifiers)
+    quantifiers = tuple(replace(q, force="each") if q.force == "any" else q for q in generic)
+    claim = holds(predicate, replace(subject, quantifiers=quantifiers))
+    for part in operands("and", claim.term):
+        if isinstance(part, App) and part.concept == "is_a":
+            here.declared.update(variable.name for variable in named(part.args[0]))
+    return claim
+
+
+def exists(things: Phrase) -> Claim:
+    forces = {quantifier.force for quantifier in things.quantifiers}
+    if not forces or not forces.isdisjoint(["every", "each", "generic"]) or things.connective != "and":
+        raise Rejected
+    return Claim(TRUE, tuple(replace(q, force="some") if q.force == "any" else q for q in things.quantifiers))
+
+
+def solvable(equation: Term, solutions: Phrase) -> Claim:
+    if not isinstance(equation, App) or equation.args[0] not in _conditions(solutions):
+        raise Rejected
+    return exists(solutions)
+
+
+def _conditions(phrase: Phrase) -> list[Term]:
+    parts = [part for q in phrase.quantifiers for whole in q.conditions for part in operands("and", whole)]
+    return [
+        *parts,
+        *(conjunction(parts[i:j]) for i in range(len(parts)) for j in range(i + 2, len(parts) + 1)),
+    ]
+
+
+def denied(claim: Claim) -> Claim:
+    if any(quantifier.force == "generic" for quantifier in claim.pending):
+        raise Rejected
+    return Claim(negation(close(claim, negated=True)))
+
+
+def before(things: Phrase, claim: Claim) -> Claim:
+    """ "For all x, …"."""
+    forces = {"each": "every", "any": "every", "a": "generic"}
+    outer = tuple(replace(q, force=forces.get(q.force, q.force)) for q in things.quantifiers)  # type: ignore[arg-type]
+    if not outer or things.connective != "and":
+        raise Rejected
+    bound = {name for quantifier in outer for name in quantifier.names}
+    if any(bound & inner.names for inner in claim.pending if inner.force != "aside"):
+        raise Rejected
+    # An aside on a variable that is bound already only adds its conditions.
+    inner = (
+        replace(q, force="every", variables=()) if q.names and q.names <= bound else q for q in claim.pending
+    )
+    return Claim(claim.term, (*outer, *inner))
+
+
+def after(here: Discourse, claim: Claim, things: Phrase) -> Claim:
+    """ "… for all x", "… for some k", "…, where k is an integer"."""
+    if things.connective != "and" or not things.quantifiers:
+        raise Rejected
+    indices = arguments_of_functions(claim.term)
+
+    def placed(quantifier: Quantifier) -> Quantifier:
+        here.declared -= quantifier.names
+        if quantifier.force in ("a", "generic"):
+            return replace(quantifier, force="every" if quantifier.names & indices else "aside")
+        return replace(quantifier, force="every") if quantifier.force in ("each", "any") else quantifier
+
+    if any(q.names & inner.names for q in things.quantifiers for inner in claim.pending):
+        raise Rejected
+    return Claim(claim.term, (*map(placed, things.quantifiers), *claim.pending))
+
+
+def declaration(here: Discourse, claim: Claim) -> Phrase:
+    """What a clause after "where" is about."""
+    term = close(Claim(claim.term, tuple(q for q in claim.pending if q.force != "generic")))
+    parts = [
+        *(c for q in claim.pending if q.force == "generic" for c in q.conditions),
+        *operands("and", term),
+    ]
+    subjects = [constrained(part)[:1] or [Var(name) for name in free_names(part)[:1]] for part in parts]
+    variables = tuple(dict.fromkeys(replace(v, span=here.span) for found in subjects for v in found))
+    definitions = [part for part in parts if isinstance(part, App) and part.concept == "eq"]
+    if definitions:
+        return Phrase(variables, (Quantifier("generic", (), (generalized(here, conjunction(parts)),)),))
+    return Phrase(variables, (Quantifier("a", variables, tuple(parts)),))
+
+
+def link(first: Claim, word: str = "", rest: Chain = ()) -> Chain:
+    return (("", first), *((word or linking, claim) for linking, claim in rest[:1]), *rest[1:])
+
+
+def chained(here: Discourse, chain: Chain, either: bool = False) -> Claim:
+    """Where "and" meets "or", commas or "either" say which is outer; otherwise there are two readings."""
+    words = [word for word, _ in chain[1:]]
+    if not words:
+        return chain[0][1]
+    if words[-1] == "," and set(words) != {","}:
+        raise Rejected
+    for (_, left), (word, right) in zip(chain, chain[1:], strict=False):
+        if word == "," and _interval_in_two_parts(left.term, right.term):
+            raise Rejected
+    # A comma stands for the next word of its list.
+    spelled = [next((w for w in words[i:] if w != ","), "and") for i in range(len(words))]
+    kinds = {word.removeprefix(", ") for word in spelled}
+    paused = {word.removeprefix(", ") for word in spelled if word.startswith(",")}
+    options = sorted(paused if len(paused) == 1 else kinds)
+    outer = "or" if either and "or" in kinds else here.choose(options if len(kinds) > 1 else list(kinds))
+    groups = [[chain[0][1]]]
+    for word, (_, claim) in zip(spelled, chain[1:], strict=True):
+        groups += [[]] * word.endswith(outer)
+        groups[-1] = [*groups[-1], claim]
+    return _folded(outer, [_folded("or" if outer == "and" else "and", group) for group in groups])
+
+
+def _folded(concept: str, claims: Sequence[Claim]) -> Claim:
+    return reduce(lambda left, right: connect(concept, left, right), claims)
+
+
+def _interval_in_two_parts(left: Term, right: Term) -> bool:
+    """`0 < a, b < 1` may bound both variables on both sides."""
+    match left, right:
+        case App("lt" | "le", (_, Var() as a)), App("lt" | "le", (Var() as b, _)):
+            return a != b and not isinstance(left.args[0], Var)
+    return False
+
+
+def join(concept: str, left: Claim, right: Claim) -> Claim:
+    return connect(concept, left, right)
+
+
+def implies(here: Discourse, premise: Claim, conclusion: Claim) -> Claim:
+    bound = {name for quantifier in premise.pending for name in quantifier.names}
+    declared, here.declared = here.declared, here.declared | bound
+    law = generalized(here, premise.term, set(free_names(close(conclusion))))
+    here.declared = declared
+    return connect("implies", replace(premise, term=law), conclusion)
+
+
+def provided(here: Discourse, conclusion: Claim, premise: Claim) -> Claim:
+    """ "B if A". The subject of B reaches over A, and an indefinite in A does not reach back."""
+    outer = tuple(q for q in conclusion.pending if q.force in ("generic", "each"))
+    if outer != conclusion.pending[: len(outer)]:
+        raise Rejected
+    inner = implies(here, premise, Claim(conclusion.term, conclusion.pending[len(outer) :]))
+    return Claim(inner.term, outer + inner.pending)
+
+
+def tends(arrow: Term, approach: Term | None) -> Claim:
+    """ "f(x) → L as x → a", or "a_n → L"."""
+    match arrow, approach:
+        case App("tends", (value, target)), App("tends", (Var(name), point)):
+            return Claim(limit(Bind("lambda", name, UNKNOWN, value, span=approach.span), point, target))
+        case App("tends", (value, target)), None if "n" in free_names(value):
+            return Claim(limit(Bind("lambda", "n", UNKNOWN, value, span=arrow.span), App("infinity"), target))
+    raise Rejected
+
+
+def arrow(source: Phrase, target: Phrase) -> Term:
+    if source.quantifiers or target.quantifiers:
+        raise Rejected
+    return App("tends", (source.terms[0], target.terms[0]), span=source.terms[0].span)
+
+
+def chosen(things: Phrase) -> Claim:
+    """ "Fix a natural number m"."""
+    if not things.quantifiers or any(
+        q.force not in ("a", "any", "some", "generic") for q in things.quantifiers
+    ):
+        raise Rejected
+    return Claim(
+        conjunction(part for quantifier in things.quantifiers for part in quantifier.conditions),
+        tuple(replace(q, force="generic", conditions=()) for q in things.quantifiers),
+    )
+
+
+def defined(here: Discourse, claim: Claim) -> Claim:
+    """A formula after "let" introduces its variables, and a pronoun may refer to them."""
+    variables = tuple(dict.fromkeys(v for part in operands("and", claim.term) for v in constrained(part)[:1]))
+    if variables:
+        here.mentions.append(Mention(variables, here.span.start))
+        here.declared.update(variable.name for variable in variables)
+    return claim
+
+
+def join_modifier(here: Discourse, claim: Claim, modifier: Predicate | None) -> Claim:
+    """ "Let x, y ∈ ℝ with x < y"."""
+    if modifier is None:
+        return claim
+    variables = tuple(dict.fromkeys(v for part in operands("and", claim.term) for v in constrained(part)[:1]))
+    return connect("and", claim, holds(modifier, Phrase(variables)))
+
+
+def sentence(assumption: Claim | None, conclusion: Claim | None, announced: bool = False) -> Sentence:
+    return Sentence(assumption, conclusion, announced)

@@ -1,0 +1,70 @@
+"""What has been said so far, as one parse is interpreted from left to right."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from formalist.lexicon.concepts import Lexicon
+from formalist.prose.meaning.values import Predicate, Rejected
+from formalist.statement.source import Span
+from formalist.statement.terms import Term, Var, free_names
+
+Option = TypeVar("Option")
+ANONYMOUS = "?"
+"""Starts the name of a variable that the prose does not name."""
+
+
+class Fork(Exception):
+    """The interpretation is run again, once with each of so many options."""
+
+    def __init__(self, options: int) -> None:
+        self.options = options
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    terms: tuple[Term, ...]
+    at: int
+    concepts: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Discourse:
+    lexicon: Lexicon
+    first_use: dict[str, int] = field(default_factory=dict)
+    declared: set[str] = field(default_factory=set)
+    mentions: list[Mention] = field(default_factory=list)
+    choices: list[int] = field(default_factory=list)
+    span: Span = field(default_factory=lambda: Span(0, 0))
+    """Of the phrase being interpreted."""
+    sentence_start: int = 0
+    subject: tuple[Term, ...] = ()
+    predicate: Predicate | None = None
+    equation: Term | None = None
+
+    def fork(self, choices: Sequence[int]) -> "Discourse":
+        return replace(
+            self,
+            first_use=dict(self.first_use),
+            declared=set(self.declared),
+            mentions=list(self.mentions),
+            choices=list(choices),
+        )
+
+    def choose(self, options: Sequence[Option]) -> Option:
+        """Each option becomes a reading of its own."""
+        if not options:
+            raise Rejected
+        if len(options) > 1 and not self.choices:
+            raise Fork(len(options))
+        return options[self.choices.pop(0)] if len(options) > 1 else options[0]
+
+    def anonymous(self, index: int = 0) -> Var:
+        return Var(f"{ANONYMOUS}{self.span.start}.{index}", span=self.span)
+
+    def take_new(self, term: Term) -> tuple[Var, ...]:
+        """The variables that first occur in this phrase. The caller binds them, so they may be new again."""
+        new = [name for name in free_names(term) if self.first_use.get(name, -1) >= self.span.start]
+        for name in new:
+            del self.first_use[name]
+        return tuple(Var(name, span=term.span) for name in new)

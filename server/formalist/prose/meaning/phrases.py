@@ -1,0 +1,269 @@
+"""Noun phrases: names, determiners, pronouns, and "the square of…"."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Literal
+
+from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Mention
+from formalist.prose.meaning.predicates import as_function, atom, folded, holds, step_between
+from formalist.prose.meaning.scope import close, conjunction
+from formalist.prose.meaning.values import (
+    Claim,
+    Force,
+    Names,
+    Nominal,
+    Phrase,
+    Predicate,
+    Quantifier,
+    Rejected,
+)
+from formalist.prose.syntax.terminals import constrained, named
+from formalist.statement.terms import App, Bind, Num, Term, Var, app, free_names, operands, substitute
+from formalist.statement.types import UNKNOWN
+
+_POWERS = {"is_square": "2", "is_cube": "3"}
+_MOST_ANONYMOUS = 7
+
+
+def value(term: Term) -> Phrase:
+    return Phrase((term,))
+
+
+def numeral(here: Discourse, digits: str) -> Term:
+    return Num(digits, span=here.span)
+
+
+def constant(concept: str) -> Term:
+    return App(concept)
+
+
+def names(symbol: Term, rest: Names | None = None) -> Names:
+    """A condition on the last name covers the ones before it: "a, b > 0"."""
+    variables = tuple(named(symbol))
+    if rest is None:
+        return Names(variables)
+    last, used = rest.variables[-1], {name for part in rest.conditions for name in free_names(part)}
+    if any(variable in rest.variables or variable.name in used for variable in variables):
+        raise Rejected
+    own = [part for part in rest.conditions if last.name in free_names(part)]
+    spread = [substitute(part, {last.name: variable}) for variable in variables for part in own]
+    if any(
+        isinstance(part, App) and part.concept == "eq" and not isinstance(part.args[0], Var) for part in own
+    ):
+        raise Rejected
+    return Names(variables + rest.variables, (*spread, *rest.conditions))
+
+
+def bounded(here: Discourse, formula: Term, rest: Names | None = None) -> Names:
+    candidates = constrained(formula)
+    new = [v for v in candidates if here.first_use.get(v.name, -1) >= here.span.start]
+    declares = [p for p in operands("and", formula) if isinstance(p, App) and p.concept == "is_a"]
+    variables = tuple(v for p in declares for v in named(p.args[0])) or tuple((new or candidates)[:1])
+    others = tuple(variable for variable in new if variable not in variables)
+    if rest is None:
+        return Names(variables, (formula,), others)
+    if not set(variables).isdisjoint(rest.variables):
+        raise Rejected
+    return Names(variables + rest.variables, (formula, *rest.conditions))
+
+
+def nominal(kind: Predicate | None, names: Names | None) -> Nominal:
+    if kind and names and kind.plural and names.others:
+        names = Names(tuple(sorted(names.variables + names.others, key=lambda v: v.name)), names.conditions)
+    if kind and names and not kind.plural and names.variables[1:] and names.conditions:
+        raise Rejected
+    return Nominal(kind, names)
+
+
+def introduced(here: Discourse, force: Force, nominal: Nominal, count: Term | None = None) -> Phrase:
+    """The things that a determiner and a nominal bring in: "two odd integers", "every ε > 0"."""
+    kind, names = nominal.kind, nominal.names
+    number = int(count.digits) if isinstance(count, Num) and count.digits.isdigit() else None
+    variables = names.variables if names else kind.unknowns if kind else ()
+    if count and (not number or number > _MOST_ANONYMOUS or (variables and len(variables) != number)):
+        raise Rejected
+    if number and kind and kind.plural == (number == 1) and not names:
+        raise Rejected
+    terms: tuple[Term, ...] = variables or tuple(here.anonymous(index) for index in range(number or 1))
+    claim = holds(kind, Phrase(terms)) if kind else Claim(App("true"))
+    if kind and not variables and terms[1:]:
+        terms, claim = _in_their_form(kind, terms, claim)
+    variables = tuple(Var(name, span=here.span) for name in free_names(App("tuple", terms)))
+    spanned = (replace(part, span=part.span or here.span) for part in operands("and", claim.term))
+    own = Quantifier(force, variables, (*spanned, *(names.conditions if names else ())))
+    here.declared.update(own.names)
+    here.mentions.append(Mention(terms, here.span.start, kind.concepts if kind else ()))
+    return Phrase(terms, (*claim.pending, own))
+
+
+def _in_their_form(kind: Predicate, terms: tuple[Term, ...], claim: Claim) -> tuple[tuple[Term, ...], Claim]:
+    """ "Three consecutive integers" are n, n + 1 and n + 2, and "two squares" are a² and b²."""
+    parts = operands("and", claim.term)
+    if "consecutive" in kind.concepts:
+        step = step_between(kind.concepts)
+        later = (app("add", terms[0], Num(str(step * index))) for index in range(1, len(terms)))
+        first = conjunction(part for part in parts if free_names(part) == free_names(terms[0]))
+        return (terms[0], *later), Claim(first)
+    if len(kind.concepts) == 1 and kind.concepts[0] in _POWERS:
+        powers = tuple(app("pow", term, Num(_POWERS[kind.concepts[0]])) for term in terms)
+        return powers, Claim(conjunction(app("is_a", term, App("whole")) for term in terms))
+    return terms, claim
+
+
+def bare(here: Discourse, nominal: Nominal, count: Term | None = None) -> Phrase:
+    """A plural with no determiner."""
+    if not (nominal.kind and nominal.kind.plural) or (count and nominal.names):
+        raise Rejected
+    return introduced(here, "a", nominal, count)
+
+
+def with_names(here: Discourse, force: Force, nominal: Nominal) -> Phrase:
+    if not nominal.names:
+        raise Rejected
+    return introduced(here, force, nominal)
+
+
+def given(here: Discourse, nominal: Nominal) -> Phrase:
+    """ "The prime p", or "x > 0" as a subject: it declares and does not quantify."""
+    if not nominal.names:
+        return _referred(here, nominal.kind)
+    phrase = introduced(here, "generic", nominal)
+    *outer, own = phrase.quantifiers
+    return replace(phrase, quantifiers=(*outer, replace(own, variables=())))
+
+
+def _referred(here: Discourse, kind: Predicate | None) -> Phrase:
+    """ "The integer" is the one that was brought in without a name."""
+    if kind is None or len(kind.concepts) != 1:
+        raise Rejected
+    fitting = [
+        mention.terms
+        for mention in here.mentions
+        if bool(mention.terms[1:]) == kind.plural
+        and (kind.concepts[0] in mention.concepts or (kind.concepts == ("number",) and mention.concepts))
+    ]
+    return Phrase(here.choose(fitting))
+
+
+def restricted(phrase: Phrase, modifier: Predicate | None) -> Phrase:
+    if modifier is None:
+        return phrase
+    if not phrase.quantifiers:
+        raise Rejected
+    *outer, own = phrase.quantifiers
+    claim = holds(modifier, Phrase(phrase.terms))
+    # A variable that a modifier names may be used later: "every n with a prime factor p".
+    lifted = tuple(q for q in claim.pending[:1] if q.force == "a" and ANONYMOUS not in "".join(q.names))
+    if lifted and own.force in ("every", "each"):
+        rest = close(Claim(claim.term, claim.pending[1:]))
+        further = replace(lifted[0], force=own.force, conditions=(*lifted[0].conditions, rest))
+        return replace(phrase, quantifiers=(*outer, own, further))
+    return replace(phrase, quantifiers=(*outer, replace(own, conditions=(*own.conditions, close(claim)))))
+
+
+def coordinated(connective: Literal["and", "or", "nor"], first: Phrase, rest: Phrase) -> Phrase:
+    if first.connective != "and" or (rest.terms[1:] and rest.connective != connective):
+        raise Rejected
+    if connective != "and" and any(q.force != "a" for q in first.quantifiers + rest.quantifiers):
+        raise Rejected
+    return Phrase(first.terms + rest.terms, first.quantifiers + rest.quantifiers, connective)
+
+
+def among(connective: Literal["and", "or", "nor", "exactly one", "not all"], group: Phrase) -> Phrase:
+    """ "One of a and b", "neither of them"."""
+    if not group.terms[1:]:
+        raise Rejected
+    return replace(group, connective=connective)
+
+
+def subject(here: Discourse, phrase: Phrase) -> Phrase:
+    here.subject = phrase.terms
+    here.mentions.append(Mention(phrase.terms, here.span.start))
+    return phrase
+
+
+def pronoun(here: Discourse, plural: bool = False, reflexive: bool = False) -> Phrase:
+    if reflexive and here.subject and bool(here.subject[1:]) == plural:
+        return Phrase(here.subject)
+    fitting = [m for m in here.mentions if bool(m.terms[1:]) == plural and m.at < here.span.start]
+    recent = [mention for mention in fitting if mention.at >= here.sentence_start] or fitting
+    return Phrase(here.choose(list(dict.fromkeys(m.terms for m in recent))), pronoun=not reflexive)
+
+
+def applied(here: Discourse, concept: str, argument: Phrase) -> Phrase:
+    """A function of one argument maps over a plural; an operation of two takes all of it."""
+    if argument.connective != "and":
+        raise Rejected
+    if len(here.lexicon.concepts[concept].takes) == 1:
+        return Phrase(tuple(atom(here, concept, term) for term in argument.terms), argument.quantifiers)
+    return Phrase((folded(here, concept, argument.terms),), argument.quantifiers)
+
+
+def composed(here: Discourse, concept: str, slots: Mapping[int, Phrase]) -> Phrase:
+    """A wording with slots that names a value."""
+    args = (slots[index].terms[0] for index in sorted(slots))
+    return Phrase(
+        (atom(here, concept, *args),), tuple(q for slot in slots.values() for q in slot.quantifiers)
+    )
+
+
+def operation(here: Discourse, concept: str, left: Phrase, right: Phrase) -> Phrase:
+    return composed(here, concept, {1: left, 2: right})
+
+
+def function_given_by(here: Discourse, formula: Term) -> Phrase:
+    """ "The sequence 1/n", "the function x²"."""
+    function = as_function(here, formula)
+    if not isinstance(function, Bind):
+        raise Rejected
+    return value(function)
+
+
+def set_of_those(members: Phrase) -> Phrase:
+    """ "The set of all reals x such that…"."""
+    *outer, own = members.quantifiers
+    if len(own.variables) != 1:
+        raise Rejected
+    variable = own.variables[0]
+    return Phrase(
+        (Bind("set", variable.name, UNKNOWN, conjunction(own.conditions), span=variable.span),), tuple(outer)
+    )
+
+
+def declared(here: Discourse, names: Names) -> Phrase:
+    """ "x > 0" as a subject."""
+    if not names.conditions:
+        raise Rejected
+    return given(here, nominal(None, replace(names, variables=names.variables + names.others)))
+
+
+def continued(first: Phrase, rest: Phrase) -> Phrase:
+    """In "every prime p and integer a", the determiner covers both."""
+    force = first.quantifiers[-1].force
+    inherited = (replace(q, force=force) if q.force == "a" else q for q in rest.quantifiers)
+    return Phrase(first.terms + rest.terms, (*first.quantifiers, *inherited))
+
+
+def alternatives(phrase: Phrase) -> Phrase:
+    """ "Other than 1 and p" excludes each."""
+    return replace(phrase, connective="or") if phrase.terms[1:] else phrase
+
+
+def assigned(formula: Term) -> Phrase:
+    """The 2 of "the only solution is x = 2"."""
+    match formula:
+        case App("eq", (Var(), given)):
+            return value(given)
+    raise Rejected
+
+
+def interval(term: Term) -> Phrase:
+    return value(
+        App("open_interval", term.args) if isinstance(term, App) and term.concept == "tuple" else term
+    )
+
+
+def compound(term: Term) -> Phrase:
+    if isinstance(term, Var):
+        raise Rejected
+    return value(term)

@@ -1,0 +1,273 @@
+"""Adjectives, nouns and verb phrases."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import combinations, pairwise
+
+from formalist.prose.formula.relations import limit, membership, negation, relate
+from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
+from formalist.prose.meaning.laws import generalized
+from formalist.prose.meaning.scope import TRUE, close, condition, conjunction, connect
+from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Call,
+    Num,
+    Term,
+    Var,
+    app,
+    free_names,
+    joined,
+    operands,
+    substitute,
+)
+from formalist.statement.types import UNKNOWN
+
+OWNER, OWNERS = Var(f"{ANONYMOUS}owner"), Var(f"{ANONYMOUS}owners")
+"""Stand for whoever has "a prime factor" or "a common divisor", until the subject is known."""
+
+
+def atom(here: Discourse, concept: str, *args: Term) -> Term:
+    if concept == "member":
+        element, container = args
+        if isinstance(container, Bind) and container.binder == "set":
+            return substitute(container.body, {container.name: element})
+        return membership(element, container)
+    if concept in ("subset", "eq"):
+        return relate("⊆" if concept == "subset" else "=", *args)
+    if concept == "converges_to":
+        return limit(as_function(here, args[0]), App("infinity"), args[1])
+    takes = here.lexicon.concepts[concept].takes
+    fitted = (
+        as_function(here, a) if t.startswith("function") else a for a, t in zip(args, takes, strict=True)
+    )
+    return App(concept, tuple(fitted))
+
+
+def as_function(here: Discourse, term: Term) -> Term:
+    """People call the function `f` "f(x)", and the sequence `a` "a_n", "{a_n}" or "1/n"."""
+    match term:
+        case App("insert", (Call() as element, App("empty_set"))):
+            return as_function(here, element)
+        case Call(function, (Var(name),)) if name not in here.declared:
+            return function
+        case App() | Call() if (running := set(free_names(term)) & set("xtnk") - here.declared) and len(
+            running
+        ) == 1:
+            return Bind("lambda", running.pop(), UNKNOWN, term, span=term.span)
+    return term
+
+
+def over(phrase: Phrase, claim_of: Callable[[Term], Claim]) -> Claim:
+    """Say something of each thing that a phrase names."""
+    if len(phrase.terms) == 1 and phrase.connective == "and":
+        inner = claim_of(phrase.terms[0])
+        return Claim(inner.term, phrase.quantifiers + inner.pending)
+    parts = [close(claim_of(term)) for term in phrase.terms]
+    match phrase.connective:
+        case "and":
+            term = conjunction(parts)
+        case "or":
+            term = joined("or", parts)
+        case "nor":
+            term = conjunction(map(negation, parts))
+        case "not all":
+            term = negation(conjunction(parts))
+        case "exactly one":
+            cases = ([p if p is chosen else negation(p) for p in parts] for chosen in parts)
+            term = joined("or", map(conjunction, cases))
+    return Claim(term, phrase.quantifiers)
+
+
+def holds(predicate: Predicate, phrase: Phrase) -> Claim:
+    if predicate.collective and phrase.connective == "and":
+        inner = predicate.of(phrase.terms)
+        return Claim(inner.term, phrase.quantifiers + inner.pending)
+    return over(phrase, lambda term: predicate.of((term,)))
+
+
+def filled(here: Discourse, concept: str, slots: Mapping[int, Phrase], known: Mapping[int, Term]) -> Claim:
+    """A concept of some known arguments, and of the phrases in the other slots of its wording."""
+    if not slots:
+        return Claim(atom(here, concept, *(known[index] for index in sorted(known))))
+    (index, phrase), *rest = slots.items()
+    if phrase.pronoun and any(set(free_names(phrase.terms[0])) == set(free_names(t)) for t in known.values()):
+        raise Rejected
+    return over(phrase, lambda term: filled(here, concept, dict(rest), {**known, index: term}))
+
+
+def lexical(here: Discourse, concept: str, slots: Mapping[int, Phrase], subject: int = 1) -> Predicate:
+    return Predicate(lambda terms: filled(here, concept, slots, {subject: terms[0]}), concepts=(concept,))
+
+
+def mutual(here: Discourse, concept: str, slots: Mapping[int, Phrase]) -> Predicate:
+    """ "Coprime" of three numbers could be pairwise or not, so only equalities extend by themselves."""
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        if len(terms) < 2 or (len(terms) > 2 and concept not in ("eq", "ne")):
+            raise Rejected
+        pairs = pairwise(terms) if concept == "eq" else combinations(terms, 2)
+        return Claim(conjunction(close(filled(here, concept, slots, {1: a, 2: b})) for a, b in pairs))
+
+    return Predicate(of, collective=True, concepts=(concept,))
+
+
+def related(here: Discourse, concept: str, other: Phrase) -> Predicate:
+    return lexical(here, concept, {2: other})
+
+
+def identical(here: Discourse, other: Phrase) -> Predicate:
+    return replace(related(here, "eq", other), concepts=("identity",))
+
+
+def pairwise_(predicate: Predicate) -> Predicate:
+    return Predicate(
+        lambda terms: Claim(conjunction(close(predicate.of(p)) for p in combinations(terms, 2))), True
+    )
+
+
+def negated(predicate: Predicate) -> Predicate:
+    return Predicate(
+        lambda terms: Claim(negation(close(predicate.of(terms), negated=True))),
+        predicate.collective,
+        ("not",),
+    )
+
+
+def together(predicate: Predicate) -> Predicate:
+    """ "Both even", which "not" and "or" take as a whole."""
+    return replace(predicate, of=lambda terms: holds(predicate, Phrase(terms)), collective=True)
+
+
+def combined(concept: str, first: Predicate, second: Predicate | None) -> Predicate:
+    if second is None:
+        return first
+    if concept == "or" and first.concepts == ("not",) != second.concepts:
+        raise Rejected
+    if concept == "and" and first.concepts == second.concepts == ("identity",):
+        raise Rejected
+    if ("and" if concept == "or" else "or") in second.concepts[:1]:
+        raise Rejected
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        return connect(concept, holds(first, Phrase(terms)), holds(second, Phrase(terms)))
+
+    concepts = (concept, *first.concepts, *second.concepts)
+    return Predicate(of, first.collective or second.collective, concepts, second.plural, second.unknowns)
+
+
+def grouped(predicate: Predicate) -> Predicate:
+    """ "Either" or a comma has settled how it groups."""
+    return replace(predicate, concepts=("group", *predicate.concepts))
+
+
+def qualified(kind: Predicate, modifier: Predicate | None) -> Predicate:
+    if modifier is None:
+        return kind
+    both = combined("and", kind, grouped(modifier))
+    return replace(both, concepts=kind.concepts, plural=kind.plural, unknowns=kind.unknowns)
+
+
+def such_that(here: Discourse, claim: Claim) -> Predicate:
+    term = generalized(here, condition(claim))
+    return Predicate(lambda terms: Claim(term), collective=True)
+
+
+def of_the_form(here: Discourse, form: Phrase, aside: Phrase | None = None) -> Predicate:
+    """The variables that first occur in the form are its own: "of the form 4k + 1"."""
+    stated = tuple(
+        replace(q, force="some") for q in (*form.quantifiers, *(aside.quantifiers if aside else ()))
+    )
+    named = {name for quantifier in stated for name in quantifier.names}
+    new = tuple(v for v in here.take_new(App("tuple", form.terms)) if v.name not in named)
+    here.declared -= named
+    quantifiers = (*([Quantifier("some", new)] if new else []), *stated)
+    return identical(here, replace(form, quantifiers=quantifiers))
+
+
+def having(owned: Phrase) -> Predicate:
+    """ "Has a prime factor", "have no common divisor greater than 1"."""
+    names = {name for q in owned.quantifiers for part in q.conditions for name in free_names(part)}
+    owner = next((variable for variable in (OWNER, OWNERS) if variable.name in names), None)
+    if owner is None:
+        raise Rejected
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        def owned_by(part: Term) -> Sequence[Term]:
+            return (
+                [substitute(part, {owner.name: t}) for t in terms]
+                if owner.name in free_names(part)
+                else [part]
+            )
+
+        conditions = (
+            [c for whole in q.conditions for part in operands("and", whole) for c in owned_by(part)]
+            for q in owned.quantifiers
+        )
+        return Claim(
+            TRUE,
+            tuple(
+                replace(q, conditions=tuple(c)) for q, c in zip(owned.quantifiers, conditions, strict=True)
+            ),
+        )
+
+    return Predicate(of, collective=owner == OWNERS)
+
+
+def whose(here: Discourse, concept: str, predicate: Predicate) -> Predicate:
+    """ "Whose square is 2", "whose sum is even"."""
+    if len(here.lexicon.concepts[concept].takes) == 1:
+        return Predicate(lambda terms: predicate.of((atom(here, concept, *terms),)))
+    return Predicate(lambda terms: predicate.of((folded(here, concept, terms),)), collective=True)
+
+
+def folded(here: Discourse, concept: str, terms: Sequence[Term]) -> Term:
+    """A binary operation of two terms, or of more if it is associative."""
+    associative = ("add", "mul", "gcd", "lcm", "min", "max", "union", "intersection", "append")
+    if len(terms) < 2 or (len(terms) > 2 and concept not in associative):
+        raise Rejected
+    return reduce(lambda left, right: atom(here, concept, left, right), terms)
+
+
+def consecutive() -> Predicate:
+    """It has a meaning only beside a noun, which says what the step is."""
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        raise Rejected
+
+    return Predicate(of, collective=True, concepts=("consecutive",))
+
+
+def step_between(concepts: Sequence[str]) -> int:
+    if not set(concepts) <= {"consecutive", "even", "odd", "positive", "nonnegative", "int", "nat", "number"}:
+        raise Rejected
+    return 2 if {"even", "odd"} & set(concepts) else 1
+
+
+def in_steps(step: int) -> Predicate:
+    def of(terms: tuple[Term, ...]) -> Claim:
+        if len(terms) < 2:
+            raise Rejected
+        return Claim(conjunction(app("eq", b, app("add", a, Num(str(step)))) for a, b in pairwise(terms)))
+
+    return Predicate(of, collective=True)
+
+
+def anything() -> Predicate:
+    return Predicate(lambda terms: Claim(TRUE))
+
+
+def listed(first: Predicate, rest: Predicate) -> Predicate:
+    """A comma stands for the word that ends its list."""
+    return combined(rest.concepts[0], first, rest)
+
+
+def alike(here: Discourse, concept: str, other: Phrase) -> Predicate:
+    """ "Has the same length as l"."""
+    return whose(here, concept, identical(here, replace(other, terms=(atom(here, concept, *other.terms),))))
+
+
+def containing(here: Discourse, things: Phrase) -> Predicate:
+    return lexical(here, "member", {1: things}, subject=2)

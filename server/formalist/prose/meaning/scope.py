@@ -1,0 +1,150 @@
+"""How far a quantifier reaches: over its own clause, and further when its variables are used there."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import reduce
+
+from formalist.prose.formula.relations import negation
+from formalist.prose.meaning.values import Claim, Force, Quantifier, Rejected
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Binder,
+    Call,
+    Num,
+    Term,
+    Var,
+    app,
+    free_names,
+    fresh_name,
+    joined,
+    operands,
+    substitute,
+    subterms,
+)
+from formalist.statement.types import PROP, UNKNOWN
+
+TRUE = App("true")
+_EXISTENTIAL = ("some", "a")
+_MOVABLE = (*_EXISTENTIAL, "generic", "aside", "each", "any", "every")
+
+
+def conjunction(parts: Iterable[Term]) -> Term:
+    kept = [part for part in parts if part != TRUE]
+    return joined("and", kept) if kept[1:] else (kept or [TRUE])[0]
+
+
+def close(claim: Claim, negated: bool = False) -> Term:
+    """`negated` says that it stands under "not" or "no", where "any" means "some"."""
+    term = claim.term
+    for depth, quantifier in reversed(list(enumerate(claim.pending))):
+        under_no = negated or any(outer.force == "no" for outer in claim.pending[:depth])
+        force = "some" if quantifier.force == "any" and under_no else quantifier.force
+        term = _quantified(_aside_force(quantifier, term) if force == "aside" else force, quantifier, term)
+    return replace(term, span=claim.term.span) if claim.pending and claim.term.span else term
+
+
+def _bound(binder: Binder, variables: Iterable[Var], body: Term) -> Term:
+    return reduce(
+        lambda body, v: Bind(binder, v.name, UNKNOWN, body, span=v.span), reversed([*variables]), body
+    )
+
+
+def _quantified(force: Force, quantifier: Quantifier, body: Term) -> Term:
+    variables, conditions = quantifier.variables, quantifier.conditions
+    both = conjunction([*conditions, body])
+    if force in ("every", "each", "any", "generic", "not every"):
+        premise = conjunction(conditions)
+        universal = _bound("forall", variables, body if premise == TRUE else app("implies", premise, body))
+        return negation(universal) if force == "not every" else universal
+    if force in ("some", "a", "no"):
+        return (
+            negation(_bound("exists", variables, both))
+            if force == "no"
+            else _bound("exists", variables, both)
+        )
+    taken = {*free_names(both), *quantifier.names}
+    if force == "unique" and not variables[1:]:
+        return _bound("exists_unique", variables, both)
+    if force in ("unique", "at most one"):
+        twins = [Var(fresh_name([variable.name + "'"], taken)) for variable in variables]
+        other = substitute(both, {v.name: twin for v, twin in zip(variables, twins, strict=True)})
+        same = conjunction(app("eq", twin, v) for v, twin in zip(variables, twins, strict=True))
+        only = _bound("forall", twins, app("implies", other, same))
+        if force == "unique":
+            return _bound("exists", variables, conjunction([both, only]))
+        return _bound("forall", variables, app("implies", both, only))
+    if len(variables) != 1:
+        raise Rejected
+    if force == "eventually":
+        start = Var(fresh_name("NMK", taken))
+        later = replace(quantifier, conditions=(*conditions, app("ge", variables[0], start)))
+        return _bound("exists", [start], _quantified("every", later, body))
+    return App(
+        "infinite" if force == "infinitely many" else "finite", (_bound("set", variables, both),), type=PROP
+    )
+
+
+def _aside_force(quantifier: Quantifier, body: Term) -> Force:
+    """In "n = 2k, where k is an integer" the equation gives n a form; "k + 0 = k, where…" is a law."""
+    for part in operands("and", body):
+        match part:
+            case App("eq", (left, right)) | App("native", (App("eq", (left, right)),)):
+                on_left, on_right = (quantifier.names & set(free_names(side)) for side in (left, right))
+                if (on_right and not on_left) or (on_left and not on_right and isinstance(right, Var)):
+                    return "every" if isinstance(left, Num) and left.digits in "01" else "some"
+    return "every"
+
+
+def arguments_of_functions(term: Term) -> set[str]:
+    calls = (part for part in subterms(term) if isinstance(part, Call))
+    return {name for call in calls for arg in call.args for name in free_names(arg)}
+
+
+def connect(concept: str, left: Claim, right: Claim) -> Claim:
+    """Join two clauses, letting out the quantifiers that must cover both."""
+    if left == right or (concept == "implies" and any(q.force == "any" for q in left.pending)):
+        raise Rejected
+    from_left, left = _escape(concept, left, right, is_left=True)
+    from_right, right = _escape(concept, right, left, is_left=False)
+    parts = close(left), condition(right) if concept == "iff" else close(right)
+    term = joined(concept, parts) if concept in ("and", "or") else App(concept, parts)
+    return Claim(term, (*from_left, *from_right))
+
+
+def condition(claim: Claim) -> Term:
+    """A clause after "such that" or "iff", where "a prime divides n" means that some prime does."""
+    forces = (replace(q, force="some") if q.force == "generic" else q for q in claim.pending)
+    return close(Claim(claim.term, tuple(forces)))
+
+
+def _escape(concept: str, claim: Claim, other: Claim, is_left: bool) -> tuple[list[Quantifier], Claim]:
+    if not claim.pending:
+        return [], claim
+    rebound = {name for quantifier in other.pending for name in quantifier.names}
+    used = set(free_names(close(other)))
+    joining = concept in ("and", "or")
+
+    def escapes(quantifier: Quantifier) -> bool:
+        shared = not used.isdisjoint(quantifier.names)
+        match quantifier.force:
+            case "generic":
+                return shared or (rebound.isdisjoint(quantifier.names) and (is_left or concept != "iff"))
+            case "aside" | "each" | "any":
+                return shared
+            case "every":
+                return shared and not is_left
+            case "some" | "a":
+                return shared and (joining or (is_left and concept == "implies"))
+        return False
+
+    count = max((index for index, q in enumerate(claim.pending, 1) if escapes(q)), default=0)
+    leaving = list(claim.pending[:count])
+    in_premise = is_left and concept == "implies"
+    passengers = (*_EXISTENTIAL, "generic") if in_premise else _MOVABLE
+    if any(q.force not in passengers and not escapes(q) for q in leaving):
+        raise Rejected
+    # What exists in a premise is arbitrary for the conclusion, and an aside on both sides is a declaration.
+    declaring = [in_premise or (q.force == "aside" and not joining) for q in leaving]
+    leaving = [replace(q, force="generic") if turn else q for q, turn in zip(leaving, declaring, strict=True)]
+    return leaving, replace(claim, pending=claim.pending[count:])

@@ -1,0 +1,115 @@
+"""Interpreting parse trees, and putting sentences together as one proposition."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from inspect import getmembers, isfunction
+from typing import Any, TypeVar
+
+from formalist.prose.meaning import clauses, nouns, phrases, predicates
+from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Fork
+from formalist.prose.meaning.scope import close, connect
+from formalist.prose.meaning.values import Claim, Rejected, Sentence
+from formalist.prose.syntax.chart import Tree
+from formalist.prose.syntax.terminals import Token
+from formalist.statement.source import Span
+from formalist.statement.terms import App, Bind, Term, children, free_names, map_children, subterms
+
+Given = TypeVar("Given")
+Result = TypeVar("Result")
+_MOST_FORKS = 32
+_EITHER_WAY = "subset_either_way"
+
+
+def actions() -> dict[str, Callable[..., Any]]:
+    modules = (predicates, nouns, phrases, clauses)
+    return {name.rstrip("_"): action for module in modules for name, action in getmembers(module, isfunction)}
+
+
+def outcomes(
+    here: Discourse, work: Callable[[Discourse, Given], Result], given: Given
+) -> Iterator[tuple[Result, Discourse]]:
+    """Run the work once for every series of choices that it can make."""
+    waiting: list[tuple[int, ...]] = [()]
+    while waiting:
+        choices = waiting.pop(0)
+        forked = here.fork(choices)
+        try:
+            yield work(forked, given), forked
+        except Fork as fork:
+            waiting += [(*choices, option) for option in range(fork.options)]
+            del waiting[_MOST_FORKS:]
+        except Rejected:
+            continue
+
+
+def interpret(here: Discourse, tree: Tree | Token) -> Any:
+    if isinstance(tree, Token):
+        assert tree.term is not None
+        for name in free_names(tree.term):
+            here.first_use.setdefault(name, tree.span.start)
+        return (
+            _with_inclusion(tree.term, here.choose(["subset", "proper_subset"]))
+            if _EITHER_WAY in map(_head, subterms(tree.term))
+            else tree.term
+        )
+    values = {n: interpret(here, child) for n, child in zip(tree.rule.numbers, tree.children, strict=True)}
+    here.span = tree.span
+    value = tree.rule.action(here, values)
+    return replace(value, term=_located(value.term, tree.span)) if isinstance(value, Claim) else value
+
+
+def _head(term: Term) -> str | None:
+    return term.concept if isinstance(term, App) else None
+
+
+def _with_inclusion(term: Term, concept: str) -> Term:
+    """Authors differ on whether ⊂ allows equality."""
+    term = map_children(term, lambda child: _with_inclusion(child, concept))
+    return App(concept, children(term), span=term.span) if _head(term) == _EITHER_WAY else term
+
+
+def _located(term: Term, span: Span) -> Term:
+    if term.span is not None:
+        return term
+    if isinstance(term, App) and term.concept == "and":
+        return App("and", tuple(_located(arg, span) for arg in term.args), span=span)
+    return replace(term, span=span)
+
+
+def proposition(here: Discourse, sentences: Sequence[Sentence]) -> Term:
+    """Plain sentences before "then" or "show that" are assumptions too."""
+    last = max((index for index, sentence in enumerate(sentences) if sentence.announced), default=0)
+    steps: list[tuple[bool, Claim]] = []
+    for index, sentence in enumerate(sentences):
+        given = index < last and not any(earlier.announced for earlier in sentences[: index + 1])
+        for assumed, claim in ((True, sentence.assumption), (given, sentence.conclusion)):
+            if claim and steps and assumed and steps[-1][0]:
+                steps[-1] = (True, connect("and", steps[-1][1], claim))
+            elif claim:
+                steps.append((assumed, claim))
+    if not steps or steps[-1][0]:
+        raise Rejected
+    whole = steps.pop()[1]
+    for assumed, claim in reversed(steps):
+        whole = clauses.implies(here, claim, whole) if assumed else connect("and", claim, whole)
+    term = close(whole)
+    if _leaks(term, ANONYMOUS):
+        raise Rejected
+    return term
+
+
+def is_sound(sentence: Sentence) -> bool:
+    """Within one sentence. Things with no name may still come from an earlier one."""
+    try:
+        claims = filter(None, [sentence.assumption, sentence.conclusion])
+        return not any(_leaks(close(claim), f"{ANONYMOUS}owner") for claim in claims)
+    except Rejected:
+        return False
+
+
+def _leaks(term: Term, unnamed: str) -> bool:
+    """A witness, or a thing with no name, is used outside its scope."""
+    witnesses = {
+        part.name for part in subterms(term) if isinstance(part, Bind) and part.binder.startswith("exists")
+    }
+    return any(name in witnesses or name.startswith(unnamed) for name in free_names(term))

@@ -1,0 +1,155 @@
+"""Reading prose as a statement. Every word is read, or the ones that are not are marked."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from formalist.lexicon.concepts import Language, Lexicon
+from formalist.prose.elaboration.statements import elaborate
+from formalist.prose.formula.definitions import notation, predicates
+from formalist.prose.formula.names import survey
+from formalist.prose.languages.language import grammar
+from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.text import interpret, is_sound, outcomes, proposition
+from formalist.prose.meaning.values import Sentence
+from formalist.prose.readings import Reading, Unreadable
+from formalist.prose.syntax.asides import without_asides
+from formalist.prose.syntax.chart import MOST_PARSES, Chart, Grammar
+from formalist.prose.syntax.terminals import Token, classify
+from formalist.prose.syntax.tokens import Run, Tokenizer
+from formalist.statement.source import Span
+from formalist.statement.terms import free_names
+from formalist.statement.tree import Variable
+
+LONGEST_PROSE = 10_000
+_MOST_READINGS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class _Partial:
+    """One reading of the sentences so far."""
+
+    sentences: tuple[Sentence, ...]
+    discourse: Discourse
+
+
+def read(
+    prose: str, lexicon: Lexicon, variables: Sequence[Variable] = (), language: Language = "en"
+) -> list[Reading]:
+    """Every reading, or `Unreadable`. `variables` are those that the file has in scope."""
+    text = without_asides(prose)
+    whole = Span(len(text) - len(text.lstrip()), len(text.rstrip()))
+    if whole.end - whole.start > LONGEST_PROSE:
+        raise Unreadable(f"this is longer than the limit of {LONGEST_PROSE:,} characters", whole)
+    try:
+        return _read(text, lexicon, variables, grammar(language, lexicon))
+    except RecursionError:
+        raise Unreadable("this is nested too deeply to read", whole) from None
+
+
+def _read(text: str, lexicon: Lexicon, variables: Sequence[Variable], rules: Grammar) -> list[Reading]:
+    in_scope = {variable.name: -1 for variable in variables}
+    partials = [_Partial((), Discourse(lexicon, in_scope))]
+    unread: list[tuple[Sequence[Token], Unreadable]] = []
+    sentences = list(_sentences(_tokens(text, lexicon, variables, rules)))
+    for tokens in sentences:
+        try:
+            partials = _continued(partials, tokens, rules, text)
+        except Unreadable as problem:
+            unread.append((tokens, problem))
+    if len(unread) == len(sentences) or not all(_is_commentary(t, partials[0], rules) for t, _ in unread):
+        problems = [problem for _, problem in unread] or [Unreadable("there is no statement here")]
+        raise Unreadable(str(problems[0]), *(span for problem in problems for span in problem.spans))
+    left_out = tuple(_span(tokens) for tokens, _ in unread)
+    readings: dict[object, Reading] = {}
+    failures = [problem for _, problem in unread]
+    for partial in partials:
+        for term, _ in outcomes(partial.discourse, proposition, partial.sentences):
+            try:
+                reading = elaborate(term, lexicon, variables)
+                readings.setdefault(reading.statement, replace(reading, left_out=left_out))
+            except Unreadable as problem:
+                failures.append(problem)
+    if not readings:
+        raise failures[-1] if failures else Unreadable("this draws no conclusion", _span(sentences[-1]))
+    return list(readings.values())
+
+
+def _tokens(text: str, lexicon: Lexicon, variables: Sequence[Variable], rules: Grammar) -> list[Token]:
+    items = Tokenizer(rules.words, notation(lexicon), lexicon.macros).split(text)
+    names = survey((item.symbols for item in items if isinstance(item, Run)), notation(lexicon), variables)
+    return [classify(item, text, names, predicates(lexicon)) for item in items]
+
+
+def _sentences(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+    """A full stop ends a sentence, unless it is one of an abbreviation such as "i.e."."""
+    sentence: list[Token] = []
+    for index, token in enumerate(tokens):
+        if "." not in token.keys:
+            sentence.append(token)
+        elif sentence and not _abbreviates(tokens, index):
+            yield sentence
+            sentence = []
+    if sentence:
+        yield sentence
+
+
+def _abbreviates(tokens: Sequence[Token], stop: int) -> bool:
+    windows = (tokens[max(start, 0) : start + 4] for start in (stop - 1, stop - 3))
+    return any(
+        len(window) == 4
+        and _span(window).end - _span(window).start == 4
+        and "." in window[1].keys & window[3].keys
+        for window in windows
+    )
+
+
+def _continued(
+    partials: Sequence[_Partial], tokens: Sequence[Token], rules: Grammar, text: str
+) -> list[_Partial]:
+    """Extend each reading by the cheapest parses of a sentence that have a meaning."""
+    chart = Chart(rules, tokens)
+    parses = chart.parses("<sentence>")
+    found: dict[tuple[Sentence, ...], _Partial] = {}
+    for partial in partials:
+        partial.discourse.sentence_start = tokens[0].span.start
+        best = None
+        for cost, tree in parses:
+            if best is not None and cost > best:
+                break
+            for sentence, discourse in outcomes(partial.discourse, interpret, tree):
+                if is_sound(sentence):
+                    best, said = cost, (*partial.sentences, sentence)
+                    found.setdefault(said, _Partial(said, discourse))
+        if len(found) > _MOST_READINGS or (len(parses) == MOST_PARSES and best == parses[-1][0]):
+            raise Unreadable("this sentence can be read in too many ways", _span(tokens))
+    if not found:
+        raise _diagnosis(tokens, chart.reached if not parses else 0, rules, text)
+    return list(found.values())
+
+
+def _diagnosis(tokens: Sequence[Token], reached: int, rules: Grammar, text: str) -> Unreadable:
+    unknown = [token for token in tokens if token.term is None and token.keys.isdisjoint(rules.words)]
+    if unknown:
+        spans = [
+            span for token in unknown for span in (token.problem.spans if token.problem else [token.span])
+        ]
+        words = dict.fromkeys(f"“{token.span.of(text)}”" for token in unknown if not token.problem)
+        return Unreadable(
+            f"could not read {', '.join(words)}" if words else str(unknown[0].problem), *dict.fromkeys(spans)
+        )
+    rest = _span(tokens[min(reached, len(tokens) - 1) :])
+    return Unreadable(f"could not read “{' '.join(rest.of(text).split())}”", rest)
+
+
+def _is_commentary(tokens: Sequence[Token], partial: _Partial, rules: Grammar) -> bool:
+    """A sentence that assumes something, or speaks of the claim's variables, cannot be left out."""
+    names = {
+        name for token in tokens if token.term and "a" not in token.keys for name in free_names(token.term)
+    }
+    return tokens[0].keys.isdisjoint(rules.first("<assumption>")) and names.isdisjoint(
+        partial.discourse.first_use
+    )
+
+
+def _span(tokens: Sequence[Token]) -> Span:
+    return Span(tokens[0].span.start, tokens[-1].span.end)

@@ -1,0 +1,203 @@
+"""Splitting prose into words and formulas. A formula needs no delimiters: its signs hold it together."""
+
+import re
+import unicodedata
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from formalist.prose.formula.relations import NUMBER_SETS, RELATIONS
+from formalist.prose.formula.symbols import LETTER, Notation, Symbol, symbols
+from formalist.statement.source import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word in lower case, or a punctuation mark."""
+
+    text: str
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """The symbols of one formula."""
+
+    symbols: tuple[Symbol, ...]
+    notation: Notation
+
+    @property
+    def span(self) -> Span:
+        return Span(self.symbols[0].span.start, self.symbols[-1].span.end)
+
+
+@dataclass(frozen=True, slots=True)
+class _Piece:
+    symbol: Symbol
+    notation: Notation
+    delimited: Span | None = None
+
+
+_DELIMITED = re.compile(
+    r"""\$`(?P<latex0>[^`]+)` | \$\$`(?P<latex1>[^`]+)` | \$\$(?P<latex2>.+?)\$\$ | \$(?P<latex3>[^$]+)\$
+    | \\\((?P<latex4>.+?)\\\) | \\\[(?P<latex5>.+?)\\\] | `+(?P<code>[^`]+)`+
+    | \\begin\{(?:equation|align|gather|displaymath|math)\*?\}(?P<latex6>.+?)\\end\{\w+\*?\}""",
+    re.VERBOSE | re.DOTALL,
+)
+_WORD = re.compile(rf"(?<![\\\d_^{{])(?<!{LETTER})(?:{LETTER}|[\u0300-\u036f])+(?:[-‐‑'’]{LETTER}+)*")
+_OPENING, _CLOSING = frozenset("([{⦃⌊⌈"), frozenset(")]}⦄⌋⌉")
+_BINDERS = frozenset(["∀", "∃", "∃!", "∄", "fun"])
+_CONNECTIVES = frozenset("⇒↔∧∨")
+_INFIX = RELATIONS | _CONNECTIVES | {*"+-*/^_×±∪∩∖∘→↦:∸", "mod", "++", "::", "not", "pmod"}
+_PREFIX = _BINDERS | {*"¬√∑∏∫,", "frac", "binom", "lim"}
+_PUNCTUATION = frozenset('.,;:?"“”«»—\n')
+_WITHOUT_BRACKETS = frozenset(["sin", "cos", "tan", "log", "ln", "exp", "sqrt", "sinh", "cosh", "cot", "sec"])
+_LONGEST_PRODUCT = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Tokenizer:
+    vocabulary: Container[str]
+    notation: Container[str]
+    macros: Mapping[str, str]
+
+    def split(self, prose: str) -> list[Word | Run]:
+        items: list[Word | _Piece] = []
+        done = 0
+        for match in _DELIMITED.finditer(prose):
+            group = match.lastgroup or ""
+            notation: Notation = "code" if group == "code" else "latex"
+            items += self._bare(prose[done : match.start()], done)
+            for symbol in symbols(match[group], match.start(group), notation, self.macros):
+                if symbol.kind == "text":
+                    items += self._bare(symbol.text, symbol.span.start)
+                else:
+                    items.append(_Piece(symbol, notation, Span(*match.span())))
+            done = match.end()
+        items += self._bare(prose[done:], done)
+        return [token for found in _grouped(_punctuated(items)) for token in _trimmed(found)]
+
+    def _bare(self, text: str, start: int) -> Iterator[Word | _Piece]:
+        done = 0
+        for match in _WORD.finditer(text):
+            if parts := self._as_words(match[0], text[match.end() : match.end() + 3]):
+                yield from self._pieces(text[done : match.start()], start + done)
+                span = Span(start + match.start(), start + match.end())
+                yield from (Word(part, span) for part in parts)
+                done = match.end()
+        yield from self._pieces(text[done:], start + done)
+
+    def _pieces(self, text: str, start: int) -> Iterator[_Piece]:
+        if text.strip():
+            yield from (_Piece(symbol, "plain") for symbol in symbols(text, start, "plain", self.macros))
+
+    def _as_words(self, written: str, after: str) -> list[str]:
+        """Empty for letters that belong to a formula."""
+        word = re.sub(r"^non[-‐‑]", "non", unicodedata.normalize("NFC", written).lower().replace("’", "'"))
+        parts = re.findall(r"\w+'?", word)
+        applied = after[:1] in ("(", "^", "_", "²", "³") or (
+            word in _WITHOUT_BRACKETS and re.match(r"\s(?:\d|[^\W\d](?![^\W\d])|[(|])", after)
+        )
+        if (written in self.notation and applied) or word in ("pi", "mod") or written in ("MOD", "ZMOD"):
+            return []
+        known = any(part in self.vocabulary and len(part) > 1 for part in parts)
+        return parts if known or max(map(len, parts)) > _LONGEST_PRODUCT - (len(parts) > 1) else []
+
+
+def _punctuated(items: list[Word | _Piece]) -> list[Word | _Piece]:
+    """Turn into words the marks that belong to the sentence and not to a formula."""
+    opened: list[tuple[int, bool]] = []
+    binding = False
+    for index, item in enumerate(items):
+        if isinstance(item, Word):
+            opened, binding = [(at, True) for at, _ in opened], False
+            continue
+        text = item.symbol.text
+        binding = binding or text in _BINDERS or (text in "∑∏" and item.notation == "code")
+        if text in _OPENING:
+            opened.append((index, False))
+        elif text in _CLOSING and opened:
+            at, holds_words = opened.pop()
+            if holds_words and item.delimited is None:
+                items[at], items[index] = _as_word(items[at]), _as_word(item)
+        elif (
+            text in _PUNCTUATION
+            and (not opened or opened[-1][1])
+            and not _holds_formula(items, index, binding)
+        ):
+            items[index], binding = _as_word(item), False
+    return items
+
+
+def _holds_formula(items: Sequence[Word | _Piece], index: int, binding: bool) -> bool:
+    item, following = items[index], items[index + 1 : index + 3]
+    assert isinstance(item, _Piece)
+    texts = [piece.symbol.text for piece in following if isinstance(piece, _Piece)]
+    if not following or isinstance(following[0], Word) or following[0].delimited != item.delimited:
+        return False
+    if item.symbol.text == "\n":
+        return texts[0] in _INFIX
+    if item.symbol.text == ":" and index and isinstance(items[index - 1], _Piece):
+        return bool(item.delimited) or binding or texts[0] in NUMBER_SETS or texts[-1] == "→"
+    return binding and item.symbol.text == ","
+
+
+def _as_word(item: Word | _Piece) -> Word:
+    return item if isinstance(item, Word) else Word(item.symbol.text.replace("\n", ","), item.symbol.span)
+
+
+def _grouped(items: Sequence[Word | _Piece]) -> Iterator[Word | Run]:
+    run: list[_Piece] = []
+    depth = bars = 0
+    for index, item in enumerate([*items, Word("", Span(0, 0))]):
+        if run and (
+            isinstance(item, Word) or not (depth or _joins(run[-1], item, items[index + 1 : index + 2], bars))
+        ):
+            notation = next((piece.notation for piece in run if piece.notation != "plain"), "plain")
+            yield Run(tuple(piece.symbol for piece in run if piece.symbol.text != "\n"), notation)
+            run, depth, bars = [], 0, 0
+        if isinstance(item, _Piece):
+            run.append(item)
+            depth += (item.symbol.text in _OPENING) - (item.symbol.text in _CLOSING)
+            bars += item.symbol.text == "|"
+        elif item.text:
+            yield item
+
+
+def _joins(left: _Piece, right: _Piece, following: Sequence[Word | _Piece], bars: int) -> bool:
+    before, text = left.symbol, right.symbol.text
+    if left.delimited and right.delimited:
+        return left.delimited == right.delimited or text in RELATIONS or before.text in RELATIONS
+    if before.text in _PREFIX or before.text in _WITHOUT_BRACKETS or text in _INFIX:
+        return True
+    if text in "([" and any(
+        isinstance(p, _Piece) and p.symbol.text.lower().endswith("mod") for p in following
+    ):
+        return True
+    if before.text in _INFIX:
+        return True
+    if left.delimited or right.delimited:
+        return False
+    # In plain text, spaces do not end a product such as `2 sin x cos x`, but `a` may be an article.
+    return not right.symbol.spaced or not (
+        before.text in "aA" or text in "aA" or right.symbol.kind == "number"
+    )
+
+
+def _trimmed(token: Word | Run) -> Iterator[Word | Run]:
+    """A connective at the edge of a formula, or a quantifier after its claim, is part of the sentence."""
+    if isinstance(token, Word):
+        yield token
+        return
+    found, depth = token.symbols, 0
+    for index, symbol in enumerate(found):
+        depth += (symbol.text in _OPENING) - (symbol.text in _CLOSING)
+        at_edge = symbol.text in _CONNECTIVES and index in (0, len(found) - 1)
+        before = found[index - 1].text if index else ""
+        bodiless = not index and not any(s.text in ",:(" or s.text in _BINDERS for s in found[1:])
+        trailing = index and before not in _INFIX | _PREFIX and found[0].text not in _BINDERS
+        if at_edge or (symbol.text in ("∀", "∃") and not depth and (bodiless or trailing)):
+            yield from _trimmed(replace(token, symbols=found[:index])) if index else ()
+            yield Word(symbol.text, symbol.span)
+            yield from _trimmed(replace(token, symbols=found[index + 1 :])) if found[index + 1 :] else ()
+            return
+    yield token
