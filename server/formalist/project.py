@@ -1,0 +1,74 @@
+"""A project's `formalist.toml`. A repository writes it, so it can choose no endpoint, key or program."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from formalist.statement.source import FormalistError
+
+Model = TypeVar("Model", bound=BaseModel)
+FILE_NAME = "formalist.toml"
+_ROOT_MARKS = (FILE_NAME, "lakefile.toml", "lakefile.lean", "*.agda-lib")
+
+
+class ProjectSettings(BaseModel):
+    """Paths are relative to the project's folder, and must lie inside it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    version: Literal[1] = 1
+    language: Literal["en", "fr", "sv"] = "en"
+    """The language in which statements are read back."""
+    lexicon: str = "formalist.lexicon.toml"
+    """The file with the project's own wordings and LaTeX macros."""
+    guide: str | None = None
+    """A text on the project's conventions, for the model."""
+    prompts: str | None = None
+    """A folder of templates that replace the built-in prompts of the same names."""
+    silence: tuple[str, ...] = ()
+    """The codes of diagnostics that are never shown."""
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    root: Path
+    settings: ProjectSettings
+
+    def inside(self, relative: str | Path) -> Path:
+        path = (self.root / relative).resolve()
+        if not path.is_relative_to(self.root):
+            raise FormalistError(f"{relative} lies outside the project {self.root}, so it is not read.")
+        return path
+
+
+def project_of(file: Path) -> Project:
+    folders = file.resolve().parents
+    root = next((folder for folder in folders if any(any(folder.glob(m)) for m in _ROOT_MARKS)), folders[0])
+    return Project(root, read_toml(root / FILE_NAME, ProjectSettings) or ProjectSettings())
+
+
+def read_toml(file: Path, model: type[Model]) -> Model | None:
+    """None if there is no such file. An unchanged file gives the very same object."""
+    try:
+        found = _validated(file.read_text("utf-8-sig"), model)
+    except FileNotFoundError:
+        return None
+    except UnicodeDecodeError:
+        raise FormalistError(f"{file} is not UTF-8. Save it as UTF-8.") from None
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise FormalistError(f"{file}: {error}") from None
+    except ValidationError as error:
+        # The values stay out of the message, since one may be a key.
+        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise FormalistError(f"{file}: {'; '.join(faults)}") from None
+    assert isinstance(found, model)
+    return found
+
+
+@lru_cache(maxsize=32)
+def _validated(text: str, model: type[BaseModel]) -> BaseModel:
+    return model.model_validate(tomllib.loads(text))

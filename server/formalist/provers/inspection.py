@@ -1,0 +1,60 @@
+"""What a prover has made of the declarations in a file: the ground of read-back and the meaning checks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from formalist.provers.protocols import Comment
+from formalist.statement.source import Document, Span
+from formalist.statement.terms import Term
+from formalist.statement.tree import Definition, Statement, Variable
+
+
+@dataclass(frozen=True, slots=True)
+class Elaborated:
+    """A declaration as the prover understands it. Spans, of its clauses and terms too, are in the document.
+
+    Its terms are typed. Library constants that a concept spells come back as that concept, coercions between
+    number types as `Cast`s, other constants as `Const`s, and whatever else there is as `Verbatim`.
+    """
+
+    name: str
+    kind: Literal["theorem", "definition"]
+    span: Span
+    name_span: Span
+    signature_span: Span
+    """From after the name to the end of the type."""
+    comment: Comment | None
+    statement: Statement
+    """Of a definition: its parameters, and its type as the one conclusion."""
+    value: Term | None = None
+    """A definition's body over its parameters, where it is a plain term."""
+    proved: bool = True
+    """It has no `sorry` or hole of its own, and is no postulate."""
+    auto_bound: tuple[str, ...] = ()
+    """The variables that the prover bound by itself, because nothing declared them."""
+    asks: bool = False
+    """It has an open answer slot, so it is a question and not an assertion."""
+    scope: tuple[Variable, ...] = ()
+    """The variables that the file declares at its place."""
+    constants: tuple[Definition, ...] = ()
+    """Each `Const` that it uses, with its docstring."""
+
+
+class Inspector(Protocol):
+    async def elaborated(self, document: Document, within: Sequence[Span] | None = None) -> list[Elaborated]:
+        """The theorems and definitions that touch one of the spans, or all. Broken ones are left out."""
+
+    async def definitions(self, document: Document, declaration: Elaborated) -> Sequence[Definition]:
+        """The project's own that are visible there, for its vocabulary."""
+
+    async def unfolded(self, document: Document, declaration: Elaborated) -> Statement:
+        """Its statement with the project's own non-recursive definitions expanded in place."""
+
+    async def provable(
+        self, document: Document, goals: Sequence[tuple[Elaborated, Statement]]
+    ) -> list[bool | None]:
+        """Whether quick automation proves each statement at a declaration's place, not using the declaration.
+
+        None if it could not be stated or tried. False means only that no proof was found.
+        """
