@@ -1,0 +1,1 @@
+"""Prover-neutral algorithms: retrieval, translation by clause, equivalence and the meaning checks."""
