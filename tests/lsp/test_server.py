@@ -71,6 +71,13 @@ async def test_progress_shows_while_imports_load(lean):
         await session.until(lambda: reports[-1].kind == "end")
 
 
+async def test_an_error_shows_before_the_rest_of_the_file_is_checked(lean):
+    async with editing() as session:
+        file = session.open(*lean.source("def a : Nat := missing\n\n#eval IO.sleep 3600000\n"))
+        [error] = await file.wait_for(source="lean")
+        assert file.covered(error.range) == "missing"
+
+
 async def test_what_keeps_lean_from_running_is_said_once(obstacle):
     async with editing(obstacle.env) as session:
         file = session.open(obstacle.path, obstacle.text.replace("/--", "‸/--"))

@@ -1,6 +1,8 @@
 """Diagnostics as the user types, kept per producer: the scanner's at once, the prover's when they come."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 from lsprotocol import types
 
@@ -14,6 +16,7 @@ SCANNER = "scanner"
 DECLINED = "declined"
 # Long enough to merge a burst of changes, and too short to show beside the prover's own time.
 BURST_SECONDS = 0.01
+GLANCE_SECONDS = 0.05
 
 
 def register(editor: Editor) -> None:
@@ -63,13 +66,33 @@ async def _refresh(editor: Editor, buffer: Buffer) -> None:
             # The first check loads the imports, which is always worth a bar.
             after = NOTICEABLE_SECONDS if producer in buffer.diagnostics else 0
             with progress(editor, document.path.name, after=after) as report:
-                publish(editor, buffer, producer, await produce(prover, document, report))
+                with _relaying_early(editor, buffer) if producer == RELAY else nullcontext():
+                    found = await produce(prover, document, report)
+                publish(editor, buffer, producer, found)
     except FormalistError as error:
         # A diagnostic stays in view, where a message would pop up at each keystroke.
         first_line = buffer.positions.whole_lines(Span(0, 0))
         publish(
             editor, buffer, producer, [Diagnostic(first_line, "error", "not-run", "formalist", str(error))]
         )
+
+
+@contextmanager
+def _relaying_early(editor: Editor, buffer: Buffer) -> Iterator[None]:
+    """An error at the top of a long file must not wait until the whole file is checked."""
+
+    async def glance() -> None:
+        while True:
+            await asyncio.sleep(GLANCE_SECONDS)
+            found = editor.prover(buffer).so_far(buffer.document)
+            if found and found != buffer.diagnostics.get(RELAY):
+                publish(editor, buffer, RELAY, found)
+
+    glancing = asyncio.create_task(glance())
+    try:
+        yield
+    finally:
+        glancing.cancel()
 
 
 def _fixes(editor: Editor, buffer: Buffer, params: types.CodeActionParams) -> list[types.CodeAction]:

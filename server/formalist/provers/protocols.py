@@ -83,6 +83,9 @@ class Prover(Protocol):
     async def diagnostics(self, document: Document, progress: Progress) -> list[Diagnostic]:
         """All that the prover says of this snapshot. An unfinished check raises; it is never empty."""
 
+    def so_far(self, document: Document) -> list[Diagnostic]:
+        """What a running check of this snapshot has found. It is instant, and may be empty."""
+
     async def place(self, document: Document, comment: Comment) -> Place: ...
 
     async def hover(self, document: Document, offset: int) -> str | None:

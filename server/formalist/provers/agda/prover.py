@@ -26,6 +26,10 @@ class AgdaProver:
         async with session.turn():
             return diagnose(await session.load(document, progress), session.mirror)
 
+    def so_far(self, document: Document) -> list[Diagnostic]:
+        """Agda says everything at the end."""
+        return []
+
     async def place(self, document: Document, comment: Comment) -> AgdaPlace:
         return await AgdaPlace.at(await self._session(document), document, comment)
 

@@ -28,9 +28,15 @@ class LeanProver:
     async def diagnostics(self, document: Document, progress: Progress) -> list[Diagnostic]:
         from formalist.provers.lean.diagnostics import diagnostics
 
-        if not self.session.is_open(document.path):
+        if not self.session.worker_of(document.path):
             progress("Starting Lean")
         return await self.session.run(document, lambda worker: diagnostics(worker, progress))
+
+    def so_far(self, document: Document) -> list[Diagnostic]:
+        from formalist.provers.lean.diagnostics import messages
+
+        worker = self.session.worker_of(document.path)
+        return messages(worker) if worker and worker.is_reporting_on(document.text) else []
 
     async def place(self, document: Document, comment: Comment) -> "LeanPlace":
         from formalist.provers.lean.inquiry import Inquiry

@@ -97,8 +97,8 @@ class Session:
             raise FormalistError("Lean was stopped.")
         return starting.result()
 
-    def is_open(self, path: Path) -> bool:
-        return path.resolve() in self._workers
+    def worker_of(self, path: Path) -> Worker | None:
+        return self._workers.get(path.resolve())
 
     async def release(self, document: Document) -> None:
         self._release(document.path.resolve())

@@ -67,6 +67,13 @@ class Worker:
             if not self._holders:
                 self._free.set()
 
+    def is_reporting_on(self, text: str) -> bool:
+        """Its messages are about this text, and not about imports that failed."""
+        if not self._imports or text != self.positions.text or self.state.fatal_error:
+            return False
+        past_imports = self._line > 0 or not self.state.processing
+        return past_imports and self.state.diagnostics_version == self.state.version
+
     def retire(self) -> None:
         """Give the next request a new process."""
         self._imports = None
