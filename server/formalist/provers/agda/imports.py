@@ -72,7 +72,8 @@ def _ways(name: str, outline: Outline) -> list[str]:
     short = short_name(name)
     ways = [short, *([_SYNONYMS[short]] if short in _SYNONYMS else [])]
     qualifiers = []
-    for item in outline.declarations:
+    # `0ℤ` names its type already, so it is better opened than qualified.
+    for item in outline.declarations if not short[0].isdigit() else ():
         if item.kind in ("import", "open"):
             words = item.words
             renamed = (
@@ -113,7 +114,11 @@ def _is_free(
     if origins[short] or short in used or not words.isdisjoint(taken):
         return False
     # The library means `+_` to stand beside its own `_+_`.
-    kin = {module_of(name), module_of(meanings[name] or ""), "Agda.Builtin.Int" * (_qualifier(name) == "ℤ")}
+    kin = {
+        module_of(name),
+        module_of(meanings[name] or ""),
+        "Agda.Builtin.Int.Int" * (_qualifier(name) == "ℤ"),
+    }
     return all(module_of(rival.name) in kin - {""} for rival in rivals) if rivals else words.isdisjoint(used)
 
 
@@ -158,4 +163,6 @@ def _qualify(
         result.lines.append(f"import {module}")
     else:
         result.written |= {name: _qualified(name) for name in names}
-        result.lines.append(f"import {module} as {_qualifier(names[0])} using ({listed})")
+        # Other modules share the qualifier with the base module, so they bring only what is needed.
+        only = "" if module.endswith(".Base") else f" using ({listed})"
+        result.lines.append(f"import {module} as {_qualifier(names[0])}{only}")
