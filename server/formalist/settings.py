@@ -1,28 +1,25 @@
 """Settings, declared once. The schemas, the extension's settings and the manual's table are generated."""
 
 from typing import Literal, Self
+from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
 from pydantic.alias_generators import to_camel
 
 from formalist.statement.source import FormalistError
 
+Task = Literal["decompose", "translate", "repair", "judge", "explain", "prove", "extract", "learn"]
 
-class Settings(BaseModel):
-    """An editor sends these as `initializationOptions`, and under `formalist` when they change."""
 
+class _Section(BaseModel):
     model_config = ConfigDict(
-        frozen=True, extra="forbid", use_attribute_docstrings=True, alias_generator=to_camel
+        frozen=True,
+        extra="forbid",
+        use_attribute_docstrings=True,
+        alias_generator=to_camel,
+        str_strip_whitespace=True,
+        hide_input_in_errors=True,
     )
-
-    version: Literal[1] = 1
-    hints: bool = True
-    """Mark each unformalized comment. The quick fix works either way."""
-    quiet_for: tuple[Literal["lean", "agda"], ...] | None = None
-    """Languages whose diagnostics and hovers another server already shows. Left unset in VS Code, it is
-    `["lean"]` if the official Lean extension is enabled."""
-    pause: float = Field(default=0.7, ge=0, le=60)
-    """Seconds without typing before Formalist's own background work starts."""
 
     @classmethod
     def parse(cls, given: object) -> Self:
@@ -34,10 +31,74 @@ class Settings(BaseModel):
             raise FormalistError(f"The settings were not applied. {'; '.join(faults)}.") from None
 
 
-class LaunchSettings(BaseModel):
-    """Read by the VS Code extension alone. They choose a program, so a workspace cannot set them."""
+class ModelSettings(_Section):
+    """Only the user sets these, never a workspace."""
 
-    model_config = Settings.model_config
+    base_url: str = ""
+    """The address of an OpenAI-compatible endpoint, such as `https://api.openai.com/v1`. While it is empty,
+    nothing leaves the machine."""
+    name: str = ""
+    """The model, as the endpoint names it."""
+    api_key: SecretStr | None = None
+    """The endpoint's key. Local servers need none. In VS Code, run **Formalist: Set API Key** instead."""
+    tasks: dict[Task, str] = {}
+    """Other models of the same endpoint for single tasks, such as `{"prove": "a-prover-model"}`."""
+    token_budget: int = Field(default=200_000, ge=1)
+    """The most tokens, sent and received, that one action may spend on one statement."""
+    reply_tokens: int = Field(default=16_000, ge=1)
+    """The most tokens in one reply, reasoning included."""
+    timeout: float = Field(default=300, gt=0)
+    """Seconds that one request may take, retries included."""
+    concurrency: int = Field(default=4, ge=1, le=64)
+    """The most requests that run side by side."""
+    while_typing: bool = False
+    """Whether a pause in typing may call the model, to have the comment at the cursor formalized by the time
+    you ask."""
+
+    def model_for(self, task: Task) -> str:
+        return self.tasks.get(task) or self.name
+
+    @field_validator("base_url")
+    @classmethod
+    def _plain_address(cls, url: str) -> str:
+        parts = urlsplit(url)
+        if url and not (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0):
+            raise ValueError("it must start with https:// or http:// and a host")
+        if parts.username or parts.query or parts.fragment:
+            raise ValueError("it must hold no password and no query; a key goes in `apiKey`")
+        return url.rstrip("/").removesuffix("/chat/completions")
+
+    @field_validator("api_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        text = key.get_secret_value().strip() if key else ""
+        if not (text.isascii() and text.isprintable()):
+            raise ValueError("it holds a line break or a character outside ASCII; copy it again")
+        return SecretStr(text) if text else None
+
+
+class UserConfiguration(_Section):
+    """The user's `config.toml`."""
+
+    version: Literal[1] = 1
+    model: ModelSettings = ModelSettings()
+
+
+class Settings(_Section):
+    """An editor sends these as `initializationOptions`, and under `formalist` when they change."""
+
+    version: Literal[1] = 1
+    hints: bool = True
+    """Mark each unformalized comment. The quick fix works either way."""
+    quiet_for: tuple[Literal["lean", "agda"], ...] | None = None
+    """Languages whose diagnostics and hovers another server already shows. Left unset in VS Code, it is
+    `["lean"]` if the official Lean extension is enabled."""
+    pause: float = Field(default=0.7, ge=0, le=60)
+    """Seconds without typing before Formalist's own background work starts."""
+
+
+class LaunchSettings(_Section):
+    """Read by the VS Code extension alone. They choose a program, so a workspace cannot set them."""
 
     server_path: str = ""
     """The absolute path of the `formalist` program. If empty, the extension finds or installs one."""
