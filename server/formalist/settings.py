@@ -43,6 +43,9 @@ class ModelSettings(_Section):
     """The endpoint's key. Local servers need none. In VS Code, run **Formalist: Set API Key** instead."""
     tasks: dict[Task, str] = {}
     """Other models of the same endpoint for single tasks, such as `{"prove": "a-prover-model"}`."""
+    samples: int = Field(default=1, ge=1, le=16)
+    """How many independent translations of a statement are drawn. Those that differ in meaning are offered
+    as choices."""
     token_budget: int = Field(default=200_000, ge=1)
     """The most tokens, sent and received, that one action may spend on one statement."""
     reply_tokens: int = Field(default=16_000, ge=1)

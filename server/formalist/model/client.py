@@ -68,8 +68,17 @@ class Model:
     endpoint: Endpoint
     progress: Callable[[str], None]
     usage: Usage = field(default_factory=Usage)
+    _spent: int = 0
     _reserved: int = 0
     _settled: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def samples(self) -> int:
+        return self.endpoint.settings.samples
+
+    def afresh(self) -> "Model":
+        """A new budget, for the next statement of a batch. The usage keeps adding up."""
+        return Model(self.endpoint, self.progress, self.usage)
 
     async def ask(
         self, task: Task, messages: Sequence[Message], reply_type: type[Reply], sample: int = 0
@@ -93,7 +102,9 @@ class Model:
             return parse(text)
         completion = await self._complete(task, request)
         if completion.cut_off:
-            fault = f"The reply was cut off after {completion.reply_tokens:,} tokens (see `replyTokens`)."
+            fault = (
+                f"The reply was cut off after {completion.reply_tokens:,} tokens (see `model.replyTokens`)."
+            )
             raise BadReply(fault, completion.text)
         if not completion.text:
             raise BadReply("The reply is empty.", "")
@@ -107,6 +118,7 @@ class Model:
             self.progress(f"asking {request.model} to {task} ({self.usage} so far)")
             completion = await self.endpoint.transport.complete(request, limit)
             self.usage.add(completion)
+            self._spent += completion.prompt_tokens + completion.reply_tokens
         return completion
 
     @asynccontextmanager
@@ -119,8 +131,8 @@ class Model:
         limit = min(settings.reply_tokens, self._left() - prompt)
         if limit < min(_SHORTEST_REPLY, settings.reply_tokens):
             raise OverBudget(
-                f"The budget of {settings.token_budget:,} tokens for one action does not cover the next "
-                f"request ({self.usage} so far). The setting `tokenBudget` raises it."
+                f"The budget of {settings.token_budget:,} tokens for one statement does not cover the next "
+                f"request ({self.usage} so far). The setting `model.tokenBudget` raises it."
             )
         self._reserved += prompt + limit
         try:
@@ -130,4 +142,4 @@ class Model:
             self._settled.set()
 
     def _left(self) -> int:
-        return self.endpoint.settings.token_budget - self.usage.tokens - self._reserved
+        return self.endpoint.settings.token_budget - self._spent - self._reserved
