@@ -1,0 +1,102 @@
+"""Formulas in plain Unicode, as a mathematician writes them."""
+
+import re
+
+from formalist.prose.writer.formulas import Formulas, Level, Written, elements
+from formalist.statement.terms import App, Bind, Call, Num, Term, Var, free_names
+from formalist.statement.types import NUMBERS
+
+_VARIABLE = re.compile(r"[^\W\d_]s?[₀-₉]*'*")
+_RAISED = dict(zip("0123456789nkmij", "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵏᵐⁱʲ", strict=True))
+_INTERVALS = {"closed_interval": "[]", "left_open_interval": "(]", "right_open_interval": "[)"}
+
+
+class NotPlain(Exception):
+    """Words or code must say it."""
+
+
+class Plain(Formulas):
+    times, over, modulo = " · ", "/", "mod"
+
+    def written(self, term: Term) -> Written:
+        match term:
+            case App(
+                "mul", (Num(digits), (Var() as letter) | App("pow", (Var() as letter, _)) as factor)
+            ) if len(letter.name) == 1:
+                return digits + self.text(factor), Level.PRODUCT
+            case App("mul", (App("mul", (Num(digits), first)), second)):
+                factors = (self.text(factor, Level.APPLICATION) for factor in (first, second))
+                return self.times.join([digits, *factors]), Level.PRODUCT
+            case App("member", (element, App("open_interval", ends))):
+                return f"{self.text(element, Level.LOOSE)} ∈ ({self.listed(ends)})", Level.RELATION
+            case App("cons") if elements(term, "cons", "nil"):
+                raise NotPlain  # `[a, b]` is an interval here.
+        return super().written(term)
+
+    def particular(self, term: Term) -> Written:
+        match term:
+            case Var(name) if _VARIABLE.fullmatch(name):
+                return name, Level.ATOM
+            case Call(Var() | App("compose") | App("derivative", (Var(),)) as function, args):
+                return f"{self.text(function, Level.ATOM)}({self.listed(args)})", Level.ATOM
+            case Bind("lambda", name, _, body):
+                return f"{self.text(Var(name))} ↦ {self.text(body, Level.LOOSE)}", Level.BINDER
+            case Bind("set", name, domain, body) if domain in NUMBERS:
+                return f"{{{self.text(Var(name))} ∈ {self.text(domain)} | {self.text(body)}}}", Level.ATOM
+            case App():
+                return self._application(term)
+        raise NotPlain
+
+    def _application(self, term: App) -> Written:
+        match term:
+            case App("pow", (base, exponent)):
+                return self.text(base, Level.ATOM) + self._raised(exponent), Level.APPLICATION
+            case App("factorial", (value,)):
+                return self.text(value, Level.ATOM) + "!", Level.APPLICATION
+            case App("sqrt", (value,)):
+                return "√" + self._argument(value), Level.APPLICATION
+            case App("complement", (value,)) if "".join(free_names(value)).isupper():
+                return self.text(value, Level.ATOM) + "ᶜ", Level.APPLICATION
+            case App("derivative", (Var("f" | "g" | "h" as name),)):
+                return name + "'", Level.ATOM
+            case App("logb", (base, value)):
+                return f"log_{{{self.text(base)}}}({self.text(value)})", Level.ATOM
+            case App(concept, ends) if concept in _INTERVALS:
+                return self.listed(ends).join(_INTERVALS[concept]), Level.ATOM
+            case App("sum" | "product" as concept, (indices, Bind("lambda", index, _, body))):
+                sign = "∑" if concept == "sum" else "∏"
+                return f"{sign}{self._range(Var(index), indices)} {self._body(body)}", Level.LOOSE
+            case App("integral", (lower, upper, Bind("lambda", name, _, body))) if len(name) == 1:
+                return (
+                    f"∫_{{{self.text(lower)}}}^{{{self.text(upper)}}} {self._body(body)} d{name}",
+                    Level.LOOSE,
+                )
+        names = [name for name in self.names(term.concept) if name.isalpha()]
+        if not names or not term.args:
+            raise NotPlain
+        return f"{names[0]}({self.listed(term.args)})", Level.ATOM
+
+    def _raised(self, exponent: Term) -> str:
+        text = self._argument(exponent)
+        if all(character in _RAISED for character in text):
+            return "".join(map(_RAISED.__getitem__, text))
+        return f"^{text}"
+
+    def _argument(self, term: Term) -> str:
+        text = self.text(term)
+        return text if len(text) == 1 or text.isdigit() else f"({text})"
+
+    def _range(self, index: Var, indices: Term) -> str:
+        match indices:
+            case App("below", (count,)):
+                return f"_{{{self.text(App('lt', (index, count)))}}}"
+            case App("from_to", (first, last)):
+                return f"_{{{self.text(first, Level.LOOSE)} ≤ {self.text(App('le', (index, last)))}}}"
+            case App("divisors", (number,)):
+                return f"_{{{self.text(App('divides', (index, number)))}}}"
+        raise NotPlain
+
+    def _body(self, term: Term) -> str:
+        """After a space, a numeral or the letter a would end the formula."""
+        text = self.text(term, Level.APPLICATION)
+        return f"({text})" if re.match(r"[\daA|]", text) else text

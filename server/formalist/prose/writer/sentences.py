@@ -1,0 +1,142 @@
+"""A statement as sentences: what is given, what is supposed, what follows, and what its signs mean."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from formalist.lexicon.concepts import Language, Lexicon
+from formalist.prose.writer.ascriptions import Ascriptions
+from formalist.prose.writer.clauses import Clauses, shape
+from formalist.prose.writer.english import English
+from formalist.prose.writer.kinds import kind
+from formalist.prose.writer.naming import with_distinct_names
+from formalist.prose.writer.vocabulary import Vocabulary
+from formalist.prose.writer.voice import CLOSE, OPEN, Agreement, Voice
+from formalist.statement.terms import App, Const, Term, Var, free_names, joined, subterms
+from formalist.statement.tree import (
+    Assumption,
+    Conclusion,
+    Definition,
+    Instance,
+    LocalDefinition,
+    Premise,
+    Statement,
+    Variable,
+)
+from formalist.statement.types import PROP, TYPE
+
+_VOICES: dict[Language, type[Voice]] = {"en": English}
+_EXPLAINED = ("monus", "quotient")
+
+
+def say(
+    statement: Statement, lexicon: Lexicon, language: Language = "en", constants: Sequence[Definition] = ()
+) -> str:
+    """`constants` give the docstrings of those that the lexicon has no wording for."""
+    writer = _Writer(Vocabulary(_VOICES[language](), lexicon, constants))
+    statement = with_distinct_names(statement)
+    given = list(writer.context(statement.context))
+    claim = writer.clauses.clause(writer.shown(statement.claim), "inverted" if given else "main")
+    return writer.text([*given, writer.phrase("then", claim=claim) if given else claim])
+
+
+def say_definition(
+    name: str,
+    statement: Statement,
+    value: Term | None,
+    lexicon: Lexicon,
+    language: Language = "en",
+    constants: Sequence[Definition] = (),
+) -> str:
+    """`statement` has the parameters, and the type as its conclusion."""
+    writer = _Writer(Vocabulary(_VOICES[language](), lexicon, constants))
+    terms = (statement.claim, *([value] if value else []))
+    statement = with_distinct_names(replace(statement, conclusions=tuple(map(Conclusion, terms))))
+    type, *body = (writer.shown(conclusion.term, True) for conclusion in statement.conclusions)
+    inferred = {name for variable in statement.variables for name in free_names(variable.type)}
+    parameters = (Var(v.name) for v in statement.variables if v.type != TYPE or v.name not in inferred)
+    words, given = writer.words, list(writer.context(statement.context))
+    defined = words.formula(Const(name, tuple(parameters)))
+    if body and type == PROP:
+        return writer.text(
+            [*given, writer.phrase("means", name=defined, claim=writer.clauses.clause(body[0]))]
+        )
+    result = kind(words, type)
+    predicate = writer.phrase("is a", result.agreement, kind=result.text())
+    claim = words.voice.clause(defined, predicate, result.agreement, False, "inverted" if given else "main")
+    if body:
+        claim = writer.phrase("defined as", result.agreement, claim=claim, value=words.value(body[0]))
+    return writer.text([*given, writer.phrase("then", claim=claim) if given else claim])
+
+
+class _Writer:
+    def __init__(self, words: Vocabulary) -> None:
+        self.words, self.phrase, self.clauses = words, words.voice.phrase, Clauses(words)
+        self._used: set[str] = set()
+
+    def shown(self, term: Term, expected: bool = False) -> Term:
+        term = Ascriptions(self.words.lexicon.concepts).shown(term, expected)
+        self._used.update(part.concept for part in subterms(term) if isinstance(part, App))
+        return term
+
+    def text(self, sentences: Sequence[str]) -> str:
+        notes = [self.phrase(sign) for sign in _EXPLAINED if sign in self._used]
+        polished = map(self.words.voice.polished, [*sentences, *notes])
+        text = " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in polished)
+        return text.replace(OPEN, "").replace(CLOSE, "")
+
+    def context(self, context: Sequence[Assumption]) -> Iterator[str]:
+        clauses = [
+            replace(c, type=self.shown(c.type))
+            if isinstance(c, Variable)
+            else replace(c, term=self.shown(c.term))
+            for c in context
+        ]
+        adjectives, clauses = self._adjectives(clauses)
+
+        def sentence(clause: Assumption) -> object:
+            """Neighbours that have the same one share a sentence."""
+            match clause:
+                case Variable(name, type):
+                    return type, adjectives.get(name, "")
+                case Premise(term) if shape(term) == "atom":
+                    return Premise
+            return Instance if isinstance(clause, Instance) else id(clause)
+
+        for _, group in groupby(clauses, sentence):
+            yield self._assumed(list(group), adjectives)
+
+    def _adjectives(self, context: Sequence[Assumption]) -> tuple[dict[str, str], list[Assumption]]:
+        """Each variable takes the first premise that an adjective can say. The other clauses are left."""
+        adjectives: dict[str, str] = {}
+        types: dict[str, Term] = {}
+        left = []
+        for clause in context:
+            names = free_names(clause.term) if isinstance(clause, Premise) else []
+            if isinstance(clause, Variable):
+                types[clause.name] = clause.type
+            elif (
+                len(names) == 1
+                and names[0] in types.keys() - adjectives.keys()
+                and (adjective := self.words.adjective(clause.term, names[0], types[names[0]]))
+            ):
+                adjectives[names[0]] = adjective
+                continue
+            left.append(clause)
+        return adjectives, left
+
+    def _assumed(self, group: Sequence[Assumption], adjectives: dict[str, str]) -> str:
+        words, several = self.words, bool(group[1:])
+        terms = [Var(clause.name) if isinstance(clause, Variable) else clause.term for clause in group]
+        match group[0]:
+            case Premise():
+                return self.phrase("suppose", claim=self.clauses.clause(joined("and", terms)))
+            case LocalDefinition(name, term):
+                return self.phrase("let be", name=words.formula(Var(name)), value=words.value(term))
+        listed = words.voice.listed([words.formula(term) for term in terms])
+        if not isinstance(first := group[0], Variable):
+            return self.phrase("instances", Agreement(plural=several), instances=listed)
+        things = kind(
+            words, first.type, [adjectives[first.name]] if first.name in adjectives else [], several
+        )
+        return self.phrase("let", things.agreement, names=listed, kind=things.text())
