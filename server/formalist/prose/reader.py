@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from formalist.lexicon.concepts import Language, Lexicon
 from formalist.prose.elaboration.statements import elaborate
-from formalist.prose.formula.definitions import notation, predicates
+from formalist.prose.formula.definitions import letters, notation, predicates
 from formalist.prose.formula.names import survey
 from formalist.prose.languages.language import grammar
 from formalist.prose.meaning.discourse import Discourse
@@ -76,7 +76,12 @@ def _read(text: str, lexicon: Lexicon, variables: Sequence[Variable], rules: Gra
 
 def _tokens(text: str, lexicon: Lexicon, variables: Sequence[Variable], rules: Grammar) -> list[Token]:
     items = Tokenizer(rules.words, notation(lexicon), lexicon.macros).split(text)
-    names = survey((item.symbols for item in items if isinstance(item, Run)), notation(lexicon), variables)
+    names = survey(
+        (item.symbols for item in items if isinstance(item, Run)),
+        notation(lexicon),
+        variables,
+        letters(lexicon),
+    )
     return [classify(item, text, names, predicates(lexicon)) for item in items]
 
 

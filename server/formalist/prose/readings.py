@@ -25,6 +25,9 @@ class Reading:
     left_out: tuple[Span, ...] = ()
     """Sentences of commentary that the statement does not cover."""
 
+    unstated: frozenset[str] = frozenset()
+    """The variables, at any depth, whose types the prose does not state."""
+
     @property
     def is_whole(self) -> bool:
         """It says all that the prose says and no more, so it may be written without being seen."""

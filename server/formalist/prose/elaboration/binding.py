@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import reduce
 
+from formalist.prose.formula.relations import PLAIN_LETTERS
 from formalist.prose.meaning.scope import TRUE, arguments_of_functions, conjunction
 from formalist.prose.readings import Unreadable
 from formalist.statement.terms import (
     App,
     Bind,
+    Call,
     Num,
     Term,
     Var,
@@ -20,14 +22,15 @@ from formalist.statement.terms import (
     substitute,
     subterms,
 )
-from formalist.statement.types import TYPE, UNKNOWN
+from formalist.statement.types import TYPE, UNKNOWN, set_of
 
 _CONNECTIVES = ("and", "or", "not", "iff", "implies", "native")
 _VAGUE = (App("number"), App("whole"))
 
 
-def bind(term: Term, scope: Mapping[str, Term]) -> Term:
-    """`scope` has the types of the variables that the file declares."""
+def bind(term: Term, scope: Mapping[str, Term], defined: Mapping[str, tuple[str, int]]) -> Term:
+    """`scope` has the types of the variables that the file declares, and `defined` its one-letter names."""
+    term = _with_number_sets(term, set(free_names(term)) - scope.keys())
     declared = {
         v.name
         for part in subterms(term)
@@ -35,6 +38,7 @@ def bind(term: Term, scope: Mapping[str, Term]) -> Term:
         for v in children(part)[:1]
         if isinstance(v, Var)
     }
+    term = _with_definitions(term, {name: defined[name] for name in defined.keys() - declared - scope.keys()})
     term = _with_constants(term, declared | scope.keys())
     types = {part.name for part in subterms(term) if isinstance(part, Var) and part.type == TYPE}
     term = _as_types(term, types)
@@ -46,13 +50,51 @@ def bind(term: Term, scope: Mapping[str, Term]) -> Term:
         term = local or term
         outer += [name] * (local is None and not (name in types and name in scope))
     spans = {part.name: part.span for part in reversed([*subterms(term)]) if isinstance(part, Var)}
-    for name in sorted(reversed(outer), key=lambda name: name in types):
+    for name in sorted(outer[::-1], key=lambda name: name in types):
         term = Bind("forall", name, TYPE if name in types else UNKNOWN, term, span=spans[name])
     return _declared(term, scope)
 
 
 def _is(term: Term, concept: str) -> bool:
     return isinstance(term, App) and term.concept == concept
+
+
+def _with_number_sets(term: Term, free: set[str]) -> Term:
+    """ "x in R" means the reals, where R is nothing but a place for things to be in."""
+    capitals = {name for name in free if name.isupper()}
+    if not capitals or not capitals <= PLAIN_LETTERS.keys():
+        return term
+
+    def converted(part: Term) -> Term:
+        match part:
+            case App("member" | "subset" as concept, (element, Var(name))) if name in capitals:
+                numbers = PLAIN_LETTERS[name]
+                return App(
+                    "is_a", (element, numbers if concept == "member" else set_of(numbers)), span=part.span
+                )
+        return map_children(part, converted)
+
+    return term if capitals & set(free_names(converted(term))) else converted(term)
+
+
+def _with_definitions(term: Term, defined: Mapping[str, tuple[str, int]]) -> Term:
+    match term:
+        case _ if not defined:
+            return term
+        case Bind(_, name, _, _):
+            defined = {other: entry for other, entry in defined.items() if other != name}
+        case Call(Var(name), args) if name in defined and defined[name][1] == len(args):
+            return App(
+                defined[name][0], tuple(_with_definitions(arg, defined) for arg in args), span=term.span
+            )
+        case Var(name) if name in defined:
+            concept, arity = defined[name]
+            return (
+                Bind("lambda", "x", UNKNOWN, app(concept, Var("x")))
+                if arity == 1
+                else App(concept, span=term.span)
+            )
+    return map_children(term, lambda child: _with_definitions(child, defined))
 
 
 def _with_constants(term: Term, variables: set[str]) -> Term:

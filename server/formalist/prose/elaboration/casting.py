@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.prose.elaboration.bounds import at_most, is_plain, uncast
-from formalist.prose.elaboration.inference import operands_of
+from formalist.prose.elaboration.inference import is_operator, operands_of
 from formalist.prose.elaboration.overloads import NUMERAL
 from formalist.prose.meaning.scope import TRUE, conjunction
 from formalist.prose.readings import Unreadable
@@ -33,6 +33,8 @@ from formalist.statement.terms import (
 from formalist.statement.types import COMPLEX, INT, NAT, NUMBERS, RAT, REAL, function, widest
 
 _ZERO, _ONE = Num("0", type=NUMERAL), Num("1", type=NUMERAL)
+_BASE_FOR_EXPONENT: dict[Term, Term] = {NAT: NAT, INT: RAT, COMPLEX: COMPLEX}
+_NAMES: dict[Term, str] = {NAT: "a natural number", INT: "an integer", RAT: "a rational number"}
 _WITNESSES: dict[Term, str] = {NAT: "mnk", INT: "kmn", RAT: "qr"}
 
 
@@ -113,7 +115,7 @@ class Caster:
 
     def _applied(self, term: Term, scope: Scope) -> Term:
         """Anything but arithmetic."""
-        if not isinstance(term, App) or not self._shares_type(term):
+        if not isinstance(term, App) or not is_operator(self._concepts[term.concept]):
             term = _harmless(term)
             return map_children(term, lambda child: self._value(child, scope))
         whole = self._concepts[term.concept].takes[0] == "Z"
@@ -129,13 +131,6 @@ class Caster:
         if term.concept == "prime" and type == INT:
             return app("and", app("lt", Num("0", type=INT), *args), typed)
         return typed
-
-    def _shares_type(self, term: App) -> bool:
-        concept = self._concepts.get(term.concept)
-        bare = concept is not None and len(set(concept.takes)) == 1 and concept.takes[0] in "ANZ"
-        return bare and not any(
-            isinstance(arg, Cast) and term.type and children(term.type) for arg in term.args
-        )
 
     def _value(self, term: Term, scope: Scope) -> Term:
         match term:
@@ -177,10 +172,10 @@ class Caster:
             case App("native", (inner,)):
                 return self._least(inner, replace(scope, native=True))
             case App(concept) if term.type == NUMERAL:
-                inner = _inside(term, scope)
+                within = _inside(term, scope)
                 parts = operands_of(term)
                 type = _join(
-                    [self._least(part, inner, whole or concept == "mod", thorough) for part in parts]
+                    [self._least(part, within, whole or concept == "mod", thorough) for part in parts]
                 )
                 return (
                     widest(type, self._needs(term, type, scope, whole, thorough)) if type in NUMBERS else type
@@ -197,7 +192,7 @@ class Caster:
                 return RAT
             case App("pow", (_, exponent)) if not whole:
                 kind = self._least(exponent, scope)
-                return {NAT: NAT, INT: RAT, COMPLEX: COMPLEX}.get(kind, REAL if kind in NUMBERS else NAT)
+                return _BASE_FOR_EXPONENT.get(kind, REAL if kind in NUMBERS else NAT)
         return NAT
 
     def _at(self, term: Term, type: Term, scope: Scope) -> Term:
@@ -219,9 +214,7 @@ class Caster:
                 self._fail("a number and something else are mixed here", term, scope)
             return value
         if widest(value.type, type) != type:
-            needed = {NAT: "a natural number", INT: "an integer", RAT: "a rational number"}.get(
-                type, "a real number"
-            )
+            needed = _NAMES.get(type, "a real number")
             self._fail(f"{needed} is needed here", term, scope)
         return Cast(value.value if isinstance(value, Cast) else value, type=type, span=term.span)
 

@@ -1,6 +1,6 @@
 """Types that are not known yet, and how the use of a variable settles its type."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -78,25 +78,28 @@ class Holes:
             if isinstance(type, Hole):
                 self._traits[type].uses.add(use)
 
-    def settle(self, of_variables: list[Term], taken: set[str]) -> list[str]:
-        """Divisibility means integers, an index naturals, and otherwise reals. Returns new type variables."""
+    def settle(self, of_variables: list[Term], taken: set[str], own: Callable[[Term], Term]) -> list[str]:
+        """Divisibility means integers, an index naturals, and otherwise reals.
+
+        `own` gives the project's version of a number type. Returns the new type variables.
+        """
         for hole, traits in self._open():
             if "index" in traits.uses or ("exponent" in traits.uses and traits.counts):
-                self._solved[hole] = NAT
+                self._solved[hole] = own(NAT)
             elif "complex" in traits.uses:
-                self._solved[hole] = COMPLEX
+                self._solved[hole] = own(COMPLEX)
         for use in ("whole", None):
             self._spread()
             for hole, traits in self._open():
                 if use in traits.uses:
-                    self._solved[hole] = INT
+                    self._solved[hole] = own(INT)
         types = [self.resolved(type) for type in of_variables]
         inside = {part for type in types for child in children(type) for part in subterms(child)}
         variables: list[str] = []
         for hole, traits in self._open():
             literal = hole not in inside and hole not in types and traits.follows
             if traits.uses or (hole in types and hole not in inside):
-                self._solved[hole] = widest(NAT, *(m.floor for m in self._of(hole))) if literal else REAL
+                self._solved[hole] = widest(NAT, *(m.floor for m in self._of(hole))) if literal else own(REAL)
             else:
                 variables.append(fresh_name("αβγδ", taken | set(variables)))
                 self._solved[hole] = Var(variables[-1])
@@ -125,6 +128,8 @@ class Holes:
             return None
         if "whole" in traits.uses:
             return NAT if set(known) == {NAT} else INT
-        follows = traits.follows or traits.counts or widest(*known) in (RAT, COMPLEX)
+        if traits.counts and not {NAT, INT}.isdisjoint(known):
+            return INT if INT in known else NAT
+        follows = traits.follows or widest(*known) in (RAT, COMPLEX)
         type = widest(*known, *(meeting.floor for meeting in meetings))
         return (REAL if type == RAT and RAT not in known else type) if follows else None

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NoReturn
 
-from formalist.lexicon.concepts import Lexicon
+from formalist.lexicon.concepts import Concept, Lexicon
 from formalist.lexicon.signatures import parse_type
 from formalist.prose.elaboration.holes import COUNTING_LETTERS, Hole, Holes, Traits, Use
 from formalist.prose.elaboration.overloads import NUMERAL, overloads
@@ -28,6 +28,7 @@ from formalist.statement.terms import (
     Verbatim,
     children,
     free_names,
+    fresh_name,
     map_children,
     substitute,
     subterms,
@@ -49,6 +50,7 @@ from formalist.statement.types import (
 Types = Mapping[str, Term]
 _USES: dict[Term, Use] = {NAT: "index", INT: "whole", COMPLEX: "complex", Var("Z"): "whole"}
 _FLOORS = {"sub": INT, "neg": INT, "div": RAT}
+_PROJECTS_ONLY = ("legendre", "perpendicular", "parallel")
 _UNREAD = {
     "equivalent": "this congruence has no modulus",
     "infinity": "∞ is not a number",
@@ -69,7 +71,7 @@ class Inference:
     def run(self, term: Term) -> Term:
         typed = self._proposition(term, {})
         taken = {part.name for part in subterms(term) if isinstance(part, Var | Bind)}
-        for name in reversed(self._holes.settle(self._variables, taken)):
+        for name in reversed(self._holes.settle(self._variables, taken, self._type)):
             typed = Bind("forall", name, TYPE, typed)
         self.unstated = [
             replace(binder, domain=self._holes.resolved(binder.domain)) for binder in self.unstated
@@ -98,10 +100,11 @@ class Inference:
                 return self._holes.new(Traits(follows=follows))
             case App("function", (domain, codomain)):
                 return function(self._type(domain, follows=True), self._type(codomain, follows=False))
-            case App(concept, args) if concept in self._lexicon.concepts and (
-                own := self._overloads.own(concept)
-            ):
-                return Const(own, tuple(self._type(arg) for arg in args if arg != UNKNOWN))
+            case App("set", (App("unknown"),)) if self._overloads.sets_are_types:
+                return TYPE
+            case App(concept, args) if own := self._overloads.own(concept):
+                given = [*args, *[UNKNOWN] * len(own.takes)][: len(own.takes)]
+                return Const(own.constant or concept, tuple(map(self._type, given)))
         return map_children(type, self._type)
 
     def _infer(self, term: Term, types: Types) -> Term:
@@ -161,13 +164,17 @@ class Inference:
             case App("native", (inner,)):
                 typed = self._infer(inner, types)
                 return App("native", (typed,), type=typed.type, span=term.span)
+            case App("bracketed_fraction"):
+                return self._infer(
+                    replace(term, concept="legendre" if self._overloads.own("legendre") else "div"), types
+                )
             case App("is_a", (value, type)):
                 return self._kind(term, self._infer(value, types), type)
-            case App("not" | "and" | "or" | "implies" | "iff", args):
-                return replace(term, args=tuple(self._proposition(arg, types) for arg in args), type=None)
+            case App("not" | "and" | "or" | "implies" | "iff", parts):
+                return replace(term, args=tuple(self._proposition(part, types) for part in parts), type=None)
         concept = self._lexicon.concepts.get(term.concept)
-        if concept is None:
-            self._fail(_UNREAD.get(term.concept, "this sign has no meaning here"), term)
+        if concept is None or (term.concept in _PROJECTS_ONLY and not self._overloads.own(term.concept)):
+            self._fail(_UNREAD.get(term.concept, "nothing here defines this"), term)
         if concept.gives == "type":
             named = self._type(term)
             return (
@@ -187,14 +194,19 @@ class Inference:
 
     def _kind(self, term: App, value: Term, kind: Term) -> Term:
         """ "x is a T" where it is not the declaration of x."""
+        if kind == App("whole") and self._overloads.own("int"):
+            kind = INT
         vague = kind in (NUMERAL, App("whole"))
         type = kind if vague else self._type(kind)
         if vague or type in NUMBERS:
             if isinstance(self._type_of(value), Hole) and not vague and isinstance(value, Var):
                 self._holes.meet([self._type_of(value)], NAT, "whole" if type in (NAT, INT) else "number")
             self._meet([value], "whole" if kind == App("whole") else "number")
-        elif not isinstance(type, Const) and not self._holes.unify(self._type_of(value), type):
-            self._fail("this is not of the kind that is said", term)
+        elif not self._holes.unify(self._shape(value), type):
+            if not isinstance(type, Const):
+                self._fail("this is not of the kind that is said", term)
+            witness = Var(fresh_name("kmr", free_names(value)))
+            return self._infer(Bind("exists", witness.name, kind, App("eq", (value, witness))), {})
         return App("is_a", (value, type), span=term.span)
 
     def _concept(self, term: App, args: Sequence[Term]) -> Term:
@@ -250,6 +262,8 @@ class Inference:
         if isinstance(type, Hole) and (isinstance(target, Hole) or (exact and target not in NUMBERS)):
             self._holes.unify(type, target)
             return arg
+        if type == TYPE and _head(target) == "set":
+            return self._passed(App("universe", type=set_of(replace(arg, type=None))), target)
         if self._is_number(arg) or self._holes.is_number(target):
             if isinstance(target, App) and target not in NUMBERS:
                 self._fail("a number cannot stand here", arg)
@@ -286,6 +300,12 @@ class Inference:
         known = [type for type in leaves if not isinstance(type, Hole)]
         foreign = [type for type in known if type not in NUMBERS]
         return foreign[0] if foreign else widest(*known) if known else leaves[0] if leaves else NUMERAL
+
+
+def is_operator(concept: Concept) -> bool:
+    """Its arguments are all of one type, whichever that is: `eq`, `add`, `divides`."""
+    shared = set(concept.takes)
+    return shared in ({"A"}, {"N"}, {"Z"}) and not concept.constant and " " not in concept.gives
 
 
 def arithmetic(term: Term) -> Iterator[Term]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from formalist.lexicon.concepts import Lexicon
+from formalist.lexicon.concepts import Concept, Lexicon
 from formalist.lexicon.signatures import parse_type
 from formalist.prose.elaboration.holes import Hole
 from formalist.statement.terms import App, Const, Term, Var
@@ -13,6 +13,7 @@ from formalist.statement.types import NUMBERS
 NUMERAL = App("number")
 """The type of arithmetic on numerals alone, which fits any type of numbers."""
 _MISFIT = -100
+_ARITHMETIC = ("eq", "ne", "add", "sub", "mul", "abs")
 
 
 class Overloads:
@@ -25,10 +26,16 @@ class Overloads:
         kinds = ("nat", "int", "rat", "real", "complex", "number")
         self.own_numbers = {self._concepts[name].constant for kind in kinds for name in self._over[kind]}
 
-    def own(self, concept: str) -> str | None:
-        """The project's own version of a type or a constant, the nearest if it has several."""
-        versions = (self._concepts[name].constant for name in reversed(self._over[concept]))
-        return self._concepts[concept].constant or next(filter(None, versions), None)
+        self.sets_are_types = any(
+            concept.overloads and "type" in concept.takes and concept.gives != "type"
+            for concept in lexicon.concepts.values()
+        )
+        """The project says "finite" or "subset" of types, so those are its sets."""
+
+    def own(self, concept: str) -> Concept | None:
+        """The project's own version of a concept, the nearest if it has several."""
+        versions = (self._concepts.get(name) for name in (*reversed(self._over.get(concept, [])), concept))
+        return next((version for version in versions if version and version.constant), None)
 
     def choose(self, concept: str, types: Sequence[Term]) -> str:
         if not self._over.get(concept):
@@ -50,7 +57,12 @@ class Overloads:
             return score
         # The project's word wins a tie, unless nothing is known and it is about other things than numbers.
         about_numbers = all(p in NUMBERS or self._is_own_number(p) for p in parameters)
-        return score + (0.5 if score > 0 or about_numbers else -0.5)
+        return score + (0.5 if score > 0 or about_numbers or self._is_only(name) else -0.5)
+
+    def _is_only(self, name: str) -> bool:
+        """Its word is of sets or of nothing known, and the project has no other kind of those."""
+        concept = self._concepts[name]
+        return self.sets_are_types and "type" in concept.takes and concept.overloads not in _ARITHMETIC
 
     def _is_own_number(self, type: Term) -> bool:
         return isinstance(type, Const) and type.name in self.own_numbers

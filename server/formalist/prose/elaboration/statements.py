@@ -7,6 +7,7 @@ from formalist.lexicon.concepts import Lexicon
 from formalist.prose.elaboration.binding import bind
 from formalist.prose.elaboration.casting import Caster, Scope
 from formalist.prose.elaboration.inference import Inference
+from formalist.prose.formula.definitions import letters
 from formalist.prose.formula.relations import NUMBER_SETS
 from formalist.prose.meaning.discourse import ANONYMOUS
 from formalist.prose.meaning.scope import TRUE
@@ -23,6 +24,7 @@ from formalist.statement.terms import (
     subterms,
 )
 from formalist.statement.tree import Assumption, Premise, Variable, decompose
+from formalist.statement.types import NAT
 
 _LETTERS = {"nat": "nmklj", "int": "nmklj", "rat": "qrst", "real": "xyztu", "complex": "zwuv", "set": "ABCST"}
 _LETTERS |= {"function": "fgh", "list": "lst", "prime": "pqr", "several": "abcdk", "sequence": "abuv"}
@@ -31,7 +33,7 @@ _LETTERS |= {"function": "fgh", "list": "lst", "prime": "pqr", "several": "abcdk
 def elaborate(term: Term, lexicon: Lexicon, variables: Sequence[Variable]) -> Reading:
     scope = {variable.name: variable.type for variable in variables}
     inference = Inference(lexicon)
-    typed = inference.run(bind(term, scope))
+    typed = inference.run(bind(term, scope, letters(lexicon)))
     names = _names_for_anonymous(typed, set(scope))
     caster = Caster(lexicon)
     statement = decompose(caster.claim(_renamed(typed, names), Scope(), outer=True))
@@ -48,8 +50,9 @@ def elaborate(term: Term, lexicon: Lexicon, variables: Sequence[Variable]) -> Re
         f"{names.get(b.name, b.name)} is taken to be {_described(b.domain, lexicon)}"
         for b in inference.unstated
     )
+    unstated = frozenset(names.get(binder.name, binder.name) for binder in inference.unstated)
     context = (*map(placed, statement.context), *added)
-    return Reading(replace(statement, context=context), tuple(dict.fromkeys(notes)), added)
+    return Reading(replace(statement, context=context), tuple(dict.fromkeys(notes)), added, unstated=unstated)
 
 
 def _names_for_anonymous(term: Term, taken: set[str]) -> dict[str, str]:
@@ -65,11 +68,11 @@ def _names_for_anonymous(term: Term, taken: set[str]) -> dict[str, str]:
     for part in parts:
         if isinstance(part, Bind) and part.name.startswith(ANONYMOUS) and part.name not in names:
             kind = part.domain.concept if isinstance(part.domain, App) else "several"
-            if part.name in primes:
+            if part.name in primes and part.domain == NAT:
                 kind = "prime"
             elif kind in ("nat", "int") and part.name[:-1] + "1" in taken:
                 kind = "several"
-            elif kind == "function" and isinstance(part.domain, App) and part.domain.args[0] == App("nat"):
+            elif kind == "function" and isinstance(part.domain, App) and part.domain.args[0] == NAT:
                 kind = "sequence"
             names[part.name] = fresh_name(_LETTERS.get(kind, "xyz"), taken | set(names.values()))
     return names

@@ -39,13 +39,13 @@ class Code(Operators):
     def application(self) -> Term:
         if self.sign in ("∑", "∏"):
             concept, index = "sum" if self.take().text == "∑" else "product", self.variable()
-            _ = self.skip("in") or self.expect("∈")
+            self.expect("∈", "in")
             indices = self.sum()
             self.expect(",")
             return app(concept, indices, Bind("lambda", index, UNKNOWN, self.product()))
         if self.skip("fun") or self.skip("λ"):
             name = self.variable()
-            _ = self.skip("↦") or self.expect("⇒")
+            self.expect("↦", "⇒")
             return Bind("lambda", name, UNKNOWN, self.formula())
         head = self.argument()
         while self.argument_follows():
@@ -81,7 +81,7 @@ class Code(Operators):
 
     def methods(self, term: Term, methods: list[str]) -> Term:
         for method in methods:
-            names = (_METHODS.get(method), f"List.{method}", f"Nat.{method}", f"Function.{method}")
+            names = (_METHODS.get(method, ""), f"List.{method}", f"Nat.{method}", f"Function.{method}")
             found = next((self.names.notation[n] for n in names if n in self.names.notation), None)
             if found is None or found[0] == "map":
                 self.fail(f"“{method}” is not a known name")
@@ -97,8 +97,7 @@ class Code(Operators):
 
 
 def _applied(head: Term, argument: Term) -> Term:
-    if (isinstance(head, App) and head.concept not in ("compose", "derivative")) or head == App("derivative"):
-        assert isinstance(head, App)
+    if isinstance(head, App) and not (head.concept in ("compose", "derivative") and head.args):
         return App(head.concept, (*head.args, argument), span=head.span)
     if isinstance(head, Call):
         return Call(head.function, (*head.args, argument))

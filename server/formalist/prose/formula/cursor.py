@@ -39,8 +39,8 @@ class Cursor:
         self.index += len(texts) * found
         return found
 
-    def expect(self, text: str) -> None:
-        if not self.skip(text):
+    def expect(self, *options: str) -> None:
+        if not any(map(self.skip, options)):
             self.fail()
 
     def since(self, index: int) -> Span:

@@ -14,7 +14,20 @@ from formalist.statement.terms import Term, map_children
 @lru_cache(maxsize=16)
 def notation(lexicon: Lexicon) -> Mapping[str, tuple[str, int]]:
     concepts = lexicon.concepts.items()
-    return {name: (key, len(concept.takes)) for key, concept in concepts for name in concept.notation}
+    named = ((name, key, concept) for key, concept in concepts for name in concept.notation)
+    return {name: (key, len(concept.takes)) for name, key, concept in named if len(name) > 1}
+
+
+@lru_cache(maxsize=16)
+def letters(lexicon: Lexicon) -> Mapping[str, tuple[str, int]]:
+    """Definitions named by one letter, which a variable of the prose may hide."""
+    concepts = lexicon.concepts.items()
+    return {
+        name: (key, len(concept.takes))
+        for key, concept in concepts
+        for name in concept.notation
+        if len(name) == 1
+    }
 
 
 @lru_cache(maxsize=16)

@@ -29,6 +29,7 @@ from formalist.statement.types import NAT, NUMBERS, REAL, UNKNOWN
 _OPENERS = frozenset([*"([{⌊⌈√∑∏∫π", "frac", "binom", "bar", "lim"])
 _INTERVALS = {"[]": "closed_interval", "(]": "left_open_interval", "[)": "right_open_interval"}
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan"}
+_PARTS = {"+": ">", "-": "<", "*": "≠", **{f"{sign}0": sign for sign in "><≥≤≠"}}
 _FOLDED = frozenset(["min", "max", "gcd", "lcm"])
 _SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MINUS_ONE = app("neg", Num("1"))
@@ -70,8 +71,6 @@ class Mathematics(Operators):
 
     def fenced_factor(self) -> Term | None:
         """`2|x|` is a product, and `2|n` a divisibility."""
-        if self.next.spaced and self.symbols[self.index + 1].spaced and self.sign == "|":
-            return None
         index, fence = self.index, self.fence
         try:
             factor = self.power()
@@ -105,8 +104,7 @@ class Mathematics(Operators):
 
     def part_sign(self) -> str | None:
         """The `+` of `ℝ⁺`, or the `>` of `ℤ_{>0}`."""
-        marks = {("+",): ">", ("-",): "<", ("*",): "≠", **{(sign, "0"): sign for sign in "><≥≤≠"}}
-        for mark, sign in marks.items():
+        for mark, sign in _PARTS.items():
             if any(self.skip(script, *mark) or self.skip(script, "{", *mark, "}") for script in "^_"):
                 return sign
         return None
@@ -169,7 +167,10 @@ class Mathematics(Operators):
             case "{" if self.latex:
                 self.take()
                 return self.group()
+        stacked = self.ahead("(", "frac")
         term = self.primary()
+        if stacked and self.sign != "^" and isinstance(term, App) and term.concept == "div":
+            return App("bracketed_fraction", term.args)
         if isinstance(term, App) and term.concept == "compose" and self.skip("("):
             return Call(term, tuple(self.items(")")[0]))
         if self.sign == "_" and term not in NUMBERS and _indexed(term):
@@ -291,7 +292,7 @@ class Mathematics(Operators):
         match self.argument():
             case App("tends", (Var(name), point)):
                 return app("limit", Bind("lambda", name, UNKNOWN, self.product()), point)
-        self.fail()
+        return self.fail()
 
     def bracketed(self, pair: str, found: Sequence[Term]) -> Term:
         if len(found) == 1 and pair == "[]":

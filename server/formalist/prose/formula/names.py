@@ -38,7 +38,10 @@ class Names:
 
 
 def survey(
-    formulas: Iterable[Sequence[Symbol]], notation: Mapping[str, tuple[str, int]], scope: Iterable[Variable]
+    formulas: Iterable[Sequence[Symbol]],
+    notation: Mapping[str, tuple[str, int]],
+    scope: Iterable[Variable],
+    letters: Mapping[str, tuple[str, int]],
 ) -> Names:
     """A letter is applied if it is used as only a function can be, and never as an operand."""
     alone, applied, operands, indexed = set[str](), set[str](), set[str](), set[str]()
@@ -62,5 +65,6 @@ def survey(
     declared = {variable.name: variable.type for variable in scope}
     functions = {n for n, type in declared.items() if isinstance(type, App) and type.concept == "function"}
     functions |= (_FUNCTION_LETTERS | (applied - operands)) - declared.keys()
+    functions |= {name for name, (_, arity) in letters.items() if arity} - operands
     sequences = indexed | (functions & declared.keys())
     return Names(notation, frozenset(alone | declared.keys()), frozenset(functions), frozenset(sequences))

@@ -231,7 +231,7 @@ class Operators(Cursor, ABC):
             return reduce(lambda right, left: app("tuple", left, right), reversed(found))
         if pair == "[]":
             return collection("cons", "nil", found)
-        self.fail("these brackets do not match")
+        return self.fail("these brackets do not match")
 
     def braces(self) -> Term:
         """After the opening brace: a listed set, or a set by a condition."""

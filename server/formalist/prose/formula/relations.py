@@ -1,5 +1,7 @@
 """The propositions that relation signs make, and the types that expressions name."""
 
+from dataclasses import replace
+
 from formalist.prose.readings import Unreadable
 from formalist.statement.terms import (
     App,
@@ -17,7 +19,7 @@ from formalist.statement.terms import (
 from formalist.statement.types import COMPLEX, INT, NAT, NUMBERS, PROP, RAT, REAL, TYPE, function, set_of
 
 NUMBER_SETS: dict[str, Term] = dict(zip("ℕℤℚℝℂ", NUMBERS, strict=True))
-_PLAIN_LETTERS: dict[str, Term] = {"N": NAT, "Z": INT, "Q": RAT, "R": REAL, "C": COMPLEX}
+PLAIN_LETTERS: dict[str, Term] = {"N": NAT, "Z": INT, "Q": RAT, "R": REAL, "C": COMPLEX}
 _DIRECT = {"=": "eq", "≔": "eq", "≠": "ne", "<": "lt", "≤": "le", ">": "gt", "≥": "ge", "∣": "divides"}
 _DIRECT |= {"|": "divides", "⊊": "proper_subset", "⊥": "perpendicular", "∥": "parallel"}
 _MIRRORED = {"⊇": "⊆", "⊃": "⊂", "⊋": "⊊"}
@@ -25,7 +27,17 @@ NEGATED = {"∉": "∈", "∤": "∣", "⊈": "⊆", "≮": "<", "≰": "≤", "
 RELATIONS = frozenset([*_DIRECT, *_MIRRORED, *NEGATED, "∈", "⊆", "⊂", "≡"])
 _CONNECTIVES = frozenset(["not", "and", "or", "implies", "iff"])
 _PROPOSITIONS = frozenset(
-    [*_DIRECT.values(), *_CONNECTIVES, "member", "subset", "congruent", "is_a", "tends"]
+    [
+        *_DIRECT.values(),
+        *_CONNECTIVES,
+        "member",
+        "subset",
+        "congruent",
+        "is_a",
+        "tends",
+        "equivalent",
+        "subset_either_way",
+    ]
 )
 ZERO = Num("0")
 INDEXED = App("indexed")
@@ -75,6 +87,8 @@ def limit(function: Term, point: Term, value: Term) -> Term:
     infinity = App("infinity")
     if point != infinity:
         return App("limit_at", (function, point, value), type=PROP)
+    if isinstance(function, Bind) and function.name in ("n", "k", "m"):
+        function = replace(function, domain=NAT)
     if value == infinity:
         return App("tends_to_infinity", (function,), type=PROP)
     return App("converges_to", (function, value), type=PROP)
@@ -112,7 +126,7 @@ def as_type(term: Term) -> Term:
         case App("native", (inner,)):
             return as_type(inner)
         case Var(name):
-            return _PLAIN_LETTERS.get(name, Var(name, type=TYPE))
+            return PLAIN_LETTERS.get(name, Var(name, type=TYPE))
         case App("tends" | "implies", (domain, codomain)):
             return function(as_type(domain), as_type(codomain))
         case App("cross", (first, second)):

@@ -20,7 +20,7 @@ from formalist.statement.terms import (
 )
 from formalist.statement.types import NAT
 
-_OPERATIONS = {"add": add, "sub": sub, "mul": mul, "div": truediv}
+_OPERATIONS = {"add": add, "sub": sub, "mul": mul, "div": truediv, "bracketed_fraction": truediv}
 _SMALL = 64
 
 

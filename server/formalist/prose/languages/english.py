@@ -13,8 +13,9 @@ _WORDS = r"[^#]+"
 
 def entries(wording: str, concept: Concept) -> Iterator[Entry]:
     if concept.gives == "type" and (found := re.fullmatch(rf"an? ({_WORDS})", wording)):
-        yield Entry("<sort>", found[1], "type")
-        yield Entry("<sorts>", plural(found[1]), "type")
+        length = "compound" if " " in found[1] else "simple"
+        yield Entry(f"<{length} sort>", found[1], "type")
+        yield Entry(f"<{length} sorts>", plural(found[1]), "type")
     elif concept.gives != "prop":
         yield from _values(wording)
     elif found := re.fullmatch(r"#1 and #2 (are )?(.+)", wording):

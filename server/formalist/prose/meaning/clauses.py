@@ -3,15 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import pairwise
 
-from formalist.prose.formula.relations import limit, negation
+from formalist.prose.formula.relations import limit, negation, relate
 from formalist.prose.meaning.discourse import Discourse, Mention
 from formalist.prose.meaning.laws import generalized
 from formalist.prose.meaning.predicates import holds
 from formalist.prose.meaning.scope import TRUE, arguments_of_functions, close, conjunction, connect
 from formalist.prose.meaning.values import Claim, Names, Phrase, Predicate, Quantifier, Rejected, Sentence
 from formalist.prose.syntax.terminals import constrained, named
-from formalist.statement.terms import App, Bind, Term, Var, free_names, operands
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Call,
+    Term,
+    Var,
+    app,
+    free_names,
+    joined,
+    operands,
+    substitute,
+    subterms,
+)
 from formalist.statement.types import UNKNOWN
 
 Chain = tuple[tuple[str, Claim], ...]
@@ -130,7 +143,7 @@ def chained(here: Discourse, chain: Chain, either: bool = False) -> Claim:
         return chain[0][1]
     if words[-1] == "," and set(words) != {","}:
         raise Rejected
-    for (_, left), (word, right) in zip(chain, chain[1:], strict=False):
+    for (_, left), (word, right) in pairwise(chain):
         if word == "," and _interval_in_two_parts(left.term, right.term):
             raise Rejected
     # A comma stands for the next word of its list.
@@ -213,7 +226,7 @@ def defined(here: Discourse, claim: Claim) -> Claim:
     if variables:
         here.mentions.append(Mention(variables, here.span.start))
         here.declared.update(variable.name for variable in variables)
-    return claim
+    return replace(claim, term=generalized(here, claim.term, defining=True))
 
 
 def join_modifier(here: Discourse, claim: Claim, modifier: Predicate | None) -> Claim:
@@ -226,3 +239,59 @@ def join_modifier(here: Discourse, claim: Claim, modifier: Predicate | None) -> 
 
 def sentence(assumption: Claim | None, conclusion: Claim | None, announced: bool = False) -> Sentence:
     return Sentence(assumption, conclusion, announced)
+
+
+def in_between(ends: Phrase, things: Phrase) -> Claim:
+    """ "Between any two reals there is a rational": strictly, in whichever order the ends are."""
+    if len(ends.terms) != 2 or len(things.terms) != 1:
+        raise Rejected
+    (a, b), (middle,) = ends.terms, things.terms
+    ordered = not ends.quantifiers or any(app("lt", a, b) in q.conditions for q in ends.quantifiers)
+    orders = [(a, b)] if ordered else [(a, b), (b, a)]
+    inside = joined(
+        "or", (app("and", app("lt", low, middle), app("lt", middle, high)) for low, high in orders)
+    )
+    claim = Claim(inside, exists(things).pending)
+    return before(ends, claim) if ends.quantifiers else claim
+
+
+def or_else(formula: Term, others: Phrase, modulus: Term | None = None) -> Claim:
+    """ "x = 1 or 2"."""
+    if not isinstance(formula, App) or formula.concept not in ("eq", "equivalent") or others.quantifiers:
+        raise Rejected
+    values = (formula.args[1], *others.terms)
+    if modulus is None and formula.concept == "equivalent":
+        raise Rejected
+    return Claim(joined("or", (relate("=", formula.args[0], value, modulus) for value in values)))
+
+
+def with_equality(inequality: Claim, case: Claim) -> Claim:
+    """ "a ≤ b, with equality if and only if…"."""
+    match inequality.term:
+        case App("le" | "ge", sides):
+            return connect("and", inequality, connect("iff", Claim(App("eq", sides)), case))
+    raise Rejected
+
+
+def respectively(here: Discourse, subject: Phrase, values: Phrase) -> Claim:
+    if len(subject.terms) != len(values.terms) or values.quantifiers:
+        raise Rejected
+    equations = (app("eq", a, b) for a, b in zip(subject.terms, values.terms, strict=True))
+    return said(here, subject, Predicate(lambda terms: Claim(conjunction(equations)), collective=True))
+
+
+def sequence_given_by(here: Discourse, claim: Claim) -> Claim:
+    """ "Define a sequence by a_0 = 1 and…", which names it only in its equations."""
+    if not any(isinstance(part, Call) for part in subterms(claim.term)):
+        raise Rejected
+    return Claim(
+        close(replace(claim, term=generalized(here, claim.term) if not claim.pending else claim.term))
+    )
+
+
+def solved_by(assignment: Term, equation: Term) -> Claim:
+    """ "x = 2 is a solution of x² = 4"."""
+    match assignment, equation:
+        case App("eq", (Var(name) as unknown, value)), App(_, (claim, other)) if other == unknown:
+            return Claim(substitute(claim, {name: value}))
+    raise Rejected

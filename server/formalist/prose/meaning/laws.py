@@ -11,8 +11,13 @@ from formalist.statement.types import UNKNOWN
 _RUNNING = frozenset("xyztnk")
 
 
-def generalized(here: Discourse, premise: Term, used_later: Set[str] | None = None) -> Term:
-    """`used_later` holds the variables of the conclusion, when they are known."""
+def generalized(
+    here: Discourse, premise: Term, used_later: Set[str] | None = None, defining: bool = False
+) -> Term:
+    """`used_later` holds the variables of the conclusion, when they are known.
+
+    `defining` says that the premise introduces its function, as after "let" or "the function".
+    """
     parts = operands("and", premise)
     running = [_running(part) - here.declared for part in parts]
     if not any(running):
@@ -23,7 +28,10 @@ def generalized(here: Discourse, premise: Term, used_later: Set[str] | None = No
     closed = []
     for part, names in zip(parts, running, strict=True):
         for name in reversed(free_names(part)):
-            if name in names - fixed and _is_law(here, part, name, used_later is None or name in used_later):
+            later = used_later is None or name in used_later
+            if name in names - fixed and (
+                _defines(part, name) if defining else _is_law(here, part, name, later)
+            ):
                 part = Bind("forall", name, UNKNOWN, part, span=part.span)
         closed.append(part)
     return conjunction(closed)
@@ -42,3 +50,12 @@ def _is_law(here: Discourse, premise: Term, name: str, used_later: bool) -> bool
             indexed = any(isinstance(part, Call) and part.type == INDEXED for part in subterms(left))
             return indexed or not used_later or not isinstance(right, Var)
     return name in _RUNNING and not used_later and here.choose([True, False])
+
+
+def _defines(premise: Term, name: str) -> bool:
+    while isinstance(premise, Bind):
+        premise = premise.body
+    match premise:
+        case App("eq", (Call(Var(), args), _)):
+            return Var(name) in args
+    return False

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from formalist.prose.formula.relations import ZERO, as_type
-from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
+from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.predicates import (
     OWNER,
     OWNERS,
@@ -16,7 +16,7 @@ from formalist.prose.meaning.predicates import (
     step_between,
 )
 from formalist.prose.meaning.scope import TRUE, close, conjunction
-from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
+from formalist.prose.meaning.values import Claim, Nominal, Phrase, Predicate, Quantifier, Rejected
 from formalist.prose.readings import Unreadable
 from formalist.statement.terms import (
     App,
@@ -47,6 +47,13 @@ def of_type(here: Discourse, type: Term, plural: bool = False) -> Predicate:
 
 def sort(concept: str, *args: Term | None) -> Term:
     return App(concept, tuple(arg or UNKNOWN for arg in args))
+
+
+def holding(here: Discourse, container: Term, element: Term) -> Term:
+    """ "Tree of integers", for a project's own type with a parameter."""
+    if not isinstance(container, App) or len(here.lexicon.concepts[container.concept].takes) != 1:
+        raise Rejected
+    return app(container.concept, element)
 
 
 def adjectives(first: Predicate, rest: Sequence[Predicate] | None = None) -> tuple[Predicate, ...]:
@@ -198,7 +205,12 @@ def equation(here: Discourse, claim: Claim) -> Term:
     """Remember it for "has no solution", with its unknowns bound as a lambda's are."""
     term = close(claim)
     new = [variable for variable in here.take_new(term) if variable.name not in here.declared]
-    unknowns = [variable for variable in new if variable.name in _USUAL_UNKNOWNS] or new
+    undeclared = [Var(name) for name in free_names(term) if name not in here.declared]
+    unknowns = (
+        [variable for variable in new if variable.name in _USUAL_UNKNOWNS]
+        or new
+        or undeclared[:1] * (len(undeclared) == 1)
+    )
     if not unknowns:
         raise Rejected
     for parameter in set(new) - set(unknowns):
@@ -229,7 +241,27 @@ def solution(here: Discourse, plural: bool) -> Predicate:
     return Predicate(of, len(variables) > 1, ("solution",), plural, variables)
 
 
-def all_solutions(members: Phrase) -> Phrase:
-    if any(variable.name.startswith(ANONYMOUS) for variable in members.quantifiers[-1].variables):
+def all_solutions(nominal: Nominal) -> Nominal:
+    if not (nominal.kind and nominal.kind.unknowns):
         raise Rejected
-    return members
+    return nominal
+
+
+def closed_under(here: Discourse, concept: str) -> Predicate:
+    a, b = here.anonymous(0), here.anonymous(1)
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        *given, result = (atom(here, "member", element, terms[0]) for element in (a, b, app(concept, a, b)))
+        return Claim(close(Claim(result, (Quantifier("every", (a, b), tuple(given)),))))
+
+    return Predicate(of)
+
+
+def extreme_value(here: Discourse, concept: str, quantity: Term, domain: Phrase | None) -> Predicate:
+    """ "The minimum value of x² + 1", over its new variables or those of the domain."""
+    ranges = domain.quantifiers if domain else (Quantifier("some", here.take_new(quantity)),)
+    if not any(quantifier.variables for quantifier in ranges):
+        raise Rejected
+    value = here.anonymous()
+    attained = Claim(app("eq", value, quantity), tuple(replace(q, force="some") for q in ranges))
+    return related(here, concept, Phrase((Bind("set", value.name, UNKNOWN, close(attained)),)))

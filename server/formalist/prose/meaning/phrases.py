@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Mention
+from formalist.prose.meaning.laws import generalized
 from formalist.prose.meaning.predicates import as_function, atom, folded, holds, step_between
 from formalist.prose.meaning.scope import close, conjunction
 from formalist.prose.meaning.values import (
@@ -18,8 +19,19 @@ from formalist.prose.meaning.values import (
     Rejected,
 )
 from formalist.prose.syntax.terminals import constrained, named
-from formalist.statement.terms import App, Bind, Num, Term, Var, app, free_names, operands, substitute
-from formalist.statement.types import UNKNOWN
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Num,
+    Term,
+    Var,
+    app,
+    free_names,
+    operands,
+    substitute,
+    subterms,
+)
+from formalist.statement.types import NUMBERS, UNKNOWN
 
 _POWERS = {"is_square": "2", "is_cube": "3"}
 _MOST_ANONYMOUS = 7
@@ -90,8 +102,9 @@ def introduced(here: Discourse, force: Force, nominal: Nominal, count: Term | No
         terms, claim = _in_their_form(kind, terms, claim)
     variables = tuple(Var(name, span=here.span) for name in free_names(App("tuple", terms)))
     spanned = (replace(part, span=part.span or here.span) for part in operands("and", claim.term))
-    own = Quantifier(force, variables, (*spanned, *(names.conditions if names else ())))
-    here.declared.update(own.names)
+    here.declared.update(variable.name for variable in variables)
+    stated = (generalized(here, part, defining=True) for part in (names.conditions if names else ()))
+    own = Quantifier(force, variables, (*spanned, *stated))
     here.mentions.append(Mention(terms, here.span.start, kind.concepts if kind else ()))
     return Phrase(terms, (*claim.pending, own))
 
@@ -225,6 +238,9 @@ def set_of_those(members: Phrase) -> Phrase:
     if len(own.variables) != 1:
         raise Rejected
     variable = own.variables[0]
+    match own.conditions:
+        case (App("is_a", (_, type)),) if type in NUMBERS:
+            return value(type)
     return Phrase(
         (Bind("set", variable.name, UNKNOWN, conjunction(own.conditions), span=variable.span),), tuple(outer)
     )
@@ -267,3 +283,23 @@ def compound(term: Term) -> Phrase:
     if isinstance(term, Var):
         raise Rejected
     return value(term)
+
+
+def definite(phrase: Phrase) -> Phrase:
+    if phrase.quantifiers:
+        raise Rejected
+    return replace(phrase, connective="and") if phrase.connective == "or" else phrase
+
+
+def possessor(here: Discourse) -> Phrase:
+    """Of "its": the subject, or the one thing inside it, as in "the square of a number is its double"."""
+    inside = [
+        m.terms
+        for m in here.mentions
+        if here.subject
+        and m.concepts
+        and not m.terms[1:]
+        and m.terms != here.subject
+        and m.terms[0] in subterms(here.subject[0])
+    ]
+    return Phrase(here.choose(inside)) if inside else pronoun(here, reflexive=True)

@@ -23,7 +23,7 @@ from formalist.statement.terms import (
     operands,
     substitute,
 )
-from formalist.statement.types import UNKNOWN
+from formalist.statement.types import NAT, UNKNOWN
 
 OWNER, OWNERS = Var(f"{ANONYMOUS}owner"), Var(f"{ANONYMOUS}owners")
 """Stand for whoever has "a prime factor" or "a common divisor", until the subject is known."""
@@ -56,7 +56,8 @@ def as_function(here: Discourse, term: Term) -> Term:
         case App() | Call() if (running := set(free_names(term)) & set("xtnk") - here.declared) and len(
             running
         ) == 1:
-            return Bind("lambda", running.pop(), UNKNOWN, term, span=term.span)
+            (name,) = running
+            return Bind("lambda", name, NAT if name in "nk" else UNKNOWN, term, span=term.span)
     return term
 
 

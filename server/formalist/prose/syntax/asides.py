@@ -3,44 +3,52 @@
 import re
 
 _HEADINGS = (
-    "theorem|lemma|proposition|corollary|claim|fact|exercise|problem|example|remark|observation|thm|prop|axiom"
-    "|théorème|lemme|corollaire|exercice|axiome|sats|påstående|följdsats|övning"
+    "theorem|lemma|proposition|corollary|claim|fact|exercise|problem|example|remark"
+    "|observation|thm|prop|axiom|théorème|lemme|corollaire|exercice|axiome|sats|påstående|följdsats|övning"
 )
 _TITLES = (
-    "inequality|identity|law|laws|rule|formula|property|principle|postulate|criterion|algorithm|test|theorem|lemma"
-    "|equation|expansion|series|trichotomy|bound|case"
+    "inequality|identity|law|laws|rule|formula|property|principle|postulate|criterion|algorithm"
+    "|test|theorem|lemma|equation|expansion|series|trichotomy|bound|case"
 )
 _NUMBER = r"(?:[A-Z]?\d+[a-z]{0,8}(?:[.-]\d+)*[a-z]?|[A-Z]\b|[IVX]+\b)"
 _NAME = r"[^\W\d][\w'’–\- ]{1,60}?"
 _EMPHASIS = r"(?:\*{1,2}|_{1,2})"
 _LABEL = re.compile(
     rf"""\s*(?:\#+\s*)?(?:
-      {_EMPHASIS}(?P<emphasized>[^*_$`\n]{{2,80}}){_EMPHASIS}(?:\s*\([^()$`]*\))?(?:\s*[.:—–]|(?<=[.:][*_])|(?<=[.:][*_]{{2}})|(?=\s+[A-Z]))
+      {_EMPHASIS}(?P<emphasized>[^*_$`\n]{{2,80}}){_EMPHASIS}(?:\s*\([^()$`]*\))?
+      (?:\s*[.:—–]|(?<=[.:][*_])|(?<=[.:][*_]{{2}})|(?=\s+[A-Z]))
     | \\(?:textbf|emph|textit)\{{(?P<latex>[^{{}}$]{{2,80}})\}}\s*[.:]?
-    | (?i:{_HEADINGS})\s*{_NUMBER}?(?:\s*\((?P<bracketed>[^()$`]*)\))*(?:\s*[.:—–]|(?<=[\d)])(?=\s+[A-Z$]))
+    | (?i:{_HEADINGS})\s*{_NUMBER}?(?:\s*\((?P<bracketed>[^()$`]*)\))*
+      (?:\s*[.:—–]|(?<=[\d)])(?=\s+[A-Z$]))
     | [(\[](?P<alone>[^()\[\]$`=<>]{{1,80}})[)\]]\s*[.:]?(?=\s+[A-Z$`])
     | (?:\d+(?:\.\d+)*|[a-z])[.)](?=\s+[A-Z$`])
     | [A-Za-z][a-z]+(?:[A-Z][a-z]+|\d+[a-z]*)+\.(?=\s)
-    | (?P<titled>(?:{_NAME})?\b(?i:{_TITLES})(?:\s+(?:of|for)\s+{_NAME})?)(?:\s*\([^()$`]*\))?\s*(?::|\.(?=\s+\S))
-    | (?P<property>[A-Z][a-z]+(?:ity|ness|ence|ion|try)\s+of\s+{_NAME}|[A-Z][\w'’]*(?:[-– ][A-Z][\w'’]*){{0,3}})\s*:
+    | (?P<titled>(?:{_NAME})?\b(?i:{_TITLES})(?:\s+(?:of|for)\s+{_NAME})?)
+      (?:\s*\([^()$`]*\))?\s*(?::|\.(?=\s+\S))
+    | (?P<property>[A-Z][a-z]+(?:ity|ness|ence|ion|try)\s+of\s+{_NAME}
+      |[A-Z][\w'’]*(?:[-– ][A-Z][\w'’]*){{0,3}})\s*:
     )""",
     re.VERBOSE,
 )
 _MEANINGFUL = re.compile(
-    r"\b(?:not|no|non|false|wrong|incorrect|fails?|counterexample|disproved?|refuted?|todo|fixme|hypothesis|assumption"
-    r"|assume|suppose|let|if|when|for all|for every|every|prove|show|is|are|satisfies|consider|given|modulo|mod|in|only)\b",
+    r"\b(?:not|no|non|false|wrong|incorrect|fails?|counterexample|disproved?|refuted?"
+    r"|todo|fixme|hypothesis|assumption|assume|suppose|let|if|when|for all|for every|every"
+    r"|prove|show|is|are|satisfies|consider|given|modulo|mod|in|only)\b",
     re.IGNORECASE,
 )
 _SKIPPED = re.compile(
     r"""(?:^|(?<=[.\n]))\s*[*_]*(?:Proof|Démonstration|Preuve|Bevis)[*_]*[.:].*
     | \\(?:cite|label|ref|eqref)(?:\[[^\]]*\])?\{[^{}]*\}
     | \(?(?:[Ss]ee\s+(?:also\s+)?)?(?:\[[^\]]*\]\(https?://[^)\s]*\)|<?https?://[^\s)]*[^\s).])\)?
-    | (?<=[.\s])[(\[](?:[Ss]ee\s|[Cc]f\.\s)?[A-Z][^\W\d_]{2,}(?:[\s,.;–'’-]+(?:[A-Z\d§][\w.]*|s|and|et\ al|pp?|theorem|lemma|inequality|identity))*[)\]](?=\.?\s*$)
+    | (?<=[.\s])[(\[](?:[Ss]ee\s|[Cc]f\.\s)?[A-Z][^\W\d_]{2,}
+      (?:[\s,.;–'’-]+(?:[A-Z\d§][\w.]*|s|and|et\ al|pp?|theorem|lemma|inequality|identity))*
+      [)\]](?=\.?\s*$)
     | [∎□]""",
     re.VERBOSE | re.DOTALL,
 )
 _MARKS = re.compile(
-    r"(?<![\w*$)}])(\*{1,2}|_)(?=[^\W\d_]{2})[^*_$`\n]+(?<=\S)(\1)(?![\w*])|(\\(?:emph|textbf|textit)\{)[^{}$]*(\})"
+    r"(?<![\w*$)}])(\*{1,2}|_)(?=[^\W\d_]{2})[^*_$`\n]+(?<=\S)(\1)(?![\w*])"
+    r"|(\\(?:emph|textbf|textit)\{)[^{}$]*(\})"
 )
 
 

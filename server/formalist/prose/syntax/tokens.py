@@ -152,7 +152,7 @@ def _grouped(items: Sequence[Word | _Piece]) -> Iterator[Word | Run]:
         if run and (
             isinstance(item, Word) or not (depth or _joins(run[-1], item, items[index + 1 : index + 2], bars))
         ):
-            notation = next((piece.notation for piece in run if piece.notation != "plain"), "plain")
+            notation: Notation = next((piece.notation for piece in run if piece.notation != "plain"), "plain")
             yield Run(tuple(piece.symbol for piece in run if piece.symbol.text != "\n"), notation)
             run, depth, bars = [], 0, 0
         if isinstance(item, _Piece):
@@ -189,6 +189,16 @@ def _trimmed(token: Word | Run) -> Iterator[Word | Run]:
         yield token
         return
     found, depth = token.symbols, 0
+    texts = [symbol.text for symbol in found]
+    modulus = next(
+        (i for i, text in enumerate(texts) if text == "pmod" or texts[i : i + 2] == ["(", "mod"]), 0
+    )
+    if modulus and RELATIONS.isdisjoint(texts):
+        # As in "x ≡ 0 or 1 (mod 4)", or "x is congruent to 1 (mod 4)".
+        rest = found[modulus + 1 :] if texts[modulus] == "pmod" else found[modulus + 2 : -1]
+        yield from (replace(token, symbols=found[:modulus]), Word("modulo", found[modulus].span))
+        yield from [replace(token, symbols=rest)] * bool(rest)
+        return
     for index, symbol in enumerate(found):
         depth += (symbol.text in _OPENING) - (symbol.text in _CLOSING)
         at_edge = symbol.text in _CONNECTIVES and index in (0, len(found) - 1)

@@ -35,6 +35,8 @@ _Items = Sequence[str | _Group]
 class Signatures:
     def __init__(self, types: Iterable[str] = (), type_variables: Iterable[str] = ()) -> None:
         self._types, self._variables = set(types), set(type_variables)
+        self.universes: set[str] = set()
+        """The project's own names for `Set`, which it uses for propositions."""
 
     def add_type(self, name: str) -> None:
         """The name is the project's own, even if a library has one like it."""
@@ -49,6 +51,7 @@ class Signatures:
     def definition(self, name: str, signature: str, documentation: str = "") -> Definition | None:
         """A proof has none."""
         local = Signatures(self._types, self._variables)
+        local.universes = self.universes
         parameters, last = local._telescope(_nest(signature))
         result = local._term(last)
         if result is None:
@@ -114,7 +117,7 @@ class Signatures:
 
     def _applied(self, head: str, args: _Items) -> Term | None:
         name = _short(head)
-        if _PROPOSITIONS.fullmatch(name):
+        if _PROPOSITIONS.fullmatch(name) or head in self.universes:
             return PROP
         if head not in self._types and _SORT.fullmatch(name):
             return TYPE

@@ -80,6 +80,8 @@ async def vocabulary_at(scope: Scope) -> Vocabulary:
     ambient = [name for name, origins in in_scope.items() if _is_ambient(origins, name in visible)]
     signatures = await scope.types(visible) | await scope.types(ambient, normalised=True)
     reader = Signatures((), [name for name, text in bound.items() if Signatures().type(text) == TYPE])
+    values = await scope.values(name for name, text in signatures.items() if Signatures().type(text) == TYPE)
+    reader.universes = {name for name, value in values.items() if Signatures().type(value) == TYPE}
     reader.add_types(signatures)
     if "_≈_" in ambient:
         _add_carrier(reader, signatures.get("_≈_", ""))
@@ -98,9 +100,6 @@ async def vocabulary_at(scope: Scope) -> Vocabulary:
 
     fixities = {name: _fixity(each.outline, each.name) for name, each in visible.items() if "_" in name}
     fixities |= {name: _fixity_at(in_scope[name][0], name, outline) for name in ambient if "_" in name}
-    values = await scope.values(
-        name for name, each in known.items() if each.result == TYPE and not each.parameters
-    )
     aliases = {name: reader.type(value) or Const(name) for name, value in values.items()}
     literal = reader.type((await scope.types(["0"])).get("0", ""))
     worded = {operation.name for operation in operations}

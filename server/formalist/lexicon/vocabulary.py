@@ -1,0 +1,82 @@
+"""The layer of the lexicon that a project's own definitions make."""
+
+import re
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
+from typing import get_args
+
+from formalist.lexicon.concepts import Concept, Language, Lexicon
+from formalist.lexicon.documented import documented_wordings
+from formalist.lexicon.named import named_wordings
+from formalist.lexicon.signatures import type_text
+from formalist.statement.terms import Term
+from formalist.statement.tree import Definition
+from formalist.statement.types import PROP, TYPE
+
+_SIGNS = frozenset(["add", "sub", "mul", "div", "neg", "pow", "abs", "eq", "ne", "lt", "le", "gt", "ge"])
+_OTHER_WORDS_FOR_SIGNS = {f"the {kind} product of #1 and #2": "mul" for kind in ("dot", "inner", "scalar")}
+_OTHER_WORDS_FOR_SIGNS |= {"the length of #1": "abs"}
+
+
+def concept_name(constant: str) -> str:
+    return f"`{constant}`"
+
+
+def learned(definition: Definition) -> Concept:
+    """Its documentation's wording comes first, and is the one that is written."""
+    variables: dict[Term, str] = {}
+    documented = documented_wordings(definition)
+    if definition.result == TYPE and documented and documented[0].startswith("#"):
+        definition = replace(definition, result=PROP)
+    wordings = [*documented, *named_wordings(definition)]
+    if definition.result == TYPE and any(parameter.type != TYPE for parameter in definition.parameters):
+        wordings = []
+    return Concept(
+        takes=tuple(type_text(parameter.type, variables) for parameter in definition.parameters),
+        gives=type_text(definition.result, variables),
+        constant=definition.name,
+        notation=(definition.name,),
+        en=tuple(dict.fromkeys(wordings)),
+    )
+
+
+def with_overloads(base: Lexicon, own: Sequence[tuple[str, Concept]]) -> dict[str, Concept]:
+    """A definition with the words or the name of a known concept is what they mean for its types.
+
+    One that takes over several concepts gets an entry for each, with the wordings that it shares with it.
+    """
+    owners = {key: name for name, concept in reversed(base.concepts.items()) for key in _keys(concept)}
+    layer: dict[str, Concept] = {}
+    for name, concept in own:
+        keys = list(_keys(concept))
+        known = [table[key] for table in (owners, _OTHER_WORDS_FOR_SIGNS) for key in keys if key in table]
+        # A `difference` of natural numbers does not take over their minus sign.
+        is_foreign = any("`" in type or type == "type" for type in concept.takes)
+        targets = list(dict.fromkeys(target for target in known if is_foreign or target not in _SIGNS))
+        unnamed = concept.model_copy(update={"notation": ()})
+        layer[name] = _part(
+            concept, next(iter(targets), None), {k for k in keys if owners.get(k) not in targets[1:]}
+        )
+        for target in targets[1:]:
+            layer[f"{name} as {target}"] = _part(
+                unnamed, target, {k for k in keys if owners.get(k) == target}
+            )
+        owners |= {key: name for key in keys if key not in owners}
+    return layer
+
+
+def _part(concept: Concept, overloads: str | None, keys: Set[str]) -> Concept:
+    wordings = {
+        language: tuple(w for w in concept.wordings(language) if _key(w) in keys)
+        for language in get_args(Language)
+    }
+    return concept.model_copy(update={"overloads": concept.overloads or overloads, **wordings})
+
+
+def _keys(concept: Concept) -> Iterator[str]:
+    yield from map(_key, (*concept.en, *concept.fr, *concept.sv))
+    yield from (f"{name}/{len(concept.takes)}" for name in concept.notation)
+
+
+def _key(wording: str) -> str:
+    return re.sub(r"\ban\b", "a", wording.lower()).replace(" between #1 and", " of #1 and")
