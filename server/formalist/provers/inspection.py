@@ -6,8 +6,13 @@ from typing import Literal, Protocol
 
 from formalist.provers.protocols import Comment
 from formalist.statement.source import Document, Span
-from formalist.statement.terms import Term
+from formalist.statement.terms import Term, Verbatim
 from formalist.statement.tree import Definition, Statement, Variable
+
+PROOF = Verbatim("⋯")
+"""A proof inside a statement, such as that an index is in range."""
+ANSWER = Verbatim("answer(sorry)")
+"""An open answer slot. Where the answer is a value, it has that value's type."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,10 +20,13 @@ class Elaborated:
     """A declaration as the prover understands it. Spans, of its clauses and terms too, are in the document.
 
     Its terms are typed. Library constants that a concept spells come back as that concept, coercions between
-    number types as `Cast`s, other constants as `Const`s, and whatever else there is as `Verbatim`.
+    number types as `Cast`s, other constants as `Const`s, and whatever else there is as `Verbatim`. An operator is
+    its concept in any structure, so look at the types. A variable that would shadow another gets a prime,
+    while its span still shows the name as written. A term that is not written as such has no span.
     """
 
     name: str
+    """In full. An `example` has the empty name."""
     kind: Literal["theorem", "definition"]
     span: Span
     name_span: Span
@@ -36,9 +44,11 @@ class Elaborated:
     asks: bool = False
     """It has an open answer slot, so it is a question and not an assertion."""
     scope: tuple[Variable, ...] = ()
-    """The variables that the file declares at its place."""
+    """Those of its variables that the section or module declares."""
     constants: tuple[Definition, ...] = ()
     """Each `Const` that it uses, with its docstring."""
+    own: frozenset[str] = frozenset()
+    """The names of those that the project itself defines."""
 
 
 class Inspector(Protocol):
@@ -56,5 +66,12 @@ class Inspector(Protocol):
     ) -> list[bool | None]:
         """Whether quick automation proves each statement at a declaration's place, not using the declaration.
 
-        None if it could not be stated or tried. False means only that no proof was found.
+        None if it could not be stated or tried. False means only that no proof was found. The statements
+        are elaborated as they are, so text from a model must have passed the guard.
         """
+
+    async def signature(self, document: Document, declaration: Elaborated, statement: Statement) -> str:
+        """The text that states it, to stand at the `signature_span`. Raises `Inexpressible`."""
+
+    async def phrase(self, document: Document, declaration: Elaborated, term: Term) -> str:
+        """One clause or type, whose variables are bound there. Raises `Inexpressible`."""

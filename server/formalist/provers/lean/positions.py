@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import accumulate
 
 from leanclient.aio.convert import codepoint_to_utf16, utf16_to_codepoint
 
@@ -30,8 +31,22 @@ class Positions:
     def lines(self) -> int:
         return len(self._starts)
 
+    @cached_property
+    def _encoded(self) -> list[bytes]:
+        return [self._line(line).encode(errors="replace") for line in range(self.lines)]
+
+    @cached_property
+    def _byte_starts(self) -> list[int]:
+        return list(accumulate((len(line) + 1 for line in self._encoded[:-1]), initial=0))
+
     def byte(self, offset: int) -> int:
-        return len(self.sent[: max(offset - self._first, 0)].replace("\r\n", "\n").encode())
+        line = max(bisect_right(self._starts, offset) - 1, 0)
+        before = self._line(line)[: max(offset - self._starts[line], 0)]
+        return self._byte_starts[line] + len(before.encode(errors="replace"))
+
+    def offset(self, byte: int) -> int:
+        line = bisect_right(self._byte_starts, byte) - 1
+        return self._starts[line] + len(self._encoded[line][: byte - self._byte_starts[line]].decode())
 
     def position(self, offset: int) -> dict[str, int]:
         line = max(bisect_right(self._starts, offset) - 1, 0)

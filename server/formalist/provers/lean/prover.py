@@ -8,6 +8,7 @@ from formalist.provers.protocols import Comment, Finding, Progress
 from formalist.statement.source import Diagnostic, Document
 
 if TYPE_CHECKING:
+    from formalist.provers.lean.inspector import LeanInspector
     from formalist.provers.lean.place import LeanPlace
     from formalist.provers.lean.session import Limits, Session
 
@@ -24,6 +25,12 @@ class LeanProver:
 
         self._session = self._session or Session(self._limits)
         return self._session
+
+    @property
+    def inspector(self) -> "LeanInspector":
+        from formalist.provers.lean.inspector import LeanInspector
+
+        return LeanInspector(self.session)
 
     async def diagnostics(self, document: Document, progress: Progress) -> list[Diagnostic]:
         from formalist.provers.lean.diagnostics import diagnostics

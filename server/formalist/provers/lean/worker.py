@@ -92,8 +92,9 @@ class Worker:
             raise ImportsFailed(self.file, self.server.workspace, "\n".join(messages))
 
     async def call(
-        self, offset: int, method: str, params: Any, preamble: tuple[str, ...], seconds: float
+        self, offset: int, method: str, params: Any, preamble: tuple[str, ...], seconds: float | None
     ) -> Any:
+        """With no `seconds`, the method waits on the file itself, and has as long as Lean moves through it."""
         module = method.partition(".")[0]
         if module in self.server.plugin.failures:
             raise Unavailable(module)
@@ -102,6 +103,8 @@ class Worker:
                 await self.finish()
                 raise Interrupted(f"Lean did not reach this place in {self.file.name}. Try again.")
             self._reached = max(self._reached, offset)
+        if seconds is None:
+            return await self.patiently(self._rpc(offset, method, params, preamble))
         try:
             return await asyncio.wait_for(self._rpc(offset, method, params, preamble), seconds)
         except TimeoutError:

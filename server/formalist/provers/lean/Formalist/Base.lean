@@ -88,19 +88,27 @@ def runCommand (text : String) : CommandElabM Unit := do
 def setOption (name : Name) (value : Bool) : CommandElabM Unit :=
   modifyScope fun scope => { scope with opts := scope.opts.setBool name value }
 
-/-- Offers `handler` as the method `name`. It answers `null` if the place cannot be reached. -/
-def register [FromJson α] [ToJson β] (name : Name) (handler : α → CommandElabM β) : IO Unit :=
+/-- Runs `action` on the state at `offset`. It gives `null` if that place cannot be reached. -/
+def answerAt [ToJson β] (offset : Nat) (action : Snapshot → CommandElabM β) : RequestM Json := do
+  let context ← read
+  let some snapshot := snapshotBefore offset none context.doc.cmdSnaps | return Json.null
+  let answer := isolated context.cancelTk.wasCancelledByCancelRequest do
+    modify ({ · with messages := {}, infoState := { enabled := false } })
+    setOption `Elab.async false
+    action snapshot
+  toJson <$> RequestM.runCommandElabM snapshot answer
+
+/-- Offers `handler` as the method `name`, for work at any number of places. -/
+def serve [FromJson α] (name : Name) (handler : Request → α → RequestM Json) : IO Unit :=
   registerBuiltinRpcProcedure (`Formalist ++ name) Request Json fun request => do
-    let context ← read
     let params : α ← RequestM.parseRequestParams α request.params
-    RequestM.asTask do
-      let some snapshot := snapshotBefore request.offset none context.doc.cmdSnaps | return Json.null
-      let answer := isolated context.cancelTk.wasCancelledByCancelRequest do
-        modify ({ · with messages := {}, infoState := { enabled := false } })
-        setOption `Elab.async false
-        request.preamble.forM runCommand
-        handler params
-      toJson <$> RequestM.runCommandElabM snapshot answer
+    RequestM.asTask (handler request params)
+
+/-- Offers `handler` as the method `name`, which runs at the request's place. -/
+def register [FromJson α] [ToJson β] (name : Name) (handler : α → CommandElabM β) : IO Unit :=
+  serve name fun request params => answerAt request.offset fun _ => do
+    request.preamble.forM runCommand
+    handler params
 
 /-- Waits for all that precedes the place, proofs included, so that later deadlines count our work only. -/
 def reach (_ : Json) : CommandElabM Bool := do

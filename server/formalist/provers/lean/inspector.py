@@ -1,0 +1,164 @@
+"""Lean's `Inspector`."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from formalist.lexicon.files import builtin
+from formalist.provers.inspection import ANSWER, PROOF, Elaborated
+from formalist.provers.lean import printer
+from formalist.provers.lean.declarations import Reader
+from formalist.provers.lean.errors import Interrupted, Unavailable
+from formalist.provers.lean.inquiry import BATCH, Inquiry
+from formalist.provers.lean.patterns import Patterns
+from formalist.provers.lean.scanner import Declaration, LeanScanner
+from formalist.provers.lean.session import Session
+from formalist.provers.lean.sites import Site
+from formalist.provers.lean.worker import Worker
+from formalist.provers.protocols import Inexpressible
+from formalist.statement.source import Document, Span
+from formalist.statement.terms import Term, Verbatim, map_children, subterms
+from formalist.statement.tree import Definition, Statement, Variable
+
+TACTICS = tuple(
+    f"(intros; {tactic})"
+    for tactic in (
+        "omega",
+        "positivity",
+        "linarith",
+        "(simp_all; done)",
+        "(norm_num at *; done)",
+        "grind",
+    )
+) + ("decide",)
+HEARTBEATS = 1500
+"""For each tactic, against Lean's usual 200,000. Unlike time, it gives the same answer on every machine."""
+SECONDS = 10
+
+
+class LeanInspector:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    async def elaborated(self, document: Document, within: Sequence[Span] | None = None) -> list[Elaborated]:
+        written = LeanScanner().declarations(document)
+        wanted = [each for each in written if within is None or any(map(each.span.touches, within))]
+        return await self._read(document, wanted, unfold=False)
+
+    async def definitions(self, document: Document, declaration: Elaborated) -> Sequence[Definition]:
+        return (await self._inquiry(document, declaration).scope()).definitions
+
+    async def unfolded(self, document: Document, declaration: Elaborated) -> Statement:
+        if not declaration.own:
+            return declaration.statement
+        written = [each for each in LeanScanner().declarations(document) if each.span == declaration.span]
+        return next(iter(await self._read(document, written, unfold=True)), declaration).statement
+
+    async def provable(
+        self, document: Document, goals: Sequence[tuple[Elaborated, Statement]]
+    ) -> list[bool | None]:
+        places: dict[Span, list[int]] = defaultdict(list)
+        for index, (declaration, _) in enumerate(goals):
+            places[declaration.span].append(index)
+        answers: list[bool | None] = [None] * len(goals)
+        for indices in places.values():
+            declaration = goals[indices[0]][0]
+            environment = await self._environment(document, declaration)
+            texts = {index: text for index in indices if (text := _closed(goals[index][1], environment))}
+            proved = await self._provable(document, declaration, list(dict.fromkeys(texts.values())))
+            for index, text in texts.items():
+                answers[index] = proved[text]
+        return answers
+
+    async def signature(self, document: Document, declaration: Elaborated, statement: Statement) -> str:
+        environment = await self._environment(document, declaration)
+        start = declaration.signature_span.start
+        column = start - document.text.rfind("\n", 0, start)
+        text = printer.signature(_changed(statement, _with_proofs), builtin(), environment, column)
+        return (text if text.startswith("\n") else f" {text}").replace("\n", document.newline)
+
+    async def phrase(self, document: Document, declaration: Elaborated, term: Term) -> str:
+        return printer.term(_with_proofs(term), builtin(), await self._environment(document, declaration))
+
+    async def _read(
+        self, document: Document, wanted: Sequence[Declaration], unfold: bool
+    ) -> list[Elaborated]:
+        if not wanted:
+            return []
+        return await self._session.run(document, lambda worker: _declarations(worker, wanted, unfold))
+
+    def _inquiry(self, document: Document, declaration: Elaborated) -> Inquiry:
+        start = declaration.span.start
+        return Inquiry(self._session, Site(document, Span(start, start), ""))
+
+    async def _environment(self, document: Document, declaration: Elaborated) -> printer.Environment:
+        known = await self._inquiry(document, declaration).known(printer.wanted(builtin()), printer.TOKENS)
+        return printer.Environment(known.constants, known.shadowed, known.tokens)
+
+    async def _provable(
+        self, document: Document, declaration: Elaborated, signatures: Sequence[str]
+    ) -> dict[str, bool | None]:
+        answers: dict[str, bool | None] = dict.fromkeys(signatures)
+        budget = {"tactics": TACTICS, "heartbeats": HEARTBEATS, "milliseconds": 1000 * SECONDS}
+        for start in range(0, len(signatures), BATCH):
+            batch = signatures[start : start + BATCH]
+            try:
+                proved = await self._session.call(
+                    document, declaration.span.start, "Automation.provable", {"signatures": batch, **budget}
+                )
+            except (Interrupted, Unavailable):
+                break
+            answers.update(zip(batch, proved, strict=True))
+        return answers
+
+
+async def _declarations(worker: Worker, wanted: Sequence[Declaration], unfold: bool) -> list[Elaborated]:
+    if "patterns" not in worker.memo:
+        # Mathlib's names are concepts in Mathlib too.
+        roots = [root for root in worker.server.workspace.own_modules(worker.file) if root != "Mathlib"]
+        worker.memo["patterns"] = roots, Patterns(builtin())
+    roots, patterns = worker.memo["patterns"]
+    extents = [
+        {"name": _extent(worker, each.name_span), "whole": _extent(worker, each.span)} for each in wanted
+    ]
+    params = {"declarations": extents, "roots": roots, "unfold": unfold}
+    answer = await worker.call(0, "Declarations.all", params, (), None)
+    await patterns.learn(worker, answer["constants"])
+    reader, found = Reader(worker.positions, patterns.by_head, answer["constants"]), []
+    for written, node in zip(wanted, answer["declarations"], strict=True):
+        if node:
+            found.append(reader.elaborated(written, node))
+            await asyncio.sleep(0)
+    return found
+
+
+def _extent(worker: Worker, span: Span) -> tuple[int, int]:
+    return worker.positions.byte(span.start), worker.positions.byte(span.end)
+
+
+def _closed(statement: Statement, environment: printer.Environment) -> str | None:
+    """Its signature, with the section's variables bound again so that its instances are about them."""
+    if any(isinstance(part, Verbatim) and part.text == ANSWER.text for part in subterms(statement.as_term())):
+        return None
+    context = (replace(c, in_scope=False) if isinstance(c, Variable) else c for c in statement.context)
+    try:
+        closed = _changed(replace(statement, context=tuple(context)), _with_proofs)
+        return printer.signature(closed, builtin(), environment)
+    except Inexpressible:
+        return None
+
+
+def _changed(statement: Statement, change: Callable[[Term], Term]) -> Statement:
+    context = (
+        replace(clause, type=change(clause.type))
+        if isinstance(clause, Variable)
+        else replace(clause, term=change(clause.term))
+        for clause in statement.context
+    )
+    return Statement(tuple(context), tuple(replace(c, term=change(c.term)) for c in statement.conclusions))
+
+
+def _with_proofs(term: Term) -> Term:
+    """Proofs inside a statement, such as that an index is in range, are found again."""
+    return Verbatim("by get_elem_tactic") if term == PROOF else map_children(term, _with_proofs)
