@@ -50,7 +50,8 @@ def bind(term: Term, scope: Mapping[str, Term], defined: Mapping[str, tuple[str,
         term = local or term
         outer += [name] * (local is None and not (name in types and name in scope))
     spans = {part.name: part.span for part in reversed([*subterms(term)]) if isinstance(part, Var)}
-    for name in sorted(outer[::-1], key=lambda name: name in types):
+    outer.sort(key=lambda name: name not in types)
+    for name in reversed(outer):
         term = Bind("forall", name, TYPE if name in types else UNKNOWN, term, span=spans[name])
     return _declared(term, scope)
 

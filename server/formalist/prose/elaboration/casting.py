@@ -35,6 +35,8 @@ from formalist.statement.types import COMPLEX, INT, NAT, NUMBERS, RAT, REAL, fun
 _ZERO, _ONE = Num("0", type=NUMERAL), Num("1", type=NUMERAL)
 _BASE_FOR_EXPONENT: dict[Term, Term] = {NAT: NAT, INT: RAT, COMPLEX: COMPLEX}
 _NAMES: dict[Term, str] = {NAT: "a natural number", INT: "an integer", RAT: "a rational number"}
+_OWN_TYPE = ("mod", "quotient")
+"""They are done at their operands' type, whatever surrounds them."""
 _WITNESSES: dict[Term, str] = {NAT: "mnk", INT: "kmn", RAT: "qr"}
 
 
@@ -130,7 +132,7 @@ class Caster:
         typed = replace(term, args=args, type=type if term.type == NUMERAL else term.type)
         if term.concept == "prime" and type == INT:
             return app("and", app("lt", Num("0", type=INT), *args), typed)
-        return typed
+        return replace(typed, concept="div") if term.concept == "quotient" else typed
 
     def _value(self, term: Term, scope: Scope) -> Term:
         match term:
@@ -146,7 +148,7 @@ class Caster:
                 return self._at(App("sub", args, type=NUMERAL), NAT, replace(scope, native=True))
             case App("root", (radicand, degree)):
                 return self._root(radicand, degree, scope)
-            case App("mod"):
+            case App("mod" | "quotient"):
                 return self._applied(term, scope)
             case Bind() | App("native" | "and" | "or" | "not" | "implies" | "iff"):
                 return self.claim(term, scope)
@@ -175,7 +177,7 @@ class Caster:
                 within = _inside(term, scope)
                 parts = operands_of(term)
                 type = _join(
-                    [self._least(part, within, whole or concept == "mod", thorough) for part in parts]
+                    [self._least(part, within, whole or concept in _OWN_TYPE, thorough) for part in parts]
                 )
                 return (
                     widest(type, self._needs(term, type, scope, whole, thorough)) if type in NUMBERS else type
@@ -200,7 +202,7 @@ class Caster:
             if type in (NAT, INT) and not term.digits.isdigit():
                 self._fail("a whole number is needed here", term, scope)
             return replace(term, type=type)
-        if isinstance(term, App) and term.type == NUMERAL and term.concept not in ("mod", "native"):
+        if isinstance(term, App) and term.type == NUMERAL and term.concept not in (*_OWN_TYPE, "native"):
             return self._operation(term, type, scope)
         if isinstance(term, App) and term.concept == "native" and self._least(term, scope) == type:
             return self._at(term.args[0], type, replace(scope, native=True))

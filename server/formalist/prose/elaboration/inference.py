@@ -215,13 +215,8 @@ class Inference:
         if term.concept == "pow":
             self._meet(args[1:], "exponent")
             return replace(term, args=tuple(args), type=NUMERAL)
-        if (
-            not concept.constant
-            and parameters
-            and all(p == parameters[0] and isinstance(p, Var) for p in parameters)
-        ):
-            if result == parameters[0] or not free_names(result):
-                return self._operator(replace(term, args=tuple(args)), parameters[0], result)
+        if is_operator(concept):
+            return self._operator(replace(term, args=tuple(args)), parameters[0], result)
         holes: dict[str, Term] = {}
         for name in free_names(App("signature", (*parameters, result))):
             numeric = name in ("M", "N", "Z")

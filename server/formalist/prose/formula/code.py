@@ -4,7 +4,6 @@ import re
 from functools import reduce
 
 from formalist.prose.formula.operators import Operators
-from formalist.prose.formula.relations import as_type
 from formalist.statement.terms import App, Bind, Call, Cast, Term, Var, app
 from formalist.statement.types import UNKNOWN
 
@@ -25,9 +24,6 @@ class Code(Operators):
             case Cast(Var() as variable, type=Term() as type):
                 return App("is_a", (variable, type), span=variable.span)
         return term
-
-    def ascription(self, term: Term, type: Term) -> Term:
-        return Cast(term, type=as_type(type) if isinstance(type, Var) else type)
 
     def variable(self) -> str:
         return self.take().text if self.next.kind == "letters" else self.fail()

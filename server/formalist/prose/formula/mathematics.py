@@ -15,6 +15,7 @@ from formalist.statement.terms import (
     App,
     Bind,
     Call,
+    Cast,
     Num,
     Term,
     Var,
@@ -39,8 +40,8 @@ class Mathematics(Operators):
     def __init__(self, symbols: Sequence[Symbol], names: Names, latex: bool) -> None:
         pieces: list[Symbol] = []
         for symbol, after in zip(symbols, [*symbols[1:], symbols[-1]], strict=True):
-            if symbol.kind == "letters" and symbol.text in ("mod", "pi"):
-                pieces.append(replace(symbol, kind="sign", text=symbol.text.replace("pi", "π")))
+            if symbol.kind == "letters" and symbol.text == "pi":
+                pieces.append(replace(symbol, kind="sign", text="π"))
             elif symbol.kind == "letters" and symbol.text not in ("MOD", "ZMOD"):
                 pieces += names.split(symbol, after.text == "(")
             else:
@@ -48,6 +49,13 @@ class Mathematics(Operators):
         super().__init__(pieces, names)
         self.latex = latex
         self.integrating = False
+
+    def whole(self) -> Term:
+        """`f : ℕ → ℝ` is a declaration, and `(n : ℤ)` a cast."""
+        term = super().whole()
+        if isinstance(term, Cast) and term.type and self.symbols[0].text != "(":
+            return App("is_a", (term.value, term.type), span=self.since(0))
+        return term
 
     def factor(self) -> Term:
         """Factors side by side. Only such a product has a span, which tells it from one in brackets."""

@@ -56,6 +56,8 @@ def survey(
                 alone.add(name)
             if after == "_" and not texts[index + 2 + (texts[index + 2] == "{")].isdigit():
                 indexed.add(name)
+            elif after == ":" and "→" in texts[index:]:
+                applied.add(name)
             elif after == "(":
                 inside = list(takewhile(lambda text: text != ")", texts[index + 2 :]))
                 if "," in inside or len(inside) == 1 == len(inside[0]) or "".join(inside).isdigit():

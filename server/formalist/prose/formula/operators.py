@@ -17,11 +17,31 @@ from formalist.prose.formula.relations import (
 )
 from formalist.prose.formula.series import fill_dots
 from formalist.prose.formula.symbols import Symbol
-from formalist.statement.terms import App, Bind, Binder, Num, Term, Var, app, free_names, fresh_name, joined
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Binder,
+    Cast,
+    Num,
+    Term,
+    Var,
+    app,
+    free_names,
+    fresh_name,
+    joined,
+)
 from formalist.statement.types import UNKNOWN
 
 _SUMS = {"+": "add", "-": "sub", "±": "±", "∸": "monus", "∪": "union", "∖": "set_difference", "++": "append"}
-_PRODUCTS = {"*": "mul", "×": "cross", "/": "div", "mod": "mod", "∩": "intersection", "∘": "compose"}
+_PRODUCTS = {
+    "*": "mul",
+    "×": "cross",
+    "/": "div",
+    "mod": "mod",
+    "div": "quotient",
+    "∩": "intersection",
+    "∘": "compose",
+}
 _FENCES = {"|": ("|", "abs"), "‖": ("‖", "abs"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
 _CONSTANTS = {"∅": App("empty_set"), "∞": App("infinity"), "π": App("pi"), "…": App("…"), **NUMBER_SETS}
 _BINDERS: dict[str, Binder] = {"∀": "forall", "∃": "exists", "∃!": "exists_unique", "∄": "exists"}
@@ -52,11 +72,8 @@ class Operators(Cursor, ABC):
         if self.skip("↦") and isinstance(left, Var):
             return Bind("lambda", left.name, UNKNOWN, self.formula())
         if self.fence != "⦄" and self.skip(":"):
-            return self.ascription(left, as_type(self.implication()))
+            return Cast(left, type=as_type(self.implication()))
         return left
-
-    def ascription(self, term: Term, type: Term) -> Term:
-        return App("is_a", (term, type), span=self.since(0))
 
     def implication(self) -> Term:
         left = self.junction("∨", "or", lambda: self.junction("∧", "and", self.negation))

@@ -9,7 +9,7 @@ from typing import Literal
 from formalist.prose.readings import Unreadable
 from formalist.statement.source import Span
 
-Kind = Literal["number", "letters", "command", "sign", "text"]
+Kind = Literal["number", "letters", "command", "operator", "sign", "text"]
 Notation = Literal["latex", "plain", "code"]
 
 
@@ -108,7 +108,9 @@ def symbols(text: str, start: int, notation: Notation, macros: Mapping[str, str]
     found = list(_scan(text, start, notation))
     for _ in range(_MACRO_DEPTH):
         if not any(symbol.kind == "command" and symbol.text in macros for symbol in found):
-            return [_command(symbol) if symbol.kind == "command" else symbol for symbol in found]
+            return [
+                _command(symbol) if symbol.kind in ("command", "operator") else symbol for symbol in found
+            ]
         found = list(_expand(found, macros))
     raise Unreadable("a macro here is defined in terms of itself", Span(start, start + len(text)))
 
@@ -130,10 +132,17 @@ def _scan(text: str, start: int, notation: Notation) -> Iterator[Symbol]:
             yield Symbol("text", value, Span(start + match.start(group), start + match.end(group)), spaced)
         elif group == "number":
             yield Symbol("number", value.replace("{,}", ""), span, spaced)
+        elif group == "letters" and value in ("mod", "div"):
+            yield Symbol("sign", value, span, spaced)
         elif group == "letters" or (group == "operator" and len(value) == 1):
             yield Symbol("letters", value, span, spaced)
         elif group in ("command", "operator", "bold"):
-            yield Symbol("command", value.strip("{ }") if group == "bold" else value, span, spaced)
+            yield Symbol(
+                "command" if group == "command" else "operator",
+                value.strip("{ }") if group == "bold" else value,
+                span,
+                spaced,
+            )
         else:
             yield Symbol("sign", "\n" if group == "row" else _SIGNS.get(value, value), span, spaced)
         spaced = False
@@ -151,7 +160,7 @@ def _command(symbol: Symbol) -> Symbol:
         size = "CAPITAL" if name[0].isupper() else "SMALL"
         letter = unicodedata.lookup(f"GREEK {size} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
         return replace(symbol, kind="letters", text=letter)
-    return replace(symbol, kind="letters", text="ℓ") if name == "ell" else symbol
+    return replace(symbol, kind="letters", text="ℓ") if name == "ell" else replace(symbol, kind="command")
 
 
 def _expand(found: list[Symbol], macros: Mapping[str, str]) -> Iterator[Symbol]:

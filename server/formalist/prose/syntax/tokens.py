@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from formalist.prose.formula.relations import NUMBER_SETS, RELATIONS
 from formalist.prose.formula.symbols import LETTER, Notation, Symbol, symbols
@@ -47,7 +47,7 @@ _WORD = re.compile(rf"(?<![\\\d_^{{])(?<!{LETTER})(?:{LETTER}|[\u0300-\u036f])+(
 _OPENING, _CLOSING = frozenset("([{⦃⌊⌈"), frozenset(")]}⦄⌋⌉")
 _BINDERS = frozenset(["∀", "∃", "∃!", "∄", "fun"])
 _CONNECTIVES = frozenset("⇒↔∧∨")
-_INFIX = RELATIONS | _CONNECTIVES | {*"+-*/^_×±∪∩∖∘→↦:∸", "mod", "++", "::", "not", "pmod"}
+_INFIX = RELATIONS | _CONNECTIVES | {*"+-*/^_×±∪∩∖∘→↦:∸", "mod", "div", "++", "::", "not", "pmod"}
 _PREFIX = _BINDERS | {*"¬√∑∏∫,", "frac", "binom", "lim"}
 _PUNCTUATION = frozenset('.,;:?"“”«»—\n')
 _WITHOUT_BRACKETS = frozenset(["sin", "cos", "tan", "log", "ln", "exp", "sqrt", "sinh", "cosh", "cot", "sec"])
@@ -59,6 +59,10 @@ class Tokenizer:
     vocabulary: Container[str]
     notation: Container[str]
     macros: Mapping[str, str]
+    spelling: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Words that the grammar knows as others: French "du" is "de le"."""
+    letter_words: str = "aA"
+    """Letters that are words too."""
 
     def split(self, prose: str) -> list[Word | Run]:
         items: list[Word | _Piece] = []
@@ -74,7 +78,9 @@ class Tokenizer:
                     items.append(_Piece(symbol, notation, Span(*match.span())))
             done = match.end()
         items += self._bare(prose[done:], done)
-        return [token for found in _grouped(_punctuated(items)) for token in _trimmed(found)]
+        return [
+            token for found in _grouped(_punctuated(items), self.letter_words) for token in _trimmed(found)
+        ]
 
     def _bare(self, text: str, start: int) -> Iterator[Word | _Piece]:
         done = 0
@@ -97,10 +103,16 @@ class Tokenizer:
         applied = after[:1] in ("(", "^", "_", "²", "³") or (
             word in _WITHOUT_BRACKETS and re.match(r"\s(?:\d|[^\W\d](?![^\W\d])|[(|])", after)
         )
-        if (written in self.notation and applied) or word in ("pi", "mod") or written in ("MOD", "ZMOD"):
+        if (
+            (written in self.notation and applied)
+            or word in ("pi", "mod", "div")
+            or written in ("MOD", "ZMOD")
+        ):
             return []
-        known = any(part in self.vocabulary and len(part) > 1 for part in parts)
-        return parts if known or max(map(len, parts)) > _LONGEST_PRODUCT - (len(parts) > 1) else []
+        known = any(part in self.spelling or (part in self.vocabulary and len(part) > 1) for part in parts)
+        if not known and max(map(len, parts), default=0) <= _LONGEST_PRODUCT - (len(parts) > 1):
+            return []
+        return [word for part in parts for word in self.spelling.get(part, [part])]
 
 
 def _punctuated(items: list[Word | _Piece]) -> list[Word | _Piece]:
@@ -145,25 +157,25 @@ def _as_word(item: Word | _Piece) -> Word:
     return item if isinstance(item, Word) else Word(item.symbol.text.replace("\n", ","), item.symbol.span)
 
 
-def _grouped(items: Sequence[Word | _Piece]) -> Iterator[Word | Run]:
+def _grouped(items: Sequence[Word | _Piece], letter_words: str) -> Iterator[Word | Run]:
     run: list[_Piece] = []
-    depth = bars = 0
+    depth = 0
     for index, item in enumerate([*items, Word("", Span(0, 0))]):
         if run and (
-            isinstance(item, Word) or not (depth or _joins(run[-1], item, items[index + 1 : index + 2], bars))
+            isinstance(item, Word)
+            or not (depth or _joins(run[-1], item, items[index + 1 : index + 2], letter_words))
         ):
             notation: Notation = next((piece.notation for piece in run if piece.notation != "plain"), "plain")
             yield Run(tuple(piece.symbol for piece in run if piece.symbol.text != "\n"), notation)
-            run, depth, bars = [], 0, 0
+            run, depth = [], 0
         if isinstance(item, _Piece):
             run.append(item)
             depth += (item.symbol.text in _OPENING) - (item.symbol.text in _CLOSING)
-            bars += item.symbol.text == "|"
         elif item.text:
             yield item
 
 
-def _joins(left: _Piece, right: _Piece, following: Sequence[Word | _Piece], bars: int) -> bool:
+def _joins(left: _Piece, right: _Piece, following: Sequence[Word | _Piece], letter_words: str) -> bool:
     before, text = left.symbol, right.symbol.text
     if left.delimited and right.delimited:
         return left.delimited == right.delimited or text in RELATIONS or before.text in RELATIONS
@@ -179,7 +191,7 @@ def _joins(left: _Piece, right: _Piece, following: Sequence[Word | _Piece], bars
         return False
     # In plain text, spaces do not end a product such as `2 sin x cos x`, but `a` may be an article.
     return not right.symbol.spaced or not (
-        before.text in "aA" or text in "aA" or right.symbol.kind == "number"
+        before.text in letter_words or text in letter_words or right.symbol.kind == "number"
     )
 
 
