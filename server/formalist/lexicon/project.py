@@ -7,6 +7,7 @@ from pathlib import Path
 
 from formalist.lexicon.concepts import Concept, Lexicon
 from formalist.lexicon.files import builtin
+from formalist.lexicon.latex import blueprint_macros
 from formalist.lexicon.vocabulary import concept_name, learned, with_overloads
 from formalist.project import project_of, read_toml
 from formalist.statement.source import FormalistError
@@ -21,11 +22,15 @@ def lexicon_at(path: Path, definitions: Sequence[Definition]) -> Lexicon:
     written = read_toml(file, Lexicon)
     if written is None and "lexicon" in project.settings.model_fields_set:
         raise FormalistError(f"The lexicon file {file} does not exist.")
-    return _layered(tuple(definitions), written or _NO_FILE, file if written else Path())
+    return _layered(
+        tuple(definitions), written or _NO_FILE, file if written else Path(), blueprint_macros(project)
+    )
 
 
 @lru_cache(maxsize=16)
-def _layered(definitions: tuple[Definition, ...], written: Lexicon, file: Path) -> Lexicon:
+def _layered(
+    definitions: tuple[Definition, ...], written: Lexicon, file: Path, macros: tuple[tuple[str, str], ...]
+) -> Lexicon:
     base = builtin()
     own = {definition.name: learned(definition) for definition in definitions}
     others: dict[str, Concept] = {}
@@ -44,7 +49,7 @@ def _layered(definitions: tuple[Definition, ...], written: Lexicon, file: Path) 
                 own[name] = merged
             else:
                 others[name] = entry
-    base = base.under(Lexicon.model_construct(concepts=others, macros=written.macros))
+    base = base.under(Lexicon.model_construct(concepts=others, macros=dict(macros) | written.macros))
     layer = with_overloads(base, [(concept_name(name), concept) for name, concept in own.items()])
     return base.under(Lexicon.model_construct(concepts=layer, macros={}))
 
