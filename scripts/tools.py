@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from environment import pip_install, program, run
 from platformdirs import user_data_path
@@ -73,7 +74,25 @@ class Debian:
         run(*apt, "install", "--no-install-recommends", *self.packages)
 
 
-TOOLS: dict[str, Conda | PyPI | Debian] = {
+@dataclass(frozen=True)
+class Built:
+    """By a script of ours, whose requirements are thrown away afterwards."""
+
+    script: str
+    requirements: tuple[str, ...]
+
+    def is_in(self, folder: Path) -> bool:
+        return (folder / STAMP).exists()
+
+    def install(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory() as environment:
+            pip_install(Path(environment), *self.requirements)
+            run(program(Path(environment), "python"), Path(__file__).with_name(self.script), folder)
+        (folder / STAMP).touch()
+
+
+TOOLS: dict[str, Conda | PyPI | Debian | Built] = {
     "lean": Conda("lean4=4.33", unless_found="lean"),
     "agda-2.6": Debian(("agda-bin", "libghc-agda-dev", "agda-stdlib")),
     "agda-2.7": PyPI("agda==2.7.0", "agda"),
@@ -81,6 +100,7 @@ TOOLS: dict[str, Conda | PyPI | Debian] = {
     # It brings Node and npm, which also build the extension.
     "code-server": Conda("code-server"),
     "llama": Conda("llama.cpp * cpu*"),
+    "small-model": Built("small_model.py", ("gguf", "huggingface-hub", "safetensors")),
 }
 
 

@@ -60,7 +60,9 @@ class Transport:
             async with asyncio.timeout(self._settings.timeout):
                 return await self._negotiate(request, limit)
         except TimeoutError:
-            fault = f"did not finish within {self._settings.timeout:g} s. The setting `model.timeout` raises this."
+            fault = (
+                f"did not finish within {self._settings.timeout:g} s, the limit that `model.timeout` sets."
+            )
         except openai.APIConnectionError as error:
             cause = self._quoted(error.__cause__ or error)
             fault = f"cannot be reached ({cause}). Check the address, and that the server runs."
