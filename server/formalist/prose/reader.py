@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from formalist.lexicon.concepts import Language, Lexicon
 from formalist.prose.elaboration.statements import elaborate
@@ -15,7 +16,7 @@ from formalist.prose.readings import Reading, Unreadable
 from formalist.prose.syntax.asides import without_asides
 from formalist.prose.syntax.chart import MOST_PARSES, Chart, Grammar
 from formalist.prose.syntax.terminals import Token, classify
-from formalist.prose.syntax.tokens import Run, Tokenizer
+from formalist.prose.syntax.tokens import Run, Tokenizer, Word
 from formalist.statement.source import Span
 from formalist.statement.terms import free_names
 from formalist.statement.tree import Variable
@@ -76,8 +77,16 @@ def _read(text: str, lexicon: Lexicon, variables: Sequence[Variable], rules: Gra
 
 def _tokens(text: str, lexicon: Lexicon, variables: Sequence[Variable], rules: Grammar) -> list[Token]:
     items = Tokenizer(rules.words, notation(lexicon), lexicon.macros).split(text)
+    articles = {
+        id(item)
+        for item, following in pairwise(items)
+        if isinstance(following, Word)
+        and following.text in rules.first("<nominal>")
+        and item.span.of(text) in ("a", "A")
+    }
+    runs = (item.symbols for item in items if isinstance(item, Run) and id(item) not in articles)
     names = survey(
-        (item.symbols for item in items if isinstance(item, Run)),
+        runs,
         notation(lexicon),
         variables,
         letters(lexicon),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import reduce
 
-from formalist.prose.formula.relations import PLAIN_LETTERS
+from formalist.prose.formula.relations import INDEXED, PLAIN_LETTERS, VAGUE
 from formalist.prose.meaning.scope import TRUE, arguments_of_functions, conjunction
 from formalist.prose.readings import Unreadable
 from formalist.statement.terms import (
@@ -22,10 +22,10 @@ from formalist.statement.terms import (
     substitute,
     subterms,
 )
+from formalist.statement.tree import decompose
 from formalist.statement.types import TYPE, UNKNOWN, set_of
 
 _CONNECTIVES = ("and", "or", "not", "iff", "implies", "native")
-_VAGUE = (App("number"), App("whole"))
 
 
 def bind(term: Term, scope: Mapping[str, Term], defined: Mapping[str, tuple[str, int]]) -> Term:
@@ -45,8 +45,9 @@ def bind(term: Term, scope: Mapping[str, Term], defined: Mapping[str, tuple[str,
     outer = []
     for name in free_names(term):
         local = None if name in scope or name in types else _along_spine(term, name)
-        if local is None and name not in declared | scope.keys():
+        if local is None and name not in declared | types | scope.keys():
             _refuse_if_hidden(term, name)
+            _refuse_if_undefined(term, name)
         term = local or term
         outer += [name] * (local is None and not (name in types and name in scope))
     spans = {part.name: part.span for part in reversed([*subterms(term)]) if isinstance(part, Var)}
@@ -164,8 +165,35 @@ def _refuse_if_hidden(term: Term, name: str) -> None:
         return [part for part in subterms(term) if isinstance(part, Var) and part.name == name]
 
     for part in witnessed:
-        if name in arguments_of_functions(part) and len(uses(part)) == len(uses(term)):
+        exponents = [p.args[1] for p in subterms(part) if isinstance(p, App) and p.concept == "pow"]
+        if (name in arguments_of_functions(part) or any(map(uses, exponents))) and len(uses(part)) == len(
+            uses(term)
+        ):
             raise Unreadable(f"say whether this holds for all {name}", *filter(None, [uses(part)[0].span]))
+
+
+def _refuse_if_undefined(term: Term, name: str) -> None:
+    """In "F(n) ≤ n²" or "U is bounded", the letter names something that is defined elsewhere."""
+    statement = decompose(term)
+    premises = [premise.term for premise in statement.premises if name in free_names(premise.term)]
+    calls = [part for part in subterms(term) if isinstance(part, Call) and part.function == Var(name)]
+    if calls:
+        is_arbitrary = name in "fgh" or (calls[0].type == INDEXED and name.islower())
+        described = any(isinstance(part, App) and Var(name) in part.args for part in subterms(term))
+        undefined = not (described or any(is_arbitrary or isinstance(part, Bind) for part in premises))
+    else:
+        undefined = not premises and any(_is_only_about(claim.term, name) for claim in statement.conclusions)
+    if undefined:
+        use = next(part for part in subterms(term) if isinstance(part, Var) and part.name == name)
+        raise Unreadable(f"nothing here says what {name} is", *filter(None, [use.span]))
+
+
+def _is_only_about(claim: Term, name: str) -> bool:
+    if _is(claim, "native") or _is(claim, "not"):
+        return _is_only_about(children(claim)[0], name)
+    mentions = [arg for arg in children(claim) if free_names(arg)]
+    alone = mentions == [Var(name)] or (mentions == [app("abs", Var(name))] and _is(claim, "eq"))
+    return alone and isinstance(claim, App) and App("empty_set") not in claim.args
 
 
 def _declared(term: Term, scope: Mapping[str, Term]) -> Term:
@@ -174,8 +202,17 @@ def _declared(term: Term, scope: Mapping[str, Term]) -> Term:
     domain, body = term.domain, term.body
     if domain == UNKNOWN:
         found = _take_declaration(body, term.name, term.binder) if term.binder != "lambda" else None
-        domain, body = found or (scope.get(term.name, UNKNOWN), body)
+        domain, body = found or (scope.get(term.name) or _assumed_type(body, term.name), body)
     return replace(term, domain=domain, body=_declared(body, {**scope, term.name: domain}))
+
+
+def _assumed_type(body: Term, name: str) -> Term:
+    """The type of n in "if n is an even integer, …, and if n is an odd integer, …"."""
+    premises = (children(part)[0] for part in subterms(body) if _is(part, "implies"))
+    assumed = [part for premise in premises for part in operands("and", premise)]
+    said = [part for part in subterms(body) if _is(part, "is_a") and children(part)[0] == Var(name)]
+    types = {children(part)[1] for part in said} - set(VAGUE)
+    return types.pop() if len(types) == 1 and all(any(p is a for a in assumed) for p in said) else UNKNOWN
 
 
 def _take_declaration(body: Term, name: str, binder: str) -> tuple[Term, Term] | None:
@@ -192,7 +229,7 @@ def _take_declaration(body: Term, name: str, binder: str) -> tuple[Term, Term] |
     parts = operands("and", conditions)
     for index, part in enumerate(parts):
         match part:
-            case App("is_a", (Var(subject), type)) if subject == name and type not in _VAGUE:
+            case App("is_a", (Var(subject), type)) if subject == name and type not in VAGUE:
                 others = conjunction(parts[:index] + parts[index + 1 :])
                 return type, reduce(lambda a, b: b if a == TRUE else app("implies", a, b), rest, others)
     found = _take_declaration(rest[0], name, binder) if rest else None

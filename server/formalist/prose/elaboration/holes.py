@@ -7,7 +7,7 @@ from typing import Literal
 from formalist.statement.terms import App, Term, Var, children, fresh_name, map_children, subterms
 from formalist.statement.types import COMPLEX, INT, NAT, NUMBERS, RAT, REAL, widest
 
-Use = Literal["index", "whole", "exponent", "complex", "number"]
+Use = Literal["index", "whole", "exponent", "complex", "coefficient", "number"]
 COUNTING_LETTERS = frozenset("ijkmnN")
 
 
@@ -88,7 +88,7 @@ class Holes:
                 self._solved[hole] = own(NAT)
             elif "complex" in traits.uses:
                 self._solved[hole] = own(COMPLEX)
-        for use in ("whole", None):
+        for use in ("whole", "coefficient", None):
             self._spread()
             for hole, traits in self._open():
                 if use in traits.uses:

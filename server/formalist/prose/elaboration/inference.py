@@ -3,6 +3,7 @@
 Arithmetic comes out with the type `NUMERAL`, and a number that must be of one certain type inside a `Cast`.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NoReturn
@@ -12,7 +13,7 @@ from formalist.lexicon.signatures import parse_type
 from formalist.prose.elaboration.holes import COUNTING_LETTERS, Hole, Holes, Traits, Use
 from formalist.prose.elaboration.overloads import NUMERAL, overloads
 from formalist.prose.formula.definitions import expansion
-from formalist.prose.formula.relations import INDEXED
+from formalist.prose.formula.relations import INDEXED, VAGUE
 from formalist.prose.meaning.discourse import ANONYMOUS
 from formalist.prose.readings import Unreadable
 from formalist.statement.source import Span
@@ -40,6 +41,7 @@ from formalist.statement.types import (
     NUMBERS,
     PROP,
     RAT,
+    REAL,
     TYPE,
     UNKNOWN,
     function,
@@ -49,6 +51,7 @@ from formalist.statement.types import (
 
 Types = Mapping[str, Term]
 _USES: dict[Term, Use] = {NAT: "index", INT: "whole", COMPLEX: "complex", Var("Z"): "whole"}
+_USES |= {App("whole"): "whole", App("coefficient"): "coefficient"}
 _FLOORS = {"sub": INT, "neg": INT, "div": RAT}
 _PROJECTS_ONLY = ("legendre", "perpendicular", "parallel")
 _UNREAD = {
@@ -76,7 +79,21 @@ class Inference:
         self.unstated = [
             replace(binder, domain=self._holes.resolved(binder.domain)) for binder in self.unstated
         ]
+        self._refuse_guesses(typed)
         return self._filled(typed)
+
+    def _refuse_guesses(self, term: Term) -> None:
+        """Use says nothing of a variable in the prover's own text, nor of p in "x is of the form p/q"."""
+        code = " ".join(part.text for part in subterms(term) if isinstance(part, Verbatim))
+        coefficients = {
+            part.args[0]
+            for part in subterms(term)
+            if isinstance(part, App) and part.args[1:] == (App("coefficient"),)
+        }
+        for binder in self.unstated:
+            is_free_form = binder.name in map(_name, coefficients) and binder.domain in (RAT, REAL, COMPLEX)
+            if is_free_form or binder.name in re.findall(r"[\w']+", code):
+                self._fail(f"say what kind of thing {binder.name} is", binder)
 
     def _filled(self, term: Term) -> Term:
         if isinstance(term, Hole):
@@ -196,12 +213,9 @@ class Inference:
         """ "x is a T" where it is not the declaration of x."""
         if kind == App("whole") and self._overloads.own("int"):
             kind = INT
-        vague = kind in (NUMERAL, App("whole"))
-        type = kind if vague else self._type(kind)
-        if vague or type in NUMBERS:
-            if isinstance(self._type_of(value), Hole) and not vague and isinstance(value, Var):
-                self._holes.meet([self._type_of(value)], NAT, "whole" if type in (NAT, INT) else "number")
-            self._meet([value], "whole" if kind == App("whole") else "number")
+        type = kind if kind in VAGUE else self._type(kind)
+        if kind in VAGUE or type in NUMBERS:
+            self._meet([value], _USES.get(kind, "number") if kind in VAGUE else "number")
         elif not self._holes.unify(self._shape(value), type):
             if not isinstance(type, Const):
                 self._fail("this is not of the kind that is said", term)
@@ -255,7 +269,8 @@ class Inference:
         """Fit an argument to a parameter's type."""
         type, target = self._type_of(arg), self._holes.resolved(target)
         if isinstance(type, Hole) and (isinstance(target, Hole) or (exact and target not in NUMBERS)):
-            self._holes.unify(type, target)
+            if not self._holes.unify(type, target):
+                self._fail("a number cannot stand here", arg)
             return arg
         if type == TYPE and _head(target) == "set":
             return self._passed(App("universe", type=set_of(replace(arg, type=None))), target)
@@ -318,6 +333,10 @@ def operands_of(term: App) -> Sequence[Term]:
         case App("sum" | "product", (_, Bind(_, _, _, body))):
             return [body.value if isinstance(body, Cast) else body]
     return term.args
+
+
+def _name(term: Term) -> str | None:
+    return term.name if isinstance(term, Var) else None
 
 
 def _head(type: Term) -> str | None:

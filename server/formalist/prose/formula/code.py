@@ -17,6 +17,8 @@ _CONTAINERS = frozenset(["Set", "List", "Finset"])
 class Code(Operators):
     def whole(self) -> Term:
         """`a b : ℕ` declares each of its names."""
+        if any(symbol.text == "≔" for symbol in self.symbols):
+            self.fail("a named argument is the prover's own syntax")
         match term := super().whole():
             case Cast(Call(Var() as first, others), type=Term() as type):
                 declarations: list[Term] = [App("is_a", (v, type), span=v.span) for v in (first, *others)]

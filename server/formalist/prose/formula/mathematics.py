@@ -225,7 +225,10 @@ class Mathematics(Operators):
         name = self.variable()
         term: Term = Var(name, span=self.since(start))
         if self.skip("_"):
-            return Call(term, (self.argument(),), type=INDEXED, span=self.since(start))
+            term = Call(term, (self.argument(),), type=INDEXED, span=self.since(start))
+            if self.sign == "(" and self.symbols[self.index + 2].text in (")", ","):
+                self.fail("this may be a product or a family of functions")
+            return term
         if name[0] not in self.names.functions and name not in self.names.functions:
             return term
         while self.skip("'"):

@@ -43,27 +43,28 @@ def survey(
     scope: Iterable[Variable],
     letters: Mapping[str, tuple[str, int]],
 ) -> Names:
-    """A letter is applied if it is used as only a function can be, and never as an operand."""
-    alone, applied, operands, indexed = set[str](), set[str](), set[str](), set[str]()
+    """A letter is applied if it is never an operand, and only a function would be used as it is."""
+    alone, bracketed, bare, applied, operands, indexed = (set[str]() for _ in range(6))
     for formula in formulas:
         texts = ["", *(symbol.text for symbol in formula), "", "", ""]
         for index, symbol in enumerate(formula, 1):
-            if symbol.kind != "letters" or symbol.text in notation:
+            if symbol.kind != "letters" or symbol.text in notation or (symbol.text[1:] and not formula[1:]):
                 continue
             name, after = symbol.text[-1], texts[index + 1]
             operands.update(symbol.text[:-1])
-            if len(symbol.text) == 1:
-                alone.add(name)
+            alone.update([name] * (len(symbol.text) == 1))
+            (bracketed if after == "(" else bare).add(name)
             if after == "_" and not texts[index + 2 + (texts[index + 2] == "{")].isdigit():
                 indexed.add(name)
-            elif after == ":" and "→" in texts[index:]:
-                applied.add(name)
             elif after == "(":
                 inside = list(takewhile(lambda text: text != ")", texts[index + 2 :]))
                 if "," in inside or len(inside) == 1 == len(inside[0]) or "".join(inside).isdigit():
                     applied.add(name)
+            elif after == ":" and "→" in texts[index:]:
+                applied.add(name)
             elif after in _ARITHMETIC or texts[index - 1] in _ARITHMETIC or len(symbol.text) > 1:
                 operands.add(name)
+    applied |= bracketed - bare
     declared = {variable.name: variable.type for variable in scope}
     functions = {n for n, type in declared.items() if isinstance(type, App) and type.concept == "function"}
     functions |= (_FUNCTION_LETTERS | (applied - operands)) - declared.keys()

@@ -212,7 +212,7 @@ class Operators(Cursor, ABC):
         found = [self.formula()]
         while len(found) != most and self.skip(","):
             found.append(self.formula())
-        if self.sign not in closings:
+        if self.sign not in list(closings):
             self.fail()
         self.fence = outer
         return found, self.take().text
@@ -264,7 +264,7 @@ class Operators(Cursor, ABC):
         self.fence = outer
         if self.skip("⦄") or self.skip("}"):
             return collection("insert", "empty_set", heads)
-        if heads[1:] or self.take().text not in "|∣:":
+        if heads[1:] or self.take().text not in ("|", "∣", ":"):
             self.fail()
         return _set_builder(heads[0], self.items("⦄}")[0]) or self.fail("this set names no variable")
 

@@ -40,6 +40,8 @@ _PROPOSITIONS = frozenset(
     ]
 )
 ZERO = Num("0")
+VAGUE = (App("number"), App("whole"), App("coefficient"))
+"""Kinds of number that leave the type to use. A coefficient is the k of "of the form 4k + 1"."""
 INDEXED = App("indexed")
 """Stands as the type of `a_n` until it has one, to tell it from `a(n)`."""
 

@@ -184,7 +184,8 @@ def of_the_form(here: Discourse, form: Phrase, aside: Phrase | None = None) -> P
     named = {name for quantifier in stated for name in quantifier.names}
     new = tuple(v for v in here.take_new(App("tuple", form.terms)) if v.name not in named)
     here.declared -= named
-    quantifiers = (*([Quantifier("some", new)] if new else []), *stated)
+    own = Quantifier("some", new, tuple(app("is_a", variable, App("coefficient")) for variable in new))
+    quantifiers = (*[own] * bool(new), *stated)
     return identical(here, replace(form, quantifiers=quantifiers))
 
 

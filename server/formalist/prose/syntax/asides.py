@@ -45,6 +45,7 @@ _SKIPPED = re.compile(
     | (?<=[.\s])[(\[](?:[Ss]ee\s|[Cc]f\.\s)?[A-Z][^\W\d_]{2,}
       (?:[\s,.;–'’-]+(?:[A-Z\d§][\w.]*|s|and|et\ al|pp?|theorem|lemma|inequality|identity))*
       [)\]](?=\.?\s*$)
+    | \[[A-Z][A-Za-z]*\d\d[a-z]?(?:,[^\]]*)?\] | \{(?:lean|name|lit)\}(?=`)
     | [∎□]""",
     re.VERBOSE | re.DOTALL,
 )

@@ -53,7 +53,7 @@ def classify(item: Word | Run, prose: str, names: Names, predicates: Container[s
         )
         term = parser.whole()
     except Unreadable as problem:
-        if code and len(item.symbols) > 1:
+        if code and len(item.symbols) > 1 and "`" not in written:
             return Token(
                 frozenset(["<formula>"]), item.span, Verbatim(" ".join(written.split()), span=item.span)
             )

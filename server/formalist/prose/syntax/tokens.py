@@ -177,6 +177,8 @@ def _grouped(items: Sequence[Word | _Piece], letter_words: str) -> Iterator[Word
 
 def _joins(left: _Piece, right: _Piece, following: Sequence[Word | _Piece], letter_words: str) -> bool:
     before, text = left.symbol, right.symbol.text
+    if "code" in (left.notation, right.notation) and left.delimited != right.delimited:
+        return text in RELATIONS or before.text in RELATIONS
     if left.delimited and right.delimited:
         return left.delimited == right.delimited or text in RELATIONS or before.text in RELATIONS
     if before.text in _PREFIX or before.text in _WITHOUT_BRACKETS or text in _INFIX:
