@@ -1,0 +1,1 @@
+"""Normal forms of terms, under which different spellings of one clause meet."""
