@@ -2,7 +2,7 @@
 
 import asyncio
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
@@ -34,6 +34,22 @@ def check(paths: Paths, /, *, as_json: Json = False) -> int:
     return asyncio.run(run(paths, as_json))
 
 
+def explain(
+    paths: Paths,
+    /,
+    *,
+    lang: Annotated[
+        Literal["en", "fr", "sv"] | None, Parameter(help="The language. The default is the project's.")
+    ] = None,
+    expand: Annotated[bool, Parameter(help="Expand the project's own definitions in place.")] = False,
+    as_json: Json = False,
+) -> int:
+    """Say in plain words what each theorem and definition means."""
+    from formalist.cli.explain import run
+
+    return asyncio.run(run(paths, lang, expand, as_json))
+
+
 def doctor(*, as_json: Json = False) -> int:
     """Say what was found, what is missing and how to mend it."""
     from formalist.cli.doctor import run
@@ -50,6 +66,6 @@ def create_app() -> App:
         result_action="return_value",
         exit_on_error=False,
     )
-    for command in (formalize, check, doctor, serve):
+    for command in (formalize, check, explain, doctor, serve):
         app.command(command)
     return app

@@ -1,11 +1,11 @@
 """What a prover has made of the declarations in a file: the ground of read-back and the meaning checks."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol
 
 from formalist.provers.protocols import Comment
-from formalist.statement.source import Document, Span
+from formalist.statement.source import Document, Edit, Span
 from formalist.statement.terms import Term, Verbatim
 from formalist.statement.tree import Definition, Statement, Variable
 
@@ -20,9 +20,10 @@ class Elaborated:
     """A declaration as the prover understands it. Spans, of its clauses and terms too, are in the document.
 
     Its terms are typed. Library constants that a concept spells come back as that concept, coercions between
-    number types as `Cast`s, other constants as `Const`s, and whatever else there is as `Verbatim`. An operator is
-    its concept in any structure, so look at the types. A variable that would shadow another gets a prime,
-    while its span still shows the name as written. A term that is not written as such has no span.
+    number types as `Cast`s, other constants as `Const`s, and whatever else there is as `Verbatim`.
+
+    An operator is its concept in any structure, so look at the types. A variable that would shadow another
+    gets a prime, while its span still shows the name as written. A term that is not written has no span.
     """
 
     name: str
@@ -49,17 +50,31 @@ class Elaborated:
     """Each `Const` that it uses, with its docstring."""
     own: frozenset[str] = frozenset()
     """The names of those that the project itself defines."""
+    notations: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """How some of them are written, such as `#1[#2]` or `if #1 then #2 else #3`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    name_span: Span
+    documented: bool
 
 
 class Inspector(Protocol):
+    def headings(self, document: Document) -> list[Heading]:
+        """Of the declarations that can be read back. It reads the text alone, so it is instant."""
+
     async def elaborated(self, document: Document, within: Sequence[Span] | None = None) -> list[Elaborated]:
         """The theorems and definitions that touch one of the spans, or all. Broken ones are left out."""
 
     async def definitions(self, document: Document, declaration: Elaborated) -> Sequence[Definition]:
         """The project's own that are visible there, for its vocabulary."""
 
+    async def expanded(self, document: Document, declaration: Elaborated) -> Elaborated:
+        """With the project's own non-recursive definitions expanded in place."""
+
     async def unfolded(self, document: Document, declaration: Elaborated) -> Statement:
-        """Its statement with the project's own non-recursive definitions expanded in place."""
+        """The statement of that."""
 
     async def provable(
         self, document: Document, goals: Sequence[tuple[Elaborated, Statement]]
@@ -75,3 +90,17 @@ class Inspector(Protocol):
 
     async def phrase(self, document: Document, declaration: Elaborated, term: Term) -> str:
         """One clause or type, whose variables are bound there. Raises `Inexpressible`."""
+
+    async def documented(self, document: Document, declaration: Elaborated, prose: str) -> Edit:
+        """It makes the prose the declaration's comment, as text that no markup or comment mark can alter."""
+
+
+def rewritten(statement: Statement, change: Callable[[Term], Term]) -> Statement:
+    """With the term or type of every clause changed."""
+    context = (
+        replace(clause, type=change(clause.type))
+        if isinstance(clause, Variable)
+        else replace(clause, term=change(clause.term))
+        for clause in statement.context
+    )
+    return Statement(tuple(context), tuple(replace(c, term=change(c.term)) for c in statement.conclusions))

@@ -63,6 +63,11 @@ class Reader:
                 for full, (name, _) in constants.items()
                 if name in used
             ),
+            notations={
+                name: notation
+                for full, (name, _) in constants.items()
+                if name in used and (notation := self.descriptions[full]["notation"])
+            },
             own=frozenset(used.intersection(decoder.own.values())),
         )
 

@@ -2,36 +2,30 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from formalist.lexicon.files import builtin
-from formalist.provers.inspection import ANSWER, PROOF, Elaborated
+from formalist.provers.inspection import ANSWER, PROOF, Elaborated, Heading, rewritten
 from formalist.provers.lean import printer
 from formalist.provers.lean.declarations import Reader
+from formalist.provers.lean.docstrings import docstring_edit
 from formalist.provers.lean.errors import Interrupted, Unavailable
 from formalist.provers.lean.inquiry import BATCH, Inquiry
+from formalist.provers.lean.outline import outline
 from formalist.provers.lean.patterns import Patterns
 from formalist.provers.lean.scanner import Declaration, LeanScanner
 from formalist.provers.lean.session import Session
 from formalist.provers.lean.sites import Site
 from formalist.provers.lean.worker import Worker
 from formalist.provers.protocols import Inexpressible
-from formalist.statement.source import Document, Span
+from formalist.statement.source import Document, Edit, Span
 from formalist.statement.terms import Term, Verbatim, map_children, subterms
 from formalist.statement.tree import Definition, Statement, Variable
 
-TACTICS = tuple(
-    f"(intros; {tactic})"
-    for tactic in (
-        "omega",
-        "positivity",
-        "linarith",
-        "(simp_all; done)",
-        "(norm_num at *; done)",
-        "grind",
-    )
-) + ("decide",)
+_CLOSERS = ("omega", "positivity", "linarith", "simp_all; done", "norm_num at *; done", "grind")
+TACTICS = (*(f"(intros; {tactic})" for tactic in _CLOSERS), "decide")
 HEARTBEATS = 1500
 """For each tactic, against Lean's usual 200,000. Unlike time, it gives the same answer on every machine."""
 SECONDS = 10
@@ -41,19 +35,26 @@ class LeanInspector:
     def __init__(self, session: Session) -> None:
         self._session = session
 
+    def headings(self, document: Document) -> list[Heading]:
+        return [Heading(each.name_span, each.docstring is not None) for each in _written(document)]
+
     async def elaborated(self, document: Document, within: Sequence[Span] | None = None) -> list[Elaborated]:
-        written = LeanScanner().declarations(document)
-        wanted = [each for each in written if within is None or any(map(each.span.touches, within))]
+        wanted = [
+            each for each in _written(document) if within is None or any(map(each.span.touches, within))
+        ]
         return await self._read(document, wanted, unfold=False)
 
     async def definitions(self, document: Document, declaration: Elaborated) -> Sequence[Definition]:
         return (await self._inquiry(document, declaration).scope()).definitions
 
-    async def unfolded(self, document: Document, declaration: Elaborated) -> Statement:
+    async def expanded(self, document: Document, declaration: Elaborated) -> Elaborated:
         if not declaration.own:
-            return declaration.statement
-        written = [each for each in LeanScanner().declarations(document) if each.span == declaration.span]
-        return next(iter(await self._read(document, written, unfold=True)), declaration).statement
+            return declaration
+        written = [each for each in _written(document) if each.span == declaration.span]
+        return next(iter(await self._read(document, written, unfold=True)), declaration)
+
+    async def unfolded(self, document: Document, declaration: Elaborated) -> Statement:
+        return (await self.expanded(document, declaration)).statement
 
     async def provable(
         self, document: Document, goals: Sequence[tuple[Elaborated, Statement]]
@@ -75,11 +76,21 @@ class LeanInspector:
         environment = await self._environment(document, declaration)
         start = declaration.signature_span.start
         column = start - document.text.rfind("\n", 0, start)
-        text = printer.signature(_changed(statement, _with_proofs), builtin(), environment, column)
+        text = printer.signature(rewritten(statement, _with_proofs), builtin(), environment, column)
         return (text if text.startswith("\n") else f" {text}").replace("\n", document.newline)
 
     async def phrase(self, document: Document, declaration: Elaborated, term: Term) -> str:
         return printer.term(_with_proofs(term), builtin(), await self._environment(document, declaration))
+
+    async def documented(self, document: Document, declaration: Elaborated, prose: str) -> Edit:
+        cut = outline(document.text)
+        command = cut.commands[cut.last_starting_by(declaration.name_span.start)]
+        prefixes = (span.of(document.text) for span in command.preamble)
+        options = tuple(prefix for prefix in prefixes if prefix.startswith("set_option"))
+        verso = await self._session.call(
+            document, declaration.span.start, "Declarations.usesVerso", preamble=options
+        )
+        return docstring_edit(document, command, prose, verso)
 
     async def _read(
         self, document: Document, wanted: Sequence[Declaration], unfold: bool
@@ -113,6 +124,12 @@ class LeanInspector:
         return answers
 
 
+@lru_cache(maxsize=4)
+def _written(document: Document) -> list[Declaration]:
+    """A `proof_wanted` declares nothing."""
+    return [each for each in LeanScanner().declarations(document) if each.keyword != "proof_wanted"]
+
+
 async def _declarations(worker: Worker, wanted: Sequence[Declaration], unfold: bool) -> list[Elaborated]:
     if "patterns" not in worker.memo:
         # Mathlib's names are concepts in Mathlib too.
@@ -143,20 +160,10 @@ def _closed(statement: Statement, environment: printer.Environment) -> str | Non
         return None
     context = (replace(c, in_scope=False) if isinstance(c, Variable) else c for c in statement.context)
     try:
-        closed = _changed(replace(statement, context=tuple(context)), _with_proofs)
+        closed = rewritten(replace(statement, context=tuple(context)), _with_proofs)
         return printer.signature(closed, builtin(), environment)
     except Inexpressible:
         return None
-
-
-def _changed(statement: Statement, change: Callable[[Term], Term]) -> Statement:
-    context = (
-        replace(clause, type=change(clause.type))
-        if isinstance(clause, Variable)
-        else replace(clause, term=change(clause.term))
-        for clause in statement.context
-    )
-    return Statement(tuple(context), tuple(replace(c, term=change(c.term)) for c in statement.conclusions))
 
 
 def _with_proofs(term: Term) -> Term:

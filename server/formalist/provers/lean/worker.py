@@ -94,7 +94,7 @@ class Worker:
     async def call(
         self, offset: int, method: str, params: Any, preamble: tuple[str, ...], seconds: float | None
     ) -> Any:
-        """With no `seconds`, the method waits on the file itself, and has as long as Lean moves through it."""
+        """With no `seconds`, the method has as long as Lean moves through the file."""
         module = method.partition(".")[0]
         if module in self.server.plugin.failures:
             raise Unavailable(module)

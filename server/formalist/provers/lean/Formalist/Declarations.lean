@@ -96,12 +96,38 @@ def spelling (own : Bool) (name : Name) : MetaM String := do
   if !own && (← Names.meanings name) == [name] then return name.toString
   return ((← Names.written? name).getD ((privateToUserName? name).getD name)).toString
 
+/-- How Lean prints the constant over `#1`, `#2`…, unless that is as a plain application. -/
+def notation? (name : Name) : MetaM (Option String) := do
+  forallTelescope (← getConstInfo name).type fun xs _ => do
+    let explicit ← xs.filterM fun x => return (← x.fvarId!.getBinderInfo).isExplicit
+    if explicit.isEmpty || explicit.size > 9 then return none
+    let slot (index : Nat) := s!"slot{index + 1}"
+    let context := explicit.zipIdx.foldl (init := ← getLCtx) fun context (x, index) =>
+      context.setUserName x.fvarId! (.mkSimple (slot index))
+    withLCtx context (← getLocalInstances) do
+      let printed := (← ppExpr (mkAppN (← mkConstWithLevelParams name) xs)).pretty 100000
+      let isPlain := printed.endsWith (" ".intercalate ("" :: (List.range explicit.size).map slot))
+        && (printed.splitOn " ").length == explicit.size + 1 && !printed.startsWith "slot"
+      let slotted := printed.replace "slot" "#"
+      let slots := (printed.splitOn "slot").drop 1
+      return if isPlain || slots.isEmpty || !slots.all (·.front.isDigit) then none else some slotted
+
+/-- What is imported stays the same while a worker lives. -/
+builtin_initialize importedDescriptions : IO.Ref (NameMap Json) ← IO.mkRef {}
+
+def description (name : Name) : MetaM Json := do
+  if let some known := (← importedDescriptions.get).find? name then return known
+  let found := (← Scope.describe name).setObjVal! "notation" (toJson (← notation? name))
+  if ((← getEnv).getModuleIdxFor? name).isSome then importedDescriptions.modify (·.insert name found)
+  return found
+
 def describe (params : Params) (wanted : Wanted) (signature : Nat) (written : Array Written) (declared : Array Name)
     (described : IO.Ref (NameMap Json)) (constant : ConstantInfo) : MetaM Json := do
   if constant.type.hasSyntheticSorry then return Json.null
   let isTheorem ← isProp constant.type
   let type ← if params.unfold then unfolded params.roots constant.type else pure constant.type
   let value? ← if isTheorem then pure none else plainValue? constant
+  let value? ← if params.unfold then value?.mapM (unfolded params.roots) else pure value?
   let parameters := if isTheorem then 0 else arity type
   let written := if value?.isSome then written else written.filter (·.extent.2 ≤ signature)
   let both : EncodeM (Json × Option Json) := do
@@ -114,8 +140,8 @@ def describe (params : Params) (wanted : Wanted) (signature : Nat) (written : Ar
   let env ← getEnv
   let constants ← state.constants.toArray.mapM fun name => do
     unless (← described.get).contains name do
-      let description ← Scope.describe name
-      described.modify (·.insert name description)
+      let found ← description name
+      described.modify (·.insert name found)
     let own := isOwn env params.roots name
     return (name.toString, toJson (← spelling own name, own))
   let outer := unwritten written constant.type
@@ -165,6 +191,10 @@ def all (_ : Request) (params : Params) : RequestM Json := do
   let descriptions := (← described.get).toList.map fun (name, json) => (name.toString, json)
   return Json.mkObj [("declarations", Json.arr found), ("constants", Json.mkObj descriptions)]
 
-builtin_initialize serve `Declarations.all all
+def usesVerso (_ : Json) : CommandElabM Bool := return (← getOptions).getBool `doc.verso
+
+builtin_initialize
+  serve `Declarations.all all
+  register `Declarations.usesVerso usesVerso
 
 end Formalist.Declarations

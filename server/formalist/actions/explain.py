@@ -1,0 +1,114 @@
+"""Read-back: what a declaration means, in prose that is made from its elaborated term.
+
+    theorem t (m n : Int) (hm : m % 2 = 1) (hn : n % 2 = 1) : (m + n) % 2 = 0
+
+reads "Let m and n be odd integers. Then m + n is even."
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from formalist.lexicon.concepts import Language, Lexicon
+from formalist.lexicon.project import lexicon_at
+from formalist.project import project_of
+from formalist.prose.writer import say, say_definition
+from formalist.provers.inspection import ANSWER, PROOF, Elaborated, rewritten
+from formalist.provers.protocols import Prover
+from formalist.statement.source import Document, Edit, Span
+from formalist.statement.terms import App, Call, Const, Term, map_children
+from formalist.statement.tree import Statement, decompose
+
+_WHETHER = {
+    "en": "Open question: is the following true?",
+    "fr": "Question ouverte : l'énoncé suivant est-il vrai ?",
+    "sv": "Öppen fråga: är följande sant?",
+}
+_WHICH = {
+    "en": "Open question: which answer makes the following true?",
+    "fr": "Question ouverte : quelle réponse rend vrai l'énoncé suivant ?",
+    "sv": "Öppen fråga: vilket svar gör följande sant?",
+}
+EXPANDED = {
+    "en": "With the project's definitions expanded:",
+    "fr": "En développant les définitions du projet :",
+    "sv": "Med projektets definitioner utskrivna:",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class ReadBack:
+    declaration: Elaborated
+    language: Language
+    text: str
+    expanded: str | None = None
+    """With the project's own definitions expanded in place, where that was asked for and differs."""
+
+
+async def explain(
+    prover: Prover,
+    document: Document,
+    within: Sequence[Span] | None = None,
+    language: Language | None = None,
+    expand: bool = False,
+) -> list[ReadBack]:
+    """Of the declarations that touch the spans, or all. The default language is the project's."""
+    language = language or project_of(document.path).settings.language
+    found = []
+    for declaration in await prover.inspector.elaborated(document, within):
+        text, expanded = read_back(document.path, declaration, language), None
+        if expand and (opened := await prover.inspector.expanded(document, declaration)) != declaration:
+            expanded = read_back(document.path, opened, language)
+        found.append(ReadBack(declaration, language, text, None if expanded == text else expanded))
+    return found
+
+
+async def docstring_edit(prover: Prover, document: Document, declaration: Elaborated) -> Edit:
+    """It makes the read-back the declaration's comment, in place of any that it has."""
+    return await prover.inspector.documented(document, declaration, read_back(document.path, declaration))
+
+
+def read_back(path: Path, declaration: Elaborated, language: Language | None = None) -> str:
+    language = language or project_of(path).settings.language
+    constants = declaration.constants
+    lexicon = lexicon_at(path, [each for each in constants if each.name in declaration.own])
+    notations = _notations(declaration, lexicon, language)
+    statement = rewritten(declaration.statement, lambda term: _in_notation(term, notations))
+    if declaration.kind == "definition":
+        value = declaration.value and _in_notation(declaration.value, notations)
+        return say_definition(declaration.name, statement, value, lexicon, language, constants)
+    if not declaration.asks:
+        return say(statement, lexicon, language, constants)
+    if asked := _yes_or_no(statement):
+        return f"{_WHETHER[language]} {say(asked, lexicon, language, constants)}"
+    return f"{_WHICH[language]} {say(statement, lexicon, language, constants)}"
+
+
+def _yes_or_no(statement: Statement) -> Statement | None:
+    match statement.context, statement.claim:
+        case (), App("iff", (left, right)) if ANSWER in (left, right):
+            return decompose(right if left == ANSWER else left)
+    return None
+
+
+def _notations(declaration: Elaborated, lexicon: Lexicon, language: Language) -> dict[str, str]:
+    """Words are better than notation, where there are any."""
+    worded = {
+        each.constant for each in lexicon.concepts.values() if each.constant and each.wordings(language)
+    }
+    return {name: notation for name, notation in declaration.notations.items() if name not in worded}
+
+
+def _in_notation(term: Term, notations: dict[str, str]) -> Term:
+    """The writer fills the slots in a constant's name. No argument but a proof may be left out."""
+    term = map_children(term, lambda child: _in_notation(child, notations))
+    if not isinstance(term, Const) or term.name not in notations:
+        return term
+    slots = {int(slot) - 1 for slot in re.findall(r"#(\d)", notations[term.name])}
+    used, more = term.args[: max(slots) + 1], term.args[max(slots) + 1 :]
+    if len(used) <= max(slots) or any(arg != PROOF for index, arg in enumerate(used) if index not in slots):
+        return term
+    if all(arg == PROOF for arg in more):
+        return replace(term, name=notations[term.name], args=used)
+    return Call(Const(notations[term.name], used), more, type=term.type)

@@ -1,0 +1,24 @@
+"""Writing prose as a declaration's docstring."""
+
+import re
+
+from formalist.provers.lean.outline import Command
+from formalist.provers.markup import escaped, wrapped
+from formalist.statement.source import Document, Edit, Span
+
+WIDTH = 100
+_VERSO = "\\*_[]{}"
+
+
+def docstring_edit(document: Document, command: Command, prose: str, verso: bool) -> Edit:
+    # Comments nest, so an opening mark would swallow the file as surely as a closing one would end the text.
+    prose = re.sub(r"(?<=/)(?=-)|(?<=-)(?=/)", " ", escaped(prose, _VERSO, "{lit}") if verso else prose)
+    after_prefixes = command.preamble[-1].end if command.preamble else -1
+    own = [token for token in command.tokens if token.start >= after_prefixes][bool(command.preamble) :]
+    before = document.text[document.text.rfind("\n", 0, own[0].start) + 1 : own[0].start]
+    indent = " " * (len(before) - len(before.lstrip(" ")))
+    line_break = document.newline + indent
+    text = f"/-- {line_break.join(wrapped(prose, WIDTH - len(indent) - len('/--  -/')))} -/"
+    if command.docstring:
+        return Edit(Span(command.docstring.start, command.docstring.end), text)
+    return Edit(Span(own[0].start, own[0].start), text + line_break)
