@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, Protocol
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.statement.source import Diagnostic, Document, Edit, Span
+from formalist.statement.terms import Term
 from formalist.statement.tree import Definition, Statement, Variable
 
 if TYPE_CHECKING:
@@ -32,6 +33,8 @@ class Comment:
     """The text to read. Comment markers are blanked, so that `prose[i]` stands at `span.start + i`."""
     state: Literal["unformalized", "inviting", "other"]
     """An `inviting` comment is offered in the editor only: a blank line or a partial header follows it."""
+    uses: tuple["Excerpt", ...] = ()
+    """What a blueprint says that the statement rests on. One that is not yet formal has no source."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +124,9 @@ class Guard(Protocol):
 
 
 class ClauseChecker(Protocol):
+    async def spell(self, terms: Sequence[Term], lexicon: Lexicon) -> list[str]:
+        """Each term as this prover writes it, unchecked and only to show. It may raise `Inexpressible`."""
+
     async def check_clauses(self, statement: Statement, lexicon: Lexicon) -> list[CheckedClause]:
         """One result for each of `(*context, *conclusions)`, vetted and checked under those before it.
 
@@ -142,7 +148,10 @@ class Catalog(Protocol):
     async def search(
         self, queries: Sequence[Sequence[str]], limit: int, *, theorems: bool = False
     ) -> list[list[Known]]:
-        """For each list of words, the best matches among the definitions, or else the theorems."""
+        """For each list of words, matches among the definitions, or else the theorems, as indexed."""
+
+    async def describe(self, found: Sequence[Known]) -> list[Known | None]:
+        """Each match with its name as it is written here and its printed type, unless it is out of reach."""
 
 
 class Place(Guard, ClauseChecker, Repairer, Protocol):
