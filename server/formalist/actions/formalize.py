@@ -6,69 +6,45 @@ theorem even_add_of_odd (m n : ℤ) (hm : Odd m) (hn : Odd n) : Even (m + n) := 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from formalist.actions.limits import PROSE_LENGTH
+from formalist.actions.offers import (
+    Choice,
+    Formalization,
+    Offer,
+    notes_on,
+    offer_of,
+    problems_at,
+    read_back,
+    rejection,
+    reservations,
+)
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.project import lexicon_at
+from formalist.model.client import Model
 from formalist.prose.reader import read
 from formalist.prose.readings import Reading, Unreadable
-from formalist.provers.protocols import Comment, Draft, Inexpressible, Place, Prover, Verdict
-from formalist.statement.source import Diagnostic, Document, FormalistError, Span
-from formalist.statement.tree import Origin, Variable
+from formalist.provers.protocols import Comment, Draft, Inexpressible, Prover
+from formalist.reasoning.translation.agreement import Poll, poll
+from formalist.reasoning.translation.candidates import Workplace
+from formalist.reasoning.translation.outline import outline_of
+from formalist.reasoning.translation.translator import Declined
+from formalist.statement.source import Diagnostic, Document, FormalistError
+from formalist.statement.tree import Variable
+
+__all__ = ["Choice", "Formalization", "Offer", "foresee", "formalize"]
+_COULD_NOT = "The model could not formalize this."
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
-    """One way to take a comment, as far as it can be told without a prover."""
-
-    number: int
-    count: int
-    notes: tuple[str, ...]
-    """What was assumed, added or left out, in words for the user."""
-
-
-@dataclass(frozen=True, slots=True)
-class Offer:
-    reading: Reading
-    choice: Choice
-    draft: Draft
-    verdict: Verdict
-    origin: Origin
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self.choice.notes
-
-    @property
-    def summary(self) -> str:
-        return "; ".join((f"{self.draft.name} {self.verdict.status} (from the {self.origin})", *self.notes))
-
-
-@dataclass(frozen=True, slots=True)
-class Formalization:
-    comment: Comment
-    offers: tuple[Offer, ...]
-    """Those that elaborate."""
-    problems: tuple[Diagnostic, ...]
-    """Why no offer may be written unseen. With no problems there is exactly one offer."""
-
-    @property
-    def settled(self) -> Offer | None:
-        return None if self.problems else self.offers[0]
-
-
-def require_scannable(prover: Prover, document: Document) -> None:
-    """Comments cannot be told from code after, say, an unterminated comment."""
-    for problem in prover.scanner.problems(document):
-        line = document.text.count("\n", 0, problem.span.start) + 1
-        raise FormalistError(f"Line {line}: {problem.message}")
-
-
-def _read(comment: Comment, lexicon: Lexicon, variables: Sequence[Variable]) -> list[Reading]:
-    if len(comment.prose) > PROSE_LENGTH:
-        raise Unreadable(f"The text is longer than the limit of {PROSE_LENGTH:,} characters. Select a part.")
-    return read(comment.prose, lexicon, variables)
+async def formalize(
+    prover: Prover, document: Document, comment: Comment, model: Model | None = None
+) -> Formalization:
+    """The model is asked only where the grammar falls short."""
+    require_scannable(prover, document)
+    at = await workplace(prover, document, comment)
+    result = await by_grammar(at)
+    return await by_model(at, model, result) if model and needs_model(result) else result
 
 
 def foresee(document: Document, comment: Comment) -> list[Choice]:
@@ -79,74 +55,93 @@ def foresee(document: Document, comment: Comment) -> list[Choice]:
         return []
 
 
-def _choices(readings: list[Reading], comment: Comment) -> list[Choice]:
-    return [Choice(n, len(readings), _notes(reading, comment)) for n, reading in enumerate(readings, 1)]
+def require_scannable(prover: Prover, document: Document) -> None:
+    """Comments cannot be told from code after, say, an unterminated comment."""
+    for problem in prover.scanner.problems(document):
+        line = document.text.count("\n", 0, problem.span.start) + 1
+        raise FormalistError(f"Line {line}: {problem.message}")
 
 
-def _notes(reading: Reading, comment: Comment) -> tuple[str, ...]:
-    added = ["adds a premise that the text does not state"] if reading.added else []
-    left_out = [f"leaves out “{' '.join(span.of(comment.prose).split())}”" for span in reading.left_out]
-    return (*added, *reading.notes, *left_out)
+async def workplace(
+    prover: Prover, document: Document, comment: Comment, earlier: Sequence[Draft] = ()
+) -> Workplace:
+    place = await prover.place(document, comment)
+    return Workplace(prover, document, comment, place, lexicon_at(document.path, place.definitions), earlier)
 
 
-async def formalize(prover: Prover, document: Document, comment: Comment) -> Formalization:
-    require_scannable(prover, document)
-    return await formalize_at(await prover.place(document, comment), document, comment)
-
-
-async def formalize_at(
-    place: Place, document: Document, comment: Comment, earlier: Sequence[Draft] = ()
-) -> Formalization:
-    lexicon = lexicon_at(document.path, place.definitions)
+async def by_grammar(at: Workplace) -> Formalization:
+    comment, place = at.comment, at.place
     try:
-        readings = _read(comment, lexicon, place.variables)
+        readings = _read(comment, at.lexicon, place.variables)
     except Unreadable as error:
-        return Formalization(comment, (), _problems(comment, "unreadable", str(error), error.spans))
+        return Formalization(comment, (), problems_at(comment, "unreadable", str(error), error.spans))
 
     drafted: list[tuple[Reading, Choice, Draft]] = []
     problems: list[Diagnostic] = []
     for reading, choice in zip(readings, _choices(readings, comment), strict=True):
         try:
-            drafted.append((reading, choice, await place.draft(reading.statement, lexicon, earlier)))
+            drafted.append((reading, choice, await place.draft(reading.statement, at.lexicon, at.earlier)))
         except Inexpressible as error:
-            problems += _problems(comment, "inexpressible", str(error))
+            problems += problems_at(comment, "inexpressible", str(error))
 
-    verdicts = await place.check([draft for *_, draft in drafted], earlier) if drafted else []
+    verdicts = await place.check([draft for *_, draft in drafted], at.earlier) if drafted else []
     offers: list[Offer] = []
     for (reading, choice, draft), verdict in zip(drafted, verdicts, strict=True):
         if verdict.status == "elaborates":
-            offers.append(Offer(reading, choice, draft, verdict, "grammar"))
+            outline, said = outline_of(reading, comment.prose), read_back(reading.statement, at)
+            offers.append(Offer(reading, choice, draft, verdict, "grammar", outline, said))
         else:
-            problems += _rejection(comment, draft, verdict)
+            problems += rejection(comment, verdict, draft)
     if offers:
-        problems = list(_reservations(comment, readings, offers))
-    return Formalization(comment, tuple(offers), tuple(dict.fromkeys(problems)))
+        return Formalization(comment, tuple(offers), reservations(comment, offers))
+    unfinished = tuple(outline_of(reading, comment.prose) for reading in readings)
+    return Formalization(comment, (), tuple(dict.fromkeys(problems)), unfinished)
 
 
-def _rejection(comment: Comment, draft: Draft, verdict: Verdict) -> tuple[Diagnostic, ...]:
-    outcome = "does not elaborate here" if verdict.status == "failed" else "could not be checked"
-    message = f"The statement {outcome}: {verdict.message}\n{draft.text.strip()}"
-    return _problems(comment, verdict.status.replace(" ", "-"), message)
+def needs_model(result: Formalization) -> bool:
+    """Sentences that the grammar leaves out may be more than commentary. A time-out would only recur."""
+    prose = result.comment.prose
+    if (
+        not prose.strip()
+        or len(prose) > PROSE_LENGTH
+        or any(p.code == "not-checked" for p in result.problems)
+    ):
+        return False
+    return all(offer.reading.left_out for offer in result.offers)
 
 
-def _reservations(comment: Comment, readings: list[Reading], offers: list[Offer]) -> tuple[Diagnostic, ...]:
-    """A reading that fails to elaborate may be the one that was meant, so it still counts."""
-    if len(readings) > 1:
-        drafts = "\n".join(offer.draft.text.strip() for offer in offers)
-        message = f"The text has {len(readings)} readings. Reword it, or choose in the editor:\n{drafts}"
-        return _problems(comment, "ambiguous", message)
-    [offer] = offers
-    if offer.reading.is_whole:
-        return ()
-    message = (
-        f"The statement differs from the text: {'; '.join(offer.notes)}. "
-        f"Reword it, or accept this in the editor:\n{offer.draft.text.strip()}"
-    )
-    return _problems(comment, "partial", message, offer.reading.left_out[:1])
+async def by_model(at: Workplace, model: Model, so_far: Formalization) -> Formalization:
+    """What the grammar found, `so_far`, is kept if the model does no better."""
+    found = await poll(at, model.afresh())
+    offers = []
+    for number, group in enumerate(found.groups, 1):
+        offer = min((offer_of(each, at) for each in group), key=lambda o: (len(o.doubts), len(o.notes)))
+        agreement = [f"{len(group)} of {model.samples} samples say this"] if model.samples > 1 else []
+        offers.append(replace(offer, choice=Choice(number, len(found.groups), (*agreement, *offer.notes))))
+    if offers:
+        return Formalization(at.comment, tuple(offers), reservations(at.comment, offers))
+    unfinished = (*(candidate.outline for candidate in found.failed), *so_far.unfinished)
+    problems = (_failure(found, at.comment), *(so_far.problems if so_far.offers else ()))
+    return replace(so_far, problems=problems, unfinished=unfinished)
 
 
-def _problems(
-    comment: Comment, code: str, message: str, words: Sequence[Span] = ()
-) -> tuple[Diagnostic, ...]:
-    spans = [span.shifted(comment.span.start) for span in words] or [comment.span]
-    return tuple(Diagnostic(span, "warning", code, "formalist", message) for span in spans)
+def _failure(found: Poll, comment: Comment) -> Diagnostic:
+    if found.failed:
+        candidate = found.failed[0]
+        fault = candidate.outline.fault
+        words = [fault.part.span] if fault and fault.part.span else []
+        [problem] = rejection(comment, candidate.verdict, candidate.draft)
+        return problems_at(comment, problem.code, f"{_COULD_NOT} {problem.message}", words)[0]
+    reason = found.declined[0]
+    code = "declined" if isinstance(reason, Declined) else "no-answer"
+    return problems_at(comment, code, f"{_COULD_NOT} {reason}")[0]
+
+
+def _read(comment: Comment, lexicon: Lexicon, variables: Sequence[Variable]) -> list[Reading]:
+    if len(comment.prose) > PROSE_LENGTH:
+        raise Unreadable(f"The text is longer than the limit of {PROSE_LENGTH:,} characters. Select a part.")
+    return read(comment.prose, lexicon, variables)
+
+
+def _choices(readings: list[Reading], comment: Comment) -> list[Choice]:
+    return [Choice(n, len(readings), notes_on(reading, comment)) for n, reading in enumerate(readings, 1)]

@@ -9,6 +9,11 @@ from formalist.actions.formalize_all import formalize_all, settled_edits
 from formalist.cli.batch import Status, for_each_file
 from formalist.cli.files import SourceFile
 from formalist.cli.reports import DiagnosticRecord, Location, Record, print_diff, print_json, record_of, tell
+from formalist.model.client import Model, connect
+from formalist.model.configuration import model_settings
+from formalist.model.messages import Usage
+from formalist.provers.protocols import Progress, Prover
+from formalist.statement.source import Document
 from formalist.statement.tree import Origin
 
 
@@ -18,6 +23,8 @@ class OfferRecord(Record):
     origin: Origin
     status: Literal["elaborates", "failed", "not checked"]
     notes: tuple[str, ...]
+    read_back: str
+    """What the statement says, in words. Empty if the prover's term could not be had."""
 
 
 class FormalizationRecord(Location):
@@ -41,11 +48,20 @@ async def run(paths: Sequence[Path], write: bool, as_json: bool) -> Status:
         for result in results:
             records.append(record := _record(file, result, write))
             if not as_json:
-                offer = result.settled
-                tell(f"{record.where}: {offer.summary}" if offer else "\n".join(map(str, record.problems)))
+                tell(_described(record, result))
         return Status.DONE if all(result.settled for result in results) else Status.FINDINGS
 
-    status = await for_each_file(paths, formalize_all, report)
+    async with connect(model_settings()) as endpoint:
+        usage = Usage()
+
+        async def action(prover: Prover, document: Document, progress: Progress) -> list[Formalization]:
+            return await formalize_all(
+                prover, document, progress, Model(endpoint, progress, usage) if endpoint else None
+            )
+
+        status = await for_each_file(paths, action, report)
+    if usage.calls or usage.cached:
+        tell(f"Used {usage}.")
     if as_json:
         print_json(records)
     elif records or status == Status.DONE:
@@ -64,11 +80,21 @@ def _record(file: SourceFile, result: Formalization, write: bool) -> Formalizati
                 origin=offer.origin,
                 status=offer.verdict.status,
                 notes=offer.notes,
+                read_back=offer.read_back,
             )
             for offer in result.offers
         ],
         problems=[record_of(file, problem) for problem in result.problems],
     )
+
+
+def _described(record: FormalizationRecord, result: Formalization) -> str:
+    offer = result.settled
+    lines = [f"{record.where}: {offer.summary}"] if offer else list(map(str, record.problems))
+    several = len(result.offers) > 1
+    for each in (each for each in result.offers if each.read_back):
+        lines.append(f"    {f'Reading {each.choice.number}' if several else 'It'} says: {each.read_back}")
+    return "\n".join(lines)
 
 
 def _summary(records: list[FormalizationRecord], write: bool) -> str:

@@ -1,0 +1,64 @@
+"""Prompts are Jinja templates. A project may replace them, so they run in a sandbox, on plain data."""
+
+from pathlib import Path
+
+from jinja2 import FunctionLoader, StrictUndefined, TemplateError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from formalist.project import Project
+from formalist.statement.source import FormalistError
+
+_PACKAGE = Path(__file__).parents[1]
+_LONGEST_PROMPT = 200_000
+
+
+class Prompts:
+    """One action's templates. Each is compiled when first used, so an edit counts from the next action."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._environment = ImmutableSandboxedEnvironment(
+            loader=FunctionLoader(self._source),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        folder = project.settings.prompts
+        if folder is not None and not project.inside(folder).is_dir():
+            raise FormalistError(f"formalist.toml names the prompts' folder {folder}, which does not exist.")
+
+    def render(self, name: str, /, **values: object) -> str:
+        """`name` is the template's file without `.jinja`."""
+        pieces, length = [], 0
+        try:
+            for piece in self._environment.get_template(f"{name}.jinja").generate(values):
+                pieces.append(piece)
+                if (length := length + len(piece)) > _LONGEST_PROMPT:
+                    raise TemplateError(f"it is longer than the limit of {_LONGEST_PROMPT:,} characters")
+        except (TemplateError, ArithmeticError, RecursionError, TypeError, ValueError) as error:
+            line = f", line {number}" if (number := getattr(error, "lineno", None)) else ""
+            file = getattr(error, "name", None) or f"{name}.jinja"
+            raise FormalistError(f"The prompt {file}{line} cannot be used: {error}") from None
+        return "".join(pieces).strip()
+
+    def _source(self, name: str) -> str | None:
+        folder = self._project.settings.prompts
+        if folder is not None and (own := self._project.inside(Path(folder, name))).is_file():
+            return read_project_text(own)
+        builtin = _builtin_folder() / Path(name).name
+        return builtin.read_text("utf-8") if builtin.is_file() else None
+
+
+def read_project_text(file: Path) -> str:
+    try:
+        return file.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise FormalistError(f"{file} is not UTF-8. Save it as UTF-8.") from None
+    except OSError as error:
+        raise FormalistError(f"{file} cannot be read: {error.strerror}.") from None
+
+
+def _builtin_folder() -> Path:
+    """A wheel has the templates inside the package, and a checkout at its root."""
+    packaged = _PACKAGE / "prompts"
+    return packaged if packaged.is_dir() else _PACKAGE.parents[1] / "prompts"

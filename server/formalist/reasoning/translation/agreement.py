@@ -1,0 +1,68 @@
+"""Several samples of one text, merged where they say the same and ranked by how many agree."""
+
+import asyncio
+from collections.abc import Coroutine, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from formalist.model.client import Model
+from formalist.model.messages import ModelError
+from formalist.reasoning.equivalence import classes
+from formalist.reasoning.translation.candidates import Candidate, Workplace
+from formalist.reasoning.translation.checking import composed
+from formalist.reasoning.translation.translator import Declined, Translator
+from formalist.statement.tree import Statement
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, slots=True)
+class Poll:
+    groups: list[list[Candidate]]
+    """Those that elaborate, by what they say. The largest group is first."""
+    failed: list[Candidate]
+    declined: list[Declined | ModelError]
+
+
+async def poll(at: Workplace, model: Model) -> Poll:
+    async def sample(number: int) -> Candidate | Declined | ModelError:
+        try:
+            return await Translator(at, model, number).run()
+        except (Declined, ModelError) as reason:
+            return reason
+
+    results = await all_of([sample(number) for number in range(model.samples)])
+    candidates = [result for result in results if isinstance(result, Candidate)]
+    passed = [candidate for candidate in candidates if candidate.verdict.status == "elaborates"]
+    return Poll(
+        await _merged(passed, at),
+        [candidate for candidate in candidates if candidate.verdict.status != "elaborates"],
+        [result for result in results if not isinstance(result, Candidate)],
+    )
+
+
+async def all_of(work: Sequence[Coroutine[object, object, Result]]) -> list[Result]:
+    """Side by side. The first failure is raised as it is, and stops the rest."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(each) for each in work]
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+    return [task.result() for task in tasks]
+
+
+async def _merged(candidates: Sequence[Candidate], at: Workplace) -> list[list[Candidate]]:
+    if len(candidates) < 2:
+        return [[candidate] for candidate in candidates]
+    first = candidates[0]
+
+    async def prove(goals: Sequence[Statement]) -> Sequence[bool | None]:
+        if not (first.draft and first.elaborated):
+            return [None] * len(goals)
+        asked = [(first.elaborated, goal) for goal in goals]
+        return await at.prover.inspector.provable(at.snapshot_with(first.draft), asked)
+
+    statements = [
+        c.elaborated.statement if c.elaborated else composed(c.outline, at.place) for c in candidates
+    ]
+    return [[candidates[index] for index in group] for group in await classes(statements, prove)]
