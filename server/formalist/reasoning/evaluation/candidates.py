@@ -154,13 +154,16 @@ class Candidates:
             [(compile(a), compile(b)) for a, b in pairs] for pairs in (self._equations, self._points)
         )
         collections, lows, highs, multiples = (
-            list(map(compile, terms)) for terms in (self._collections, self._lows, self._highs, self._multiples)
+            list(map(compile, terms))
+            for terms in (self._collections, self._lows, self._highs, self._multiples)
         )
         landmarks = self._landmarks()
 
         def candidates(values: Values) -> tuple[Iterable[Value], bool]:
             for left, right in equations:
-                at_0, at_1 = (left(trial) - right(trial) for trial in ({**values, self.name: x} for x in (0, 1)))
+                at_0, at_1 = (
+                    left(trial) - right(trial) for trial in ({**values, self.name: x} for x in (0, 1))
+                )
                 if is_rational(at_0) and is_rational(at_1) and at_0 != at_1:
                     return self._of_my_type([ratio(at_0, at_0 - at_1)]), True
             for elements in _computable(collections, values):

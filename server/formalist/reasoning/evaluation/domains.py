@@ -117,7 +117,9 @@ def _functions(source: Domain, target: Domain) -> Domain:
 
 def _table(points: Sequence[Value], row: Sequence[Value]) -> Function:
     text = ", ".join(f"{shown(point)} ↦ {shown(value)}" for point, value in zip(points, row, strict=True))
-    return Function(lambda x: row[points.index(x)] if x in points else unknown(), text or "the empty function")
+    return Function(
+        lambda x: row[points.index(x)] if x in points else unknown(), text or "the empty function"
+    )
 
 
 def _constant(value: Value, source: Domain, target: Domain) -> Function:

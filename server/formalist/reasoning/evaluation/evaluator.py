@@ -61,6 +61,8 @@ class Evaluator:
                 return lambda _: number
             case Cast(value) if value.type in NUMBERS and term.type in NUMBERS:
                 return self.compile(value)
+            case Cast(Term(type=Const("Fin")) as value) if term.type in NUMBERS:
+                return self.compile(value)
             case Call(function, args):
                 return self._applied(_call, (function, *args))
             case Bind():
@@ -70,7 +72,9 @@ class Evaluator:
                 return lambda values: yes(values) if test(values) else no(values)
             case Const(name, args):
                 whole = bool(args) and args[0].type in (NAT, INT)
-                known = CONSTANTS.get((name, len(args))) or (whole and ON_WHOLE_NUMBERS.get((name, len(args))))
+                known = CONSTANTS.get((name, len(args))) or (
+                    whole and ON_WHOLE_NUMBERS.get((name, len(args)))
+                )
                 return self._applied(known, args) if known else unknown
             case App():
                 return self._concept(term)

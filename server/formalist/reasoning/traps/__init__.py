@@ -1,15 +1,112 @@
 """Statements that elaborate and mean something else, judged on their types and without their prose."""
 
+import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.provers.inspection import Elaborated, Inspector
-from formalist.statement.source import Diagnostic, Document
+from formalist.provers.protocols import Inexpressible
+from formalist.reasoning.evaluation.constants import CONSTANTS, ON_WHOLE_NUMBERS
+from formalist.reasoning.traps import conditions, names, quantifiers, refutation, vacuity, variables
+from formalist.reasoning.traps.findings import Finding, Rewrite, Subject, head
+from formalist.statement.source import Diagnostic, Document, Edit, Fix
+from formalist.statement.terms import Bind, Verbatim
+from formalist.statement.tree import Conclusion, Statement
 
-CODES: tuple[str, ...] = ()
+CODES = (
+    "truncated-subtraction",
+    "rounded-division",
+    "late-cast",
+    "division-by-zero",
+    "outside-domain",
+    "default-value",
+    "false-friend",
+    "auto-bound",
+    "shadowed-variable",
+    "unused-variable",
+    "number-type",
+    "exists-implies",
+    "binder-scope",
+    "contradictory-premises",
+    "trivial-conclusion",
+    "counterexample",
+    "missing-bound",
+    "no-counterexample",
+)
+
+_CHECKS = (
+    conditions.side_conditions,
+    names.misleading,
+    variables.auto_bound,
+    variables.shadowed,
+    variables.unused,
+    variables.signs,
+    quantifiers.scopes,
+    vacuity.contradictions,
+    vacuity.trivialities,
+    refutation.counterexamples,
+)
+_VERDICTS = ("contradictory-premises", "counterexample", "missing-bound", "no-counterexample")
+"""Each answers whether the statement is true, so only the first that stands is reported."""
 
 
 async def find(
     inspector: Inspector, document: Document, declarations: Sequence[Elaborated], lexicon: Lexicon
 ) -> list[Diagnostic]:
-    return []
+    diagnostics = []
+    for declaration in declarations:
+        subject = await _subject(inspector, document, declaration)
+        if subject.is_open:
+            findings = await asyncio.to_thread(suspected, subject)
+        else:
+            findings = suspected(subject)
+            await asyncio.sleep(0)
+        for finding in await _confirmed(inspector, document, declaration, findings):
+            span = subject.located(finding.span) or declaration.name_span
+            fixes = await _fixes(inspector, document, subject, finding.rewrite)
+            diagnostics.append(
+                Diagnostic(span, finding.severity, finding.code, "formalist", finding.message, fixes)
+            )
+    return list(dict.fromkeys(diagnostics))
+
+
+def suspected(subject: Subject) -> list[Finding]:
+    """All that needs no prover."""
+    return [finding for check in _CHECKS for finding in check(subject)]
+
+
+async def _subject(inspector: Inspector, document: Document, declaration: Elaborated) -> Subject:
+    subject = Subject(declaration, document.text, declaration.statement)
+    if any(name in declaration.own for name, _ in (*CONSTANTS, *ON_WHOLE_NUMBERS)):
+        # The project has its own meaning for a name that the evaluator would take for the library's.
+        return replace(subject, statement=Statement((), (Conclusion(Verbatim(declaration.name)),)))
+    if subject.is_open and declaration.own:
+        return replace(subject, statement=await inspector.unfolded(document, declaration))
+    return subject
+
+
+async def _confirmed(
+    inspector: Inspector, document: Document, declaration: Elaborated, findings: list[Finding]
+) -> list[Finding]:
+    goals = [(declaration, goal) for finding in findings if (goal := finding.unless or finding.provided)]
+    answers = iter(await inspector.provable(document, goals) if goals else ())
+    kept: list[Finding] = []
+    for finding in findings:
+        stands = bool(next(answers)) == bool(finding.provided) if finding.unless or finding.provided else True
+        if stands and not (finding.code in _VERDICTS and any(each.code in _VERDICTS for each in kept)):
+            kept.append(finding)
+    return kept
+
+
+async def _fixes(
+    inspector: Inspector, document: Document, subject: Subject, rewrite: Rewrite | None
+) -> tuple[Fix, ...]:
+    if rewrite and (span := subject.located(rewrite.span)):
+        with suppress(Inexpressible):
+            text = await inspector.phrase(document, subject.declaration, rewrite.term)
+            loose = isinstance(rewrite.term, Bind) or head(rewrite.term) in ("implies", "iff")
+            last = span.end >= subject.declaration.signature_span.end or document.text[span.end] == ")"
+            return (Fix(rewrite.title, (Edit(span, f"({text})" if loose and not last else text),)),)
+    return ()

@@ -1,37 +1,156 @@
 """Statements that say nothing: contradictory premises, a trivial conclusion, unused variables."""
 
-from formalist.prose.elaboration.bounds import at_most, is_plain
-from formalist.statement.terms import App, Num, free_names, operands
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from formalist.reasoning.counterexamples import search
+from formalist.reasoning.evaluation.evaluator import Evaluator
+from formalist.reasoning.evaluation.logic import Problem, negated
+from formalist.reasoning.traps.arithmetic import refutes
+from formalist.reasoning.traps.findings import Finding, Subject
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Num,
+    Term,
+    Var,
+    Verbatim,
+    app,
+    free_names,
+    map_children,
+    operands,
+    substitute,
+    subterms,
+)
 from formalist.statement.tree import Conclusion, Premise, Statement, Variable
+from formalist.statement.types import NAT, NUMBERS
+
+_FALSE = Conclusion(app("false"))
+_FUEL = 300
 
 
 def contradictory_premises(statement: Statement) -> list[Premise]:
-    """Premises that are proved not to hold together, or none."""
-    premises = [premise for premise in statement.premises if is_plain(premise.term)]
-    return premises if at_most(Num("1"), Num("0"), [premise.term for premise in premises]) else []
+    """Premises that are proved not to hold together, or none. A statement that concludes `False` means that."""
+    if statement.claim == _FALSE.term or not statement.premises:
+        return []
+    absurd = replace(statement, conclusions=(_FALSE,))
+    return _refuted(statement.premises) or statement.premises * (search(absurd).satisfiable is False)
 
 
 def trivial_conclusions(statement: Statement) -> list[Conclusion]:
-    """Those that are `True`, a premise, or the same on both sides."""
-    given = [part for premise in statement.premises for part in operands("and", premise.term)]
-
-    def trivial(conclusion: Conclusion) -> bool:
-        match conclusion.term:
-            case App("true"):
-                return True
-            case App("eq" | "iff" | "le" | "ge", (a, b)) if a == b:
-                return True
-        return conclusion.term in given
-
-    return list(filter(trivial, statement.conclusions))
+    """Those that hold by their form alone, such as `True` or a premise repeated."""
+    return [conclusion for conclusion in statement.conclusions if _triviality(conclusion.term, statement)]
 
 
 def unused_variables(statement: Statement) -> list[Variable]:
     """Those that no later clause mentions."""
-    return [
-        clause
-        for index, clause in enumerate(statement.context)
-        if isinstance(clause, Variable)
-        and clause.name
-        not in free_names(Statement(statement.context[index + 1 :], statement.conclusions).as_term())
-    ]
+    unused = []
+    for index, clause in enumerate(statement.context):
+        if isinstance(clause, Variable):
+            rest = replace(statement, context=statement.context[index + 1 :]).as_term()
+            texts = (part.text for part in subterms(rest) if isinstance(part, Verbatim))
+            if clause.name not in free_names(rest) and not any(clause.name in text for text in texts):
+                unused.append(clause)
+    return unused
+
+
+def contradictions(subject: Subject) -> Iterator[Finding]:
+    statement = subject.statement
+    if not subject.is_theorem or not statement.premises or statement.claim == _FALSE.term:
+        return
+    if subject.is_open and subject.search.satisfiable:
+        return
+    # A proved lemma may turn an absurdity into any claim at all, on purpose.
+    if not subject.is_open and isinstance(statement.claim, Var):
+        return
+    culprits = _refuted(statement.premises)
+    if not culprits and not subject.is_open:
+        return
+    named = " and ".join(subject.quoted(premise.span, "a premise") for premise in culprits)
+    problem = "cannot hold" if len(culprits) == 1 else "cannot hold together"
+    yield Finding(
+        "contradictory-premises",
+        "warning",
+        subject.located(*(premise.span for premise in reversed(culprits or statement.premises))),
+        f"{named[:1].upper() + named[1:] or 'The premises'} {problem}, so the theorem says nothing.",
+        provided=None
+        if culprits or subject.search.satisfiable is False
+        else replace(statement, conclusions=(_FALSE,)),
+    )
+
+
+def trivialities(subject: Subject) -> Iterator[Finding]:
+    """Proved lemmas are left alone: many say that two spellings are one thing."""
+    statement = subject.declaration.statement
+    if not subject.is_theorem or subject.declaration.asks:
+        return
+    for conclusion in statement.conclusions:
+        reason = _triviality(conclusion.term, statement)
+        if reason and (subject.is_open or (conclusion.term == app("true") and statement.premises)):
+            # Among several claims, or with nothing assumed, an evident one is often meant.
+            alone = len(statement.conclusions) == 1 and (statement.premises or not _is_law(conclusion.term))
+            message = f"{subject.quoted(conclusion.span, 'The conclusion')} says nothing: {reason}."
+            yield Finding("trivial-conclusion", "warning" if alone else "hint", conclusion.span, message)
+
+
+def _is_law(claim: Term) -> bool:
+    return isinstance(claim, App) and any(isinstance(arg, Var) for arg in claim.args)
+
+
+def _triviality(claim: Term, statement: Statement) -> str | None:
+    match claim:
+        case App("true"):
+            return "it is always true"
+        case App("eq" | "iff" | "le" | "ge" | "subset", (a, b)) if a == b:
+            return "its two sides are the same"
+        case App("le", (Num("0"), n)) | App("ge", (n, Num("0"))) if n.type == NAT:
+            return "every natural number is at least 0"
+        case Bind("exists", x, _, App("eq", (Var(y), value) | (value, Var(y)))) if x == y:
+            if x not in free_names(value):
+                return "every term equals something, even one that only has a default value"
+    given = (part for premise in statement.premises for part in operands("and", premise.term))
+    return "it is one of the premises" if claim in given else None
+
+
+def _refuted(premises: Sequence[Premise]) -> list[Premise]:
+    """A set of them that is contradictory, and that none can be left out of."""
+
+    def clash(chosen: Sequence[tuple[Premise, list[Term]]]) -> bool:
+        facts = [fact for _, consequences in chosen for fact in consequences]
+        return _FALSE.term in facts or any(negated(fact) in facts for fact in facts) or refutes(facts)
+
+    kept = [(premise, list(_consequences(premise.term))) for premise in premises]
+    if not clash(kept):
+        return []
+    for candidate in list(kept):
+        if clash(others := [each for each in kept if each is not candidate]):
+            kept = others
+    return [premise for premise, _ in kept]
+
+
+def _consequences(premise: Term) -> Iterator[Term]:
+    """Its parts, and what it says of 0 and 1 if it speaks of all numbers."""
+    for part in operands("and", premise):
+        if not (isinstance(part, Bind) and part.binder == "forall"):
+            yield part if free_names(part) else _folded(part)
+            continue
+        inner = Problem(set(free_names(part)))
+        claim = inner.assume(part)
+        if all(variable.type in NUMBERS for variable in inner.variables):
+            for digit in "01":
+                values = {variable.name: Num(digit, type=variable.type) for variable in inner.variables}
+                if all(_folded(substitute(guard, values)) == app("true") for guard in inner.facts):
+                    yield from map(_folded, operands("and", substitute(claim, values)))
+
+
+def _folded(term: Term) -> Term:
+    """With closed parts replaced by their values."""
+    if not free_names(term):
+        with suppress(ArithmeticError):
+            value = Evaluator(_FUEL).compile(term)({})
+            if isinstance(value, bool) and term.type is None:
+                return app("true" if value else "false")
+            if isinstance(value, int) and term.type in NUMBERS and 0 <= value < 2**64:
+                return Num(str(value), type=term.type)
+    return map_children(term, _folded)
