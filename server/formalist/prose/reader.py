@@ -8,7 +8,7 @@ from formalist.lexicon.concepts import Language, Lexicon
 from formalist.prose.elaboration.statements import elaborate
 from formalist.prose.formula.definitions import letters, notation, predicates
 from formalist.prose.formula.names import survey
-from formalist.prose.languages.language import grammar
+from formalist.prose.languages.language import grammar, language_of, letter_words, spelling
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.text import interpret, is_sound, outcomes, proposition
 from formalist.prose.meaning.values import Sentence
@@ -18,7 +18,7 @@ from formalist.prose.syntax.chart import MOST_PARSES, Chart, Grammar
 from formalist.prose.syntax.terminals import Token, classify
 from formalist.prose.syntax.tokens import Run, Tokenizer, Word
 from formalist.statement.source import Span
-from formalist.statement.terms import free_names
+from formalist.statement.terms import App, Term, Var, free_names, subterms
 from formalist.statement.tree import Variable
 
 LONGEST_PROSE = 10_000
@@ -34,24 +34,34 @@ class _Partial:
 
 
 def read(
-    prose: str, lexicon: Lexicon, variables: Sequence[Variable] = (), language: Language = "en"
+    prose: str, lexicon: Lexicon, variables: Sequence[Variable] = (), language: Language | None = None
 ) -> list[Reading]:
-    """Every reading, or `Unreadable`. `variables` are those that the file has in scope."""
+    """Every reading, or `Unreadable`. `variables` are those that the file has in scope.
+
+    By default the words tell the language.
+    """
     text = without_asides(prose)
     whole = Span(len(text) - len(text.lstrip()), len(text.rstrip()))
     if whole.end - whole.start > LONGEST_PROSE:
         raise Unreadable(f"this is longer than the limit of {LONGEST_PROSE:,} characters", whole)
     try:
-        return _read(text, lexicon, variables, grammar(language, lexicon))
+        return _read(text, lexicon, variables, language or language_of(text, lexicon))
     except RecursionError:
         raise Unreadable("this is nested too deeply to read", whole) from None
 
 
-def _read(text: str, lexicon: Lexicon, variables: Sequence[Variable], rules: Grammar) -> list[Reading]:
+def _read(
+    text: str,
+    lexicon: Lexicon,
+    variables: Sequence[Variable],
+    language: Language,
+    functions: frozenset[str] = frozenset(),
+) -> list[Reading]:
+    rules = grammar(language, lexicon)
     in_scope = {variable.name: -1 for variable in variables}
     partials = [_Partial((), Discourse(lexicon, in_scope))]
     unread: list[tuple[Sequence[Token], Unreadable]] = []
-    sentences = list(_sentences(_tokens(text, lexicon, variables, rules)))
+    sentences = list(_sentences(_tokens(text, lexicon, variables, language, functions)))
     for tokens in sentences:
         try:
             partials = _continued(partials, tokens, rules, text)
@@ -65,6 +75,8 @@ def _read(text: str, lexicon: Lexicon, variables: Sequence[Variable], rules: Gra
     failures = [problem for _, problem in unread]
     for partial in partials:
         for term, _ in outcomes(partial.discourse, proposition, partial.sentences):
+            if not functions and (declared := _functions_taken_for_factors(term)):
+                return _read(text, lexicon, variables, language, declared)
             try:
                 reading = elaborate(term, lexicon, variables)
                 readings.setdefault(reading.statement, replace(reading, left_out=left_out))
@@ -75,8 +87,26 @@ def _read(text: str, lexicon: Lexicon, variables: Sequence[Variable], rules: Gra
     return list(readings.values())
 
 
-def _tokens(text: str, lexicon: Lexicon, variables: Sequence[Variable], rules: Grammar) -> list[Token]:
-    items = Tokenizer(rules.words, notation(lexicon), lexicon.macros).split(text)
+def _functions_taken_for_factors(term: Term) -> frozenset[str]:
+    """Only the words "let u be a sequence" tell that `u(n + 1)` is no product."""
+    functions, factors = set[str](), set[str]()
+    for part in subterms(term):
+        match part:
+            case App("is_a", (Var(name), App("function"))):
+                functions.add(name)
+            case App("mul", operands):
+                factors.update(name for operand in operands for name in free_names(operand))
+    return frozenset(functions) if functions & factors else frozenset()
+
+
+def _tokens(
+    text: str, lexicon: Lexicon, variables: Sequence[Variable], language: Language, functions: frozenset[str]
+) -> list[Token]:
+    rules = grammar(language, lexicon)
+    words = Tokenizer(
+        rules.words, notation(lexicon), lexicon.macros, spelling(language), letter_words(language)
+    )
+    items = words.split(text)
     articles = {
         id(item)
         for item, following in pairwise(items)
@@ -91,6 +121,7 @@ def _tokens(text: str, lexicon: Lexicon, variables: Sequence[Variable], rules: G
         variables,
         letters(lexicon),
     )
+    names = replace(names, functions=names.functions | functions)
     return [classify(item, text, names, predicates(lexicon)) for item in items]
 
 

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal, Protocol, cast
+from unicodedata import normalize
 
 from formalist.lexicon.concepts import Concept, Language, Lexicon
 from formalist.prose.meaning import phrases, predicates, text
@@ -19,7 +20,10 @@ from formalist.statement.terms import App
 Role = Literal[
     "predicate", "plural predicate", "mutual", "word", "plural word", "concept", "type", "value", "fact"
 ]
-_MODULES = {"en": "english"}
+_MODULES: dict[Language, str] = {"en": "english", "fr": "french", "sv": "swedish"}
+_FORMULA = re.compile(r"\$[^$]*\$|`[^`]*`|\\\w+")
+_NOT_WORDS = re.compile(r"^#.*|=>.*|@.*|<[\w ]+>", re.MULTILINE)
+_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,14 +37,18 @@ class Entry:
 
 
 class Wordings(Protocol):
-    """A module of this package, beside the grammar file of the same name."""
+    """A module of this package, beside the grammar file of the same name.
+
+    It may have a `GLOSSARY` of the English words that it translates one for one, the `SPELLING` that its
+    rules give to contracted and inflected words, and the `LETTER_WORDS` that look like variables.
+    """
 
     def entries(self, wording: str, concept: Concept) -> Iterable[Entry]: ...
 
 
 @lru_cache(maxsize=16)
 def grammar(language: Language, lexicon: Lexicon) -> Grammar:
-    wordings = cast(Wordings, import_module(f"{__package__}.{_MODULES[language]}"))
+    wordings = _module(language)
     added: dict[str, State] = {}
     seen: set[tuple[str, str, str]] = set()
     for name, concept in lexicon.concepts.items():
@@ -50,7 +58,7 @@ def grammar(language: Language, lexicon: Lexicon) -> Grammar:
             # Types choose between a concept and what overloads it, so one rule serves both.
             if (key := (entry.category, entry.words, root(name, lexicon))) not in seen:
                 seen.add(key)
-                added.setdefault(entry.category, State()).add(_steps(entry), _action(name, entry))
+                added.setdefault(entry.category, State()).add(_steps(entry, language), _action(name, entry))
     return Grammar({**_rules(language), **added})
 
 
@@ -61,13 +69,76 @@ def root(name: str, lexicon: Lexicon) -> str:
 
 @cache
 def _rules(language: Language) -> Mapping[str, State]:
-    return load(Path(__file__).with_name(f"{_MODULES[language]}.grammar").read_text("utf-8"), text.actions())
+    rules = load(_source(language), text.actions())
+    if language != "en":
+        for category, english in _rules("en").items():
+            _borrow(english, rules.setdefault(category, State()), getattr(_module(language), "GLOSSARY", {}))
+    return rules
 
 
-def _steps(entry: Entry) -> tuple[Step, ...]:
+def _borrow(english: State, own: State, words: Mapping[str, str]) -> bool:
+    """Add the English rules that have only signs and these words. Tells whether there were any."""
+    own.rules += english.rules
+    for theirs, ours in ((english.words, own.words), (english.categories, own.categories)):
+        for step, following in theirs.items():
+            if step in words or not step[0].isalpha():
+                branch = ours.get(words.get(step, step)) or State()
+                if _borrow(following, branch, words):
+                    ours[words.get(step, step)] = branch
+    return bool(own.rules or own.words or own.categories)
+
+
+def _source(language: Language) -> str:
+    files = sorted(Path(__file__).parent.glob(f"{_MODULES[language]}*.grammar"))
+    return "\n".join(file.read_text("utf-8") for file in files)
+
+
+def _module(language: Language) -> Wordings:
+    return cast(Wordings, import_module(f"{__package__}.{_MODULES[language]}"))
+
+
+def spelling(language: Language) -> Mapping[str, tuple[str, ...]]:
+    return getattr(_module(language), "SPELLING", {})
+
+
+def letter_words(language: Language) -> str:
+    return getattr(_module(language), "LETTER_WORDS", "aA")
+
+
+def glossary(rows: str) -> dict[str, str]:
+    """From "and et; or ou"."""
+    return dict(map(str.split, rows.split(";")))
+
+
+def spellings(rows: str) -> dict[str, tuple[str, ...]]:
+    """From "de le: du; le: la l'"."""
+    pairs = (row.split(":") for row in rows.split(";"))
+    return {form: tuple(words.split()) for words, forms in pairs for form in forms.split()}
+
+
+def language_of(prose: str, lexicon: Lexicon) -> Language:
+    """The one that knows most of the words, and English in a tie. No grammar is built for this."""
+    words = _WORD.findall(normalize("NFC", _FORMULA.sub(" ", prose)).lower())
+    return max(_MODULES, key=lambda language: sum(word in _known(language, lexicon) for word in words))
+
+
+@lru_cache(maxsize=48)
+def _known(language: Language, lexicon: Lexicon) -> frozenset[str]:
+    wordings = (wording for concept in lexicon.concepts.values() for wording in concept.wordings(language))
+    return _function_words(language).union(_WORD.findall(" ".join(wordings).lower()))
+
+
+@cache
+def _function_words(language: Language) -> frozenset[str]:
+    borrowed = getattr(_module(language), "GLOSSARY", {}).values()
+    return frozenset([*_WORD.findall(_NOT_WORDS.sub("", _source(language))), *spelling(language), *borrowed])
+
+
+def _steps(entry: Entry, language: Language) -> tuple[Step, ...]:
     slot = "<one>" if entry.role in ("value", "fact") else "<object>"
     pieces = re.findall(r"#\d|\w+'?|,", entry.words.lower().replace("non-", "non"))
-    return tuple((slot, int(piece[1])) if piece.startswith("#") else (piece, 0) for piece in pieces)
+    words = (word for piece in pieces for word in spelling(language).get(piece, [piece]))
+    return tuple((slot, int(word[1])) if word.startswith("#") else (word, 0) for word in words)
 
 
 def _action(concept: str, entry: Entry) -> Action:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Container
 from functools import reduce
 
-from formalist.prose.writer.formulas import RELATIONS
+from formalist.prose.writer.formulas import DENIED, RELATIONS
 from formalist.prose.writer.kinds import kind, noun
 from formalist.prose.writer.vocabulary import Vocabulary, filled
 from formalist.prose.writer.voice import OPEN, Agreement, Order
 from formalist.statement.terms import App, Bind, Term, Var, children, free_names, joined, operands
 from formalist.statement.types import TYPE
 
-_SUBJECT = re.compile(r"#(\d)( \w+ #\d)? ([^#].*)")
+_SUBJECT = re.compile(r"(#\d(?: (?:and|et|och) #\d)?) ([^#].*)")
 _BOUNDS = frozenset(["lt", "le", "gt", "ge", "ne", "member", "list_member"])
 _ATOMS = frozenset(["atom"])
 _JUNCTIONS = _ATOMS | {"and", "or"}
@@ -24,6 +24,8 @@ def shape(term: Term) -> str:
     match term:
         case App("not", (claim,)) if shape(claim) == "atom" and not _is_negation(claim):
             return "atom"
+        case Bind("exists" | "exists_unique", name, _, body) if name not in free_names(body):
+            return "idle"  # Its "such that" could belong to an earlier variable.
         case App(name) | Bind(name) if name in _ANY:
             return name
     return "atom"
@@ -40,7 +42,7 @@ class Clauses:
     def clause(self, term: Term, order: Order = "subordinate") -> str:
         """Nothing may follow it in its sentence or its brackets."""
         if order == "inverted" and not self._inverts(term):
-            return self._phrase("so that", claim=self.clause(term))
+            return self._phrase("inverted", claim=self.clause(term))
         match shape(term), term:
             case "and" | "or" as word, _:
                 *firsts, last = operands(word, term)
@@ -48,29 +50,34 @@ class Clauses:
                 parts.append(self._part(last, _ATOMS | _QUANTIFIED, order))
                 return reduce(lambda left, right: self._phrase(word, left=left, right=right), parts)
             case "implies", App(_, (premise, claim)):
-                right = self.clause(claim, "inverted")
+                right = self._part(claim, _ANY, "inverted")
                 return self._phrase("implies", left=self._closed(premise), right=right)
             case "iff", App(_, (left, right)):
                 sides = self._closed(left, order), self._part(right, _JUNCTIONS | _QUANTIFIED)
                 return self._phrase("iff", left=sides[0], right=sides[1])
             case "not", App(_, (claim,)):
-                return self._phrase("not", claim=self._part(claim, _ATOMS | _QUANTIFIED))
+                return self._denied(self._part(claim, _ATOMS | _QUANTIFIED), order)
             case _, Bind(binder) if binder in _QUANTIFIED:
-                return self._quantified(term)
+                return self._quantified(term, order)
             case _, App("not", (claim,)):
                 return self._atom(claim, order, negated=True)
         return self._atom(term, order)
 
     def _part(self, term: Term, bare: Container[str], order: Order = "subordinate") -> str:
-        text = self.clause(term, order)
-        return text if shape(term) in bare else f"({text})"
+        if shape(term) in bare:
+            return self.clause(term, order)
+        text = f"({self.clause(term, 'main' if order == 'main' else 'subordinate')})"
+        return self._phrase("inverted", claim=text) if order == "inverted" else text
 
     def _closed(self, term: Term, order: Order = "subordinate") -> str:
         """More follows it, so it must not end in a quantifier."""
         ends_closed = shape(term) in _JUNCTIONS and shape(operands(shape(term), term)[-1]) not in _QUANTIFIED
         return self._part(term, _JUNCTIONS if ends_closed else (), order)
 
-    def _quantified(self, term: Bind) -> str:
+    def _denied(self, claim: str, order: Order) -> str:
+        return self._phrase(self._voice.ordered("not", order), claim=claim)
+
+    def _quantified(self, term: Bind, order: Order) -> str:
         names, body = [term.name], term.body
         while isinstance(body, Bind) and (body.binder, body.domain) == (term.binder, term.domain):
             if term.binder == "exists_unique":
@@ -86,39 +93,39 @@ class Clauses:
                 named, body = (bound, rest) if (bound := self._words.plain(condition)) else (named, body)
         things = kind(self._words, term.domain, adjectives, plural=bool(names[1:]))
         claim = self._part(body, _ANY if term.binder == "forall" else _ANY - {"iff"})
-        return self._phrase(term.binder, things.agreement, things=things.text(named), claim=claim)
+        name = self._voice.ordered(term.binder, order)
+        return self._phrase(name, things.agreement, things=things.text(named), claim=claim)
 
     def _atom(self, term: Term, order: Order, negated: bool = False) -> str:
-        wording = self._wording(term)
+        wording = self._wording(term, negated)
         if wording is None:
-            if not (isinstance(term, App) and term.concept in RELATIONS):
-                return self._phrase("fails" if negated else "holds", claim=self._words.formula(term))
-            if negated and term.concept not in ("member", "list_member", "subset"):
-                return self._phrase("not", claim=self._words.formula(term))
-            return self._words.formula(App("not", (term,)) if negated else term)
+            if isinstance(term, App) and term.concept in (DENIED if negated else RELATIONS):
+                return self._words.formula(App("not", (term,)) if negated else term)
+            return self._phrase("fails" if negated else "holds", claim=self._words.formula(term))
         args = children(term)
         texts = [self._words.value(arg) for arg in args]
         found = _SUBJECT.fullmatch(wording)
         if found is None:
-            return self._phrase("not", claim=filled(wording, texts)) if negated else filled(wording, texts)
-        index = int(found[1]) - 1
-        agreement = Agreement(self._is_marked(args[index], texts[index]), plural=bool(found[2]))
-        return filled(
-            self._voice.clause(wording[: found.start(3) - 1], found[3], agreement, negated, order), texts
-        )
+            fact = filled(wording, texts)
+            return f"({self._denied(fact, order)})" if negated else fact
+        subjects = [int(digit) - 1 for digit in re.findall(r"\d", found[1])]
+        agreement = Agreement(all(self._is_marked(args[i], texts[i]) for i in subjects), bool(subjects[1:]))
+        return filled(self._voice.clause(found[1], found[2], agreement, negated, order), texts)
 
-    def _wording(self, term: Term) -> str | None:
-        """A relation keeps its sign, unless words can spare it from being code."""
+    def _wording(self, term: Term, negated: bool) -> str | None:
+        """A relation keeps its sign, unless it is denied or words can spare it from being code."""
         if isinstance(term, App) and term.concept in RELATIONS and term.concept != "divides":
-            sides = [self._words.plain(a) or self._words.described(a) for a in term.args]
-            if self._words.plain(term) or not all(sides):
+            signed = self._words.plain(term) and (not negated or term.concept in DENIED)
+            if signed or not all(self._words.plain(arg) or self._words.described(arg) for arg in term.args):
                 return None
         return self._words.wording(term)
 
     def _inverts(self, term: Term) -> bool:
+        if shape(term) != "atom":
+            return f"{shape(term)}, inverted" in self._voice.phrases
         atom = children(term)[0] if _is_negation(term) else term
-        found = _SUBJECT.fullmatch(self._wording(atom) or "") if shape(term) == "atom" else None
-        return found is not None and self._voice.inverts(found[3])
+        found = _SUBJECT.fullmatch(self._wording(atom, atom is not term) or "")
+        return found is not None and self._voice.inverts(found[2])
 
     def _is_marked(self, value: Term, text: str) -> bool:
         """A formula has the gender of the noun for its type."""

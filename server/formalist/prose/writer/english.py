@@ -14,11 +14,11 @@ class English(Voice):
     attributive = r"(?:\w+ly )?[\w-]+"
     phrases: ClassVar = {
         "let": "let {names} be [a |a ||]{kind}",
-        "let be": "let {name} be {value}",
+        "define": "let {equation}",
         "instances": "assume [an instance|an instance|instances|instances] of {instances}",
         "suppose": "suppose that {claim}",
         "then": "then {claim}",
-        "so that": "{claim}",
+        "inverted": "{claim}",
         "and": "{left} and {right}",
         "or": "{left} or {right}",
         "implies": "if {left}, then {right}",

@@ -27,8 +27,8 @@ Written = tuple[str, Level]
 
 RELATIONS = {"eq": "=", "ne": "≠", "lt": "<", "le": "≤", "gt": ">", "ge": "≥", "divides": "∣"}
 RELATIONS |= {"member": "∈", "list_member": "∈", "subset": "⊆", "proper_subset": "⊊"}
-_DENIED = {"member": "∉", "list_member": "∉", "subset": "⊈", "divides": "∤"}
-_CONNECTIVES = {"and": "∧", "or": "∨", "implies": "→", "iff": "↔"}
+DENIED = {"member": "∉", "list_member": "∉", "subset": "⊈", "divides": "∤"}
+_CONNECTIVES = {"and": "∧", "or": "∨", "implies": "⇒", "iff": "↔"}
 _LOOSE = {"monus": "∸", "quotient": "div", "union": "∪", "intersection": "∩", "set_difference": "∖"}
 _LOOSE |= {"append": "++", "compose": "∘", "cartesian": "×", "cons": "::", "function": "→", "pair": "×"}
 _TO_THE_LEFT = frozenset(["monus", "union", "intersection", "append"])
@@ -78,11 +78,13 @@ class Formulas(ABC):
                 return f"{{{self.listed(found)}}}", Level.ATOM
             case App(concept, (value,)) if concept in _FENCES:
                 inside = self.text(value, Level.LOOSE)
-                return (f"({inside})" if "|" in inside else inside).join(_FENCES[concept]), Level.ATOM
+                return (f"({inside})" if "|" in inside and "|" in _FENCES[concept] else inside).join(
+                    _FENCES[concept]
+                ), Level.ATOM
             case App("neg", (value,)):
                 return "-" + self.text(value, Level.APPLICATION), Level.SUM
-            case App("not", (App(concept, (left, right)),)) if concept in _DENIED:
-                return self._infix(left, f" {_DENIED[concept]} ", right, Level.LOOSE), Level.RELATION
+            case App("not", (App(concept, (left, right)),)) if concept in DENIED:
+                return self._infix(left, f" {DENIED[concept]} ", right, Level.LOOSE), Level.RELATION
             case App("not", (claim,)):
                 return "¬" + self.text(claim, Level.APPLICATION), Level.RELATION
             case App(concept, (left, right)):

@@ -10,18 +10,26 @@ from formalist.statement.tree import Assumption, Conclusion, LocalDefinition, St
 _NAME = re.compile(r"[^\W\d_][\w'?!]*")
 
 
-def with_distinct_names(statement: Statement) -> Statement:
+def names_in(statement: Statement) -> set[str]:
+    parts = (*statement.context, *_subterms(statement))
+    return {part.name for part in parts if isinstance(part, Variable | LocalDefinition | Var | Bind)}
+
+
+def _subterms(statement: Statement) -> list[Term]:
     clauses = (*statement.context, *statement.conclusions)
-    parts = [part for c in clauses for part in subterms(c.type if isinstance(c, Variable) else c.term)]
-    taken = {p.name for p in (*clauses, *parts) if isinstance(p, Variable | LocalDefinition | Var | Bind)}
-    quoted = " ".join(part.text for part in parts if isinstance(part, Verbatim))
+    return [part for c in clauses for part in subterms(c.type if isinstance(c, Variable) else c.term)]
+
+
+def with_distinct_names(statement: Statement) -> Statement:
+    taken = names_in(statement)
+    quoted = " ".join(part.text for part in _subterms(statement) if isinstance(part, Verbatim))
 
     def chosen(name: str, scope: Mapping[str, str]) -> str:
         """The prover's own text cannot follow a change of name."""
         if (_NAME.fullmatch(name) and name not in scope) or (name and name in re.findall(r"[\w'✝]+", quoted)):
             return name
         stem = _NAME.match(name)
-        taken.add(new := fresh_name([stem[0], f"{stem[0]}'"] if stem else "xyz", taken))
+        taken.add(new := fresh_name([stem[0]] if stem else "xyz", taken))
         return new
 
     def renamed(term: Term, scope: Mapping[str, str]) -> Term:

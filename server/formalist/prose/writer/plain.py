@@ -1,7 +1,10 @@
 """Formulas in plain Unicode, as a mathematician writes them."""
 
 import re
+from collections.abc import Container, Mapping
 
+from formalist.lexicon.concepts import Concept
+from formalist.prose.writer.ascriptions import ASCRIBED
 from formalist.prose.writer.formulas import Formulas, Level, Written, elements
 from formalist.statement.terms import App, Bind, Call, Num, Term, Var, free_names
 from formalist.statement.types import NUMBERS
@@ -17,6 +20,10 @@ class NotPlain(Exception):
 
 class Plain(Formulas):
     times, over, modulo = " · ", "/", "mod"
+
+    def __init__(self, concepts: Mapping[str, Concept], taken: Container[str]) -> None:
+        super().__init__(concepts)
+        self._taken = taken
 
     def written(self, term: Term) -> Written:
         match term:
@@ -35,10 +42,14 @@ class Plain(Formulas):
 
     def particular(self, term: Term) -> Written:
         match term:
+            case Var(name, type=App("function")) if "'" in name:
+                raise NotPlain  # It would be a derivative.
             case Var(name) if _VARIABLE.fullmatch(name):
                 return name, Level.ATOM
-            case Call(Var() | App("compose") | App("derivative", (Var(),)) as function, args):
-                return f"{self.text(function, Level.ATOM)}({self.listed(args)})", Level.ATOM
+            case Call(Var() | App("compose" | "derivative") as function, args):
+                head = self.text(function, Level.ATOM)
+                if not head.startswith("deriv"):
+                    return f"{head}({self.listed(args)})", Level.ATOM
             case Bind("lambda", name, _, body):
                 return f"{self.text(Var(name))} ↦ {self.text(body, Level.LOOSE)}", Level.BINDER
             case Bind("set", name, domain, body) if domain in NUMBERS:
@@ -57,7 +68,7 @@ class Plain(Formulas):
                 return "√" + self._argument(value), Level.APPLICATION
             case App("complement", (value,)) if "".join(free_names(value)).isupper():
                 return self.text(value, Level.ATOM) + "ᶜ", Level.APPLICATION
-            case App("derivative", (Var("f" | "g" | "h" as name),)):
+            case App("derivative", (Var("f" | "g" | "h" as name),)) if f"{name}'" not in self._taken:
                 return name + "'", Level.ATOM
             case App("logb", (base, value)):
                 return f"log_{{{self.text(base)}}}({self.text(value)})", Level.ATOM
@@ -83,14 +94,14 @@ class Plain(Formulas):
         return f"^{text}"
 
     def _argument(self, term: Term) -> str:
-        text = self.text(term)
-        return text if len(text) == 1 or text.isdigit() else f"({text})"
+        text, is_ascribed = self.text(term), isinstance(term, App) and term.concept == ASCRIBED
+        return text if len(text) == 1 or text.isdigit() or is_ascribed else f"({text})"
 
     def _range(self, index: Var, indices: Term) -> str:
         match indices:
             case App("below", (count,)):
                 return f"_{{{self.text(App('lt', (index, count)))}}}"
-            case App("from_to", (first, last)):
+            case App("from_to", (first, last)) if self.text(first) != "0":
                 return f"_{{{self.text(first, Level.LOOSE)} ≤ {self.text(App('le', (index, last)))}}}"
             case App("divisors", (number,)):
                 return f"_{{{self.text(App('divides', (index, number)))}}}"

@@ -8,8 +8,10 @@ from formalist.lexicon.concepts import Language, Lexicon
 from formalist.prose.writer.ascriptions import Ascriptions
 from formalist.prose.writer.clauses import Clauses, shape
 from formalist.prose.writer.english import English
+from formalist.prose.writer.french import French
 from formalist.prose.writer.kinds import kind
-from formalist.prose.writer.naming import with_distinct_names
+from formalist.prose.writer.naming import names_in, with_distinct_names
+from formalist.prose.writer.swedish import Swedish
 from formalist.prose.writer.vocabulary import Vocabulary
 from formalist.prose.writer.voice import CLOSE, OPEN, Agreement, Voice
 from formalist.statement.terms import App, Const, Term, Var, free_names, joined, subterms
@@ -25,7 +27,7 @@ from formalist.statement.tree import (
 )
 from formalist.statement.types import PROP, TYPE
 
-_VOICES: dict[Language, type[Voice]] = {"en": English}
+_VOICES: dict[Language, type[Voice]] = {"en": English, "fr": French, "sv": Swedish}
 _EXPLAINED = ("monus", "quotient")
 
 
@@ -33,7 +35,7 @@ def say(
     statement: Statement, lexicon: Lexicon, language: Language = "en", constants: Sequence[Definition] = ()
 ) -> str:
     """`constants` give the docstrings of those that the lexicon has no wording for."""
-    writer = _Writer(Vocabulary(_VOICES[language](), lexicon, constants))
+    writer = _Writer(Vocabulary(_VOICES[language](), lexicon, constants, names_in(statement)))
     statement = with_distinct_names(statement)
     given = list(writer.context(statement.context))
     claim = writer.clauses.clause(writer.shown(statement.claim), "inverted" if given else "main")
@@ -49,7 +51,7 @@ def say_definition(
     constants: Sequence[Definition] = (),
 ) -> str:
     """`statement` has the parameters, and the type as its conclusion."""
-    writer = _Writer(Vocabulary(_VOICES[language](), lexicon, constants))
+    writer = _Writer(Vocabulary(_VOICES[language](), lexicon, constants, names_in(statement)))
     terms = (statement.claim, *([value] if value else []))
     statement = with_distinct_names(replace(statement, conclusions=tuple(map(Conclusion, terms))))
     type, *body = (writer.shown(conclusion.term, True) for conclusion in statement.conclusions)
@@ -132,7 +134,7 @@ class _Writer:
             case Premise():
                 return self.phrase("suppose", claim=self.clauses.clause(joined("and", terms)))
             case LocalDefinition(name, term):
-                return self.phrase("let be", name=words.formula(Var(name)), value=words.value(term))
+                return self.phrase("define", equation=words.formula(App("eq", (Var(name), term))))
         listed = words.voice.listed([words.formula(term) for term in terms])
         if not isinstance(first := group[0], Variable):
             return self.phrase("instances", Agreement(plural=several), instances=listed)

@@ -1,7 +1,7 @@
 """The words and formulas for terms, in one language."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -18,10 +18,13 @@ from formalist.statement.types import INT, NUMBERS
 
 
 class Vocabulary:
-    def __init__(self, voice: Voice, lexicon: Lexicon, constants: Sequence[Definition]) -> None:
+    def __init__(
+        self, voice: Voice, lexicon: Lexicon, constants: Sequence[Definition], names: Container[str]
+    ) -> None:
+        """`names` are those of the statement's variables."""
         self.voice, self.lexicon = voice, lexicon
         self._definitions = {definition.name: definition for definition in constants}
-        self._plain, self._code = Plain(lexicon.concepts), Code(lexicon.concepts)
+        self._plain, self._code = Plain(lexicon.concepts, names), Code(lexicon.concepts)
 
     def plain(self, term: Term) -> str | None:
         with suppress(NotPlain):
@@ -37,7 +40,8 @@ class Vocabulary:
     def described(self, term: Term) -> str | None:
         """ "The image of A under f". Words have no brackets, so only the last part may be in words itself."""
         wording = self.wording(term)
-        if wording is None or term.type is None or wording.startswith("#"):
+        has_sign = self.plain(map_children(term, lambda _: Var("x")))
+        if wording is None or has_sign or term.type is None or wording.startswith("#"):
             return None
         args, last = children(term), re.search(r"#(\d)$", wording)
         texts = [

@@ -31,7 +31,7 @@ class Agreement:
 class Voice(ABC):
     language: ClassVar[Language]
     phrases: ClassVar[dict[str, str]]
-    """Templates under the same names in every language."""
+    """Templates under the same names in every language. "not, main" stands for "not" in that `Order`."""
     copula: ClassVar[str]
     articles: ClassVar[tuple[str, str]]
     """The indefinite ones."""
@@ -40,6 +40,9 @@ class Voice(ABC):
 
     def phrase(self, name: str, agreement: Agreement | None = None, /, **parts: str) -> str:
         return (agreement or Agreement()).chosen(self.phrases[name]).format(**parts)
+
+    def ordered(self, name: str, order: Order) -> str:
+        return variant if (variant := f"{name}, {order}") in self.phrases else name
 
     def listed(self, items: Sequence[str]) -> str:
         return self.phrase("and", left=", ".join(items[:-1]), right=items[-1]) if items[1:] else items[0]
