@@ -61,7 +61,6 @@ async def correct(
 
     `comment` is where the outline's comment stands in this snapshot. No model is asked.
     """
-    require_scannable(prover, document)
     part = next((entry.part for entry in outline.entries if entry.label == label), None)
     if part is None:
         raise FormalistError(f"The outline has no clause {label}.")
@@ -73,8 +72,14 @@ async def correct(
         )
     term = Verbatim(translation.strip())
     part = replace(part, term=term, origin="user", form=None, parts=(), notes=(), doubts=())
+    return await recomposed(prover, document, comment, outline.replaced(label, part))
+
+
+async def recomposed(prover: Prover, document: Document, comment: Comment, outline: Outline) -> Decomposition:
+    """Check the outline again, in a snapshot that may be newer than its own."""
+    require_scannable(prover, document)
     at = await workplace(prover, document, comment)
-    candidate = await assembled(await checked(outline.replaced(label, part), at.place, at.lexicon), at)
+    candidate = await assembled(await checked(outline, at.place, at.lexicon), at)
     offer = offer_of(candidate, at) if candidate.verdict.status == "elaborates" else None
     return Decomposition(comment, candidate.outline, offer, candidate.verdict.message)
 
