@@ -1,14 +1,21 @@
-"""What there is to say about a file, by producer. The editor and `formalist check` run the same ones."""
+"""What there is to say about a file: by its text alone, by the prover, and by the meaning checks."""
 
-from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
 from formalist.actions.formalize_all import unformalized
+from formalist.actions.meaning import MeaningChecks, Tally
+from formalist.actions.silence import audible
+from formalist.model.client import Model
 from formalist.provers.protocols import Progress, Prover
-from formalist.statement.source import Diagnostic, Document
-
-Producer = Callable[[Prover, Document, Progress], Awaitable[list[Diagnostic]]]
+from formalist.statement.source import Diagnostic, Document, FormalistError, Span
 
 HINT = "unformalized"
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    diagnostics: list[Diagnostic]
+    tally: Tally
 
 
 def scan(prover: Prover, document: Document) -> list[Diagnostic]:
@@ -20,19 +27,23 @@ def scan(prover: Prover, document: Document) -> list[Diagnostic]:
     ]
 
 
-async def _ask_prover(prover: Prover, document: Document, progress: Progress) -> list[Diagnostic]:
-    return await prover.diagnostics(document, progress)
+def not_checked(error: FormalistError) -> Diagnostic:
+    """Silence would pass for approval."""
+    message = f"The meaning checks could not run. {error}"
+    return Diagnostic(Span(0, 0), "warning", "not-checked", "formalist", message)
 
 
-RELAY = "prover"
-PRODUCERS: dict[str, Producer] = {RELAY: _ask_prover}
-"""Those that need the prover, in the order in which they run."""
-
-
-async def check(prover: Prover, document: Document, progress: Progress) -> list[Diagnostic]:
+async def check(
+    prover: Prover, document: Document, progress: Progress, model: Model | None = None
+) -> Checked:
     if problems := prover.scanner.problems(document):
-        return problems
-    found = [each for produce in PRODUCERS.values() for each in await produce(prover, document, progress)]
+        return Checked(problems, Tally())
     orphans = {comment.span for comment in unformalized(prover, document)}
-    hints = [hint for hint in scan(prover, document) if hint.span in orphans]
-    return sorted(hints + found, key=lambda diagnostic: diagnostic.span)
+    found = [hint for hint in scan(prover, document) if hint.span in orphans]
+    found += await prover.diagnostics(document, progress)
+    try:
+        meaning = await MeaningChecks().run(prover, document, progress, model)
+        found, tally = found + meaning.diagnostics, meaning.tally
+    except FormalistError as error:
+        found, tally = [*found, not_checked(error)], Tally()
+    return Checked(sorted(audible(prover, document, found), key=lambda diagnostic: diagnostic.span), tally)

@@ -3,25 +3,61 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from formalist.actions.check import check
+from formalist.actions.check import Checked, check
+from formalist.actions.drift import NO_MODEL
+from formalist.actions.meaning import Tally
 from formalist.cli.batch import Status, for_each_file
 from formalist.cli.files import SourceFile
-from formalist.cli.reports import DiagnosticRecord, print_json, record_of
-from formalist.statement.source import Diagnostic
+from formalist.cli.reports import DiagnosticRecord, print_json, record_of, tell
+from formalist.model.client import Model, connect
+from formalist.model.configuration import model_settings
+from formalist.model.messages import Usage
+from formalist.provers.protocols import Progress, Prover
+from formalist.statement.source import Document, FormalistError
+
+_MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-async def run(paths: Sequence[Path], as_json: bool) -> Status:
+async def run(paths: Sequence[Path], as_json: bool, github: bool, use_model: bool) -> Status:
+    if as_json and github:
+        raise FormalistError("--json and --github are two formats for the same output. Choose one.")
     records: list[DiagnosticRecord] = []
+    tallies: list[Tally] = []
+    usage = Usage()
 
-    def report(file: SourceFile, diagnostics: list[Diagnostic]) -> Status:
-        for diagnostic in diagnostics:
-            records.append(record_of(file, diagnostic))
+    def report(file: SourceFile, checked: Checked) -> Status:
+        tallies.append(checked.tally)
+        for diagnostic in checked.diagnostics:
+            records.append(record := record_of(file, diagnostic))
             if not as_json:
-                print(records[-1], flush=True)
-        has_findings = any(each.severity in ("error", "warning") for each in diagnostics)
+                print(annotation(record) if github else record, flush=True)
+        has_findings = any(each.severity in ("error", "warning") for each in checked.diagnostics)
         return Status.FINDINGS if has_findings else Status.DONE
 
-    status = await for_each_file(paths, check, report)
+    async with connect(model_settings() if use_model else None) as endpoint:
+        if use_model and not endpoint:
+            raise FormalistError(NO_MODEL)
+
+        async def action(prover: Prover, document: Document, progress: Progress) -> Checked:
+            return await check(prover, document, progress, endpoint and Model(endpoint, progress, usage))
+
+        status = await for_each_file(paths, action, report)
     if as_json:
         print_json(records)
+    if tallies:
+        tell(sum(tallies, Tally()))
+    if usage.calls or usage.cached:
+        tell(f"Used {usage}.")
     return status
+
+
+def annotation(record: DiagnosticRecord) -> str:
+    """A workflow command of GitHub Actions, which shows the diagnostic beside the line in a pull request."""
+    level = record.severity if record.severity in ("error", "warning") else "notice"
+    file, title = Path(record.path).as_posix(), f"{record.source}: {record.code}"
+    properties = {"file": file, "line": record.line, "col": record.column, "title": title}
+    listed = ",".join(
+        f"{name}={str(value).translate(_PROPERTY_ESCAPES)}" for name, value in properties.items()
+    )
+    return f"::{level} {listed}::{record.message.strip().translate(_MESSAGE_ESCAPES)}"

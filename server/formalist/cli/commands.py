@@ -27,11 +27,18 @@ def formalize(paths: Paths, /, *, write: Write = False, as_json: Json = False) -
     return asyncio.run(run(paths, write, as_json))
 
 
-def check(paths: Paths, /, *, as_json: Json = False) -> int:
-    """Report the prover's diagnostics and Formalist's own."""
+def check(
+    paths: Paths,
+    /,
+    *,
+    as_json: Json = False,
+    github: Annotated[bool, Parameter(help="Print the results as GitHub Actions annotations.")] = False,
+    model: Annotated[bool, Parameter(help="Have the model read comments that the grammar cannot.")] = False,
+) -> int:
+    """Report the prover's diagnostics, and statements that may not mean what they seem to."""
     from formalist.cli.check import run
 
-    return asyncio.run(run(paths, as_json))
+    return asyncio.run(run(paths, as_json, github, model))
 
 
 def explain(

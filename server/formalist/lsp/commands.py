@@ -2,5 +2,20 @@
 
 FORMALIZE = "formalist.formalize"
 FORMALIZE_ALL = "formalist.formalizeAll"
+FORMALIZE_LEMMA = "formalist.formalizeLemma"
+DECOMPOSE = "formalist.decompose"
+CORRECT_CLAUSE = "formalist.correctClause"
+INSERT_OUTLINE = "formalist.insertOutline"
+COMPARE = "formalist.compare"
+WRITE_DOCSTRING = "formalist.writeDocstring"
 
-COMMANDS = (FORMALIZE, FORMALIZE_ALL)
+COMMANDS = (
+    FORMALIZE,
+    FORMALIZE_ALL,
+    FORMALIZE_LEMMA,
+    DECOMPOSE,
+    CORRECT_CLAUSE,
+    INSERT_OUTLINE,
+    COMPARE,
+    WRITE_DOCSTRING,
+)

@@ -1,18 +1,24 @@
-"""Diagnostics as the user types, kept per producer: the scanner's at once, the prover's when they come."""
+"""Diagnostics as the user types, kept per producer: the scanner's, the prover's, and on a pause our own."""
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from lsprotocol import types
 
-from formalist.actions.check import HINT, PRODUCERS, RELAY, scan
+from formalist.actions.check import HINT, scan
+from formalist.actions.silence import audible
 from formalist.lsp.buffers import Buffer
 from formalist.lsp.editor import Editor
+from formalist.lsp.meaning import Meanings
 from formalist.lsp.progress import NOTICEABLE_SECONDS, progress
+from formalist.lsp.watching import watch
+from formalist.provers.protocols import Progress
 from formalist.statement.source import Diagnostic, FormalistError, Span
 
 SCANNER = "scanner"
+RELAY = "prover"
+MEANING = "meaning"
 DECLINED = "declined"
 # Long enough to merge a burst of changes, and too short to show beside the prover's own time.
 BURST_SECONDS = 0.01
@@ -20,11 +26,23 @@ GLANCE_SECONDS = 0.05
 
 
 def register(editor: Editor) -> None:
-    editor.on_change.append(lambda buffer: editor.start(buffer, "diagnostics", _refresh(editor, buffer)))
+    meanings = Meanings(editor)
+
+    def refresh(buffer: Buffer) -> None:
+        editor.start(buffer, "diagnostics", _refresh(editor, buffer, meanings))
+
+    def start_afresh(buffer: Buffer) -> None:
+        meanings.forget(buffer)
+        refresh(buffer)
+
+    editor.on_change.append(refresh)
+    watch(editor, start_afresh)
     editor.code_actions.append(lambda buffer, params: _fixes(editor, buffer, params))
 
 
 def publish(editor: Editor, buffer: Buffer, producer: str, found: list[Diagnostic]) -> None:
+    with suppress(FormalistError):  # The meaning checks report broken settings.
+        found = audible(editor.prover(buffer), buffer.document, found) if found else found
     buffer.diagnostics[producer] = found
     everything = [to_protocol(buffer, each) for produced in buffer.diagnostics.values() for each in produced]
     params = types.PublishDiagnosticsParams(buffer.uri, everything, buffer.document.version)
@@ -41,7 +59,7 @@ def to_protocol(buffer: Buffer, diagnostic: Diagnostic) -> types.Diagnostic:
     )
 
 
-async def _refresh(editor: Editor, buffer: Buffer) -> None:
+async def _refresh(editor: Editor, buffer: Buffer, meanings: Meanings) -> None:
     """The next change cancels this, so the snapshot is current whenever it publishes."""
     document, quiet, producer = buffer.document, editor.is_quiet(buffer), SCANNER
     if quiet:
@@ -59,16 +77,15 @@ async def _refresh(editor: Editor, buffer: Buffer) -> None:
         marks = buffer.diagnostics.get(DECLINED, [])
         marks[:] = [mark for mark in marks if any(mark.span.touches(hint.span) for hint in hints)]
         publish(editor, buffer, SCANNER, hints if editor.settings.hints else [])
-        for producer, produce in PRODUCERS.items():
-            if producer == RELAY and quiet:
-                continue
-            await asyncio.sleep(BURST_SECONDS if producer == RELAY else editor.settings.pause)
-            # The first check loads the imports, which is always worth a bar.
-            after = NOTICEABLE_SECONDS if producer in buffer.diagnostics else 0
-            with progress(editor, document.path.name, after=after) as report:
-                with _relaying_early(editor, buffer) if producer == RELAY else nullcontext():
-                    found = await produce(prover, document, report)
-                publish(editor, buffer, producer, found)
+        if not quiet:
+            producer = RELAY
+            await asyncio.sleep(BURST_SECONDS)
+            with _bar(editor, buffer) as report, _relaying_early(editor, buffer):
+                publish(editor, buffer, RELAY, await prover.diagnostics(document, report))
+        await asyncio.sleep(editor.settings.pause)
+        producer = MEANING
+        with _bar(editor, buffer) as report:
+            publish(editor, buffer, MEANING, await meanings.diagnostics(buffer, report))
     except FormalistError as error:
         # A diagnostic stays in view, where a message would pop up at each keystroke.
         first_line = buffer.positions.whole_lines(Span(0, 0))
@@ -77,16 +94,23 @@ async def _refresh(editor: Editor, buffer: Buffer) -> None:
         )
 
 
+def _bar(editor: Editor, buffer: Buffer) -> AbstractContextManager[Progress]:
+    """The first check loads the imports, which is always worth a bar."""
+    loads = not buffer.diagnostics.keys() & {RELAY, MEANING}
+    return progress(editor, buffer.document.path.name, after=0 if loads else NOTICEABLE_SECONDS)
+
+
 @contextmanager
 def _relaying_early(editor: Editor, buffer: Buffer) -> Iterator[None]:
     """An error at the top of a long file must not wait until the whole file is checked."""
 
     async def glance() -> None:
+        shown: list[Diagnostic] = []
         while True:
             await asyncio.sleep(GLANCE_SECONDS)
             found = editor.prover(buffer).so_far(buffer.document)
-            if found and found != buffer.diagnostics.get(RELAY):
-                publish(editor, buffer, RELAY, found)
+            if found and found != shown:
+                publish(editor, buffer, RELAY, shown := found)
 
     glancing = asyncio.create_task(glance())
     try:

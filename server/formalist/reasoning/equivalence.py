@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from formalist.reasoning.alignment import Alignment, Parts, align
 from formalist.reasoning.counterexamples import search
 from formalist.statement.terms import App, Term, Verbatim, app, joined, subterms
-from formalist.statement.tree import Conclusion, Instance, Premise, Statement
+from formalist.statement.tree import Assumption, Conclusion, Instance, Premise, Statement
 
 Prove = Callable[[Sequence[Statement]], Awaitable[Sequence[bool | None]]]
 """Quick automation at one place, such as `Inspector.provable` for one declaration."""
@@ -59,8 +59,8 @@ async def classes(statements: Sequence[Statement], prove: Prove | None = None) -
 
 
 def goal(over: Parts, premises: Sequence[Term], claim: Term) -> Statement:
-    context = (*over.variables, *map(Instance, over.instances), *map(Premise, premises))
-    return Statement(context, (Conclusion(claim),))
+    context: list[Assumption] = [*over.variables, *map(Instance, over.instances), *map(Premise, premises)]
+    return Statement(tuple(context), (Conclusion(claim),))
 
 
 def is_statable(alignment: Alignment) -> bool:

@@ -1,0 +1,159 @@
+"""Telling a slip from a paraphrase. A slip changes one thing and leaves the rest of its clause alone."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+
+from formalist.reasoning.normal.forms import Binding, Scope
+from formalist.reasoning.normal.respelling import bare, respelled
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Call,
+    Cast,
+    Const,
+    Num,
+    Term,
+    Var,
+    Verbatim,
+    children,
+    operands,
+    subterms,
+)
+from formalist.statement.types import UNKNOWN
+
+CONNECTIVES = frozenset({"not", "and", "or", "implies", "iff"})
+_RING = frozenset({"add", "sub", "mul", "neg"})
+_COMMUTATIVE = frozenset({"eq", "ne", "iff", "add", "mul"})
+_SAME_WORDS = {"finset_cardinality": "cardinality", "list_member": "member", "complex_exp": "exp"}
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """A term with the scope that gives it a normal form."""
+
+    term: Term
+    scope: Scope
+
+    @property
+    def form(self) -> Hashable:
+        return self.scope.form(respelled(self.term))
+
+    @property
+    def head(self) -> str:
+        return _head(self.term)
+
+    @property
+    def parts(self) -> list["Phrase"]:
+        match self.term:
+            case Bind(_, name, domain, body):
+                return [Phrase(_turned(body), self.scope.under(name, domain))]
+            case App("and" | "or" as connective):
+                return [Phrase(_turned(part), self.scope) for part in operands(connective, self.term)]
+        return [Phrase(_turned(part), self.scope) for part in children(self.term)]
+
+    def atoms(self) -> Iterator["Phrase"]:
+        """The claims inside its connectives and quantifiers."""
+        if self.head in (*CONNECTIVES, "forall", "exists", "exists_unique"):
+            yield from (atom for part in self.parts for atom in part.atoms())
+        else:
+            yield self
+
+
+def is_slip(said: Phrase, found: Phrase) -> bool:
+    """Of two clauses whose normal forms differ."""
+    return any(
+        _differ_in_one_place(*(Phrase(_turned(spelled(side.term)), side.scope) for side in (said, found)))
+        for spelled in (bare, respelled)
+    )
+
+
+def has_same_atoms(said: Phrase, found: Phrase) -> bool:
+    """The same claims are put together by other connectives or quantifiers."""
+
+    def atoms(phrase: Phrase) -> set[frozenset[Hashable]]:
+        found = set()
+        for atom in phrase.atoms():
+            # A variable may be bound at another depth on the other side.
+            bindings = {name: Binding("some", b.type) for name, b in atom.scope.bindings.items()}
+            scope, term = replace(atom.scope, bindings=bindings), respelled(atom.term)
+            found.add(frozenset((scope.claim(term), scope.claim(term, holds=False))))
+        return found
+
+    return atoms(said) == atoms(found)
+
+
+def is_foreign(term: Term) -> bool:
+    """It has a constant whose meaning we do not know, which might say anything."""
+    return any(isinstance(part, Const | Verbatim) or part == UNKNOWN for part in subterms(term))
+
+
+def _differ_in_one_place(a: Phrase, b: Phrase) -> bool:
+    ours, theirs = a.parts, b.parts
+    forms, others = [part.form for part in ours], [part.form for part in theirs]
+    if a.head == b.head and ours:
+        if isinstance(b.term, Bind) and is_foreign(b.term.domain):
+            return False
+        if a.head in ("and", "or", *_COMMUTATIVE):
+            left = [part for part, form in zip(ours, forms, strict=True) if form not in others]
+            right = [part for part, form in zip(theirs, others, strict=True) if form not in forms]
+        else:
+            rows = list(zip(ours, theirs, forms, others, strict=False))
+            left, right = ([row[side] for row in rows if row[2] != row[3]] for side in (0, 1))
+        if len(left) == len(right) == 1 and _differ_in_one_place(left[0], right[0]):
+            return True
+        if a.head in ("and", "or") and len(left + right) == 1:
+            return not is_foreign((left + right)[0].term)
+        if not left and not right:
+            return False
+    if _foreign_names(a.term) != _foreign_names(b.term) or _has_unpaired(a) or _has_unpaired(b):
+        return False
+    return (
+        Counter(forms) == Counter(others)  # Another leaf, another operation, or swapped arguments.
+        or a.form in others
+        or b.form in forms
+        or (_is_polynomial(a.term) and _is_polynomial(b.term))
+        or _symbols(a) == _symbols(b)
+        or (a.term.type is None and has_same_atoms(a, b))
+    )
+
+
+def _turned(term: Term) -> Term:
+    match term := bare(term):
+        case App("gt" | "ge" as relation, (a, b)):
+            return replace(term, concept="lt" if relation == "gt" else "le", args=(b, a))
+    return term
+
+
+def _head(term: Term) -> str:
+    match term:
+        case App(concept):
+            return "abs" if concept == "modulus" else _SAME_WORDS.get(concept, concept)
+        case Const(text) | Var(text) | Num(text) | Verbatim(text) | Bind(text):
+            return text
+    assert isinstance(term, Call | Cast)
+    return type(term).__name__
+
+
+def _symbols(phrase: Phrase) -> Counter[Hashable]:
+    parts = phrase.parts
+    return sum(map(_symbols, parts), Counter([phrase.head if parts else phrase.form]))
+
+
+def _foreign_names(term: Term) -> set[str]:
+    return {_head(part) for part in subterms(term) if isinstance(part, Const | Verbatim)}
+
+
+def _has_unpaired(phrase: Phrase) -> bool:
+    bindings = phrase.scope.bindings
+    variables = (part.name for part in subterms(phrase.term) if isinstance(part, Var))
+    return any(name in bindings and bindings[name].key == ("unpaired", name) for name in variables)
+
+
+def _is_polynomial(term: Term) -> bool:
+    match term := bare(term):
+        case App("pow", (base, exponent)):
+            return _is_polynomial(base) and isinstance(bare(exponent), Num)
+        case App(concept, args):
+            return concept in _RING and all(map(_is_polynomial, args))
+    return isinstance(term, Var | Num)
