@@ -13,7 +13,7 @@ from typing import TypeVar
 from formalist.cli.files import SourceFile, find_sources
 from formalist.cli.reports import tell
 from formalist.provers.protocols import Progress, Prover
-from formalist.provers.registry import Provers
+from formalist.provers.registry import Language, Provers
 from formalist.statement.source import Document, FormalistError
 
 SECONDS_BETWEEN_LOG_LINES = 5
@@ -32,11 +32,12 @@ async def for_each_file(
     paths: Sequence[Path],
     action: Callable[[Prover, Document, Progress], Awaitable[Result]],
     report: Callable[[SourceFile, Result], Status],
+    find: Callable[[Sequence[Path]], list[tuple[Path, Language]]] = find_sources,
 ) -> Status:
     _cancel_on_termination()
     status, told = Status.DONE, set[str]()
     async with aclosing(Provers()) as provers:
-        for path, language in find_sources(paths):
+        for path, language in find(paths):
             try:
                 file, prover = SourceFile.read(path), provers.of(language)
                 with _progress(path) as progress:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from formalist.actions.limits import require_file_size
+from formalist.actions.saved import read_saved
 from formalist.provers.registry import LANGUAGES, Language, language_of
 from formalist.statement.source import Document, FormalistError
 
@@ -48,17 +48,7 @@ class SourceFile:
 
     @classmethod
     def read(cls, path: Path) -> "SourceFile":
-        try:
-            require_file_size(path.stat().st_size)
-            content = path.read_bytes()
-            text = content.decode("utf-8-sig")
-        except OSError as error:
-            raise FormalistError(f"Cannot read the file: {error.strerror}.") from error
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            raise FormalistError(
-                f"Line {line} is not UTF-8. Save the file with the UTF-8 encoding."
-            ) from error
+        content, text = read_saved(path)
         # A link to a file keeps its own name, because that name decides its project and its module.
         return cls(path, content, Document(path.parent.resolve() / path.name, text))
 

@@ -30,8 +30,9 @@ def _agda() -> "Prover":
     return AgdaProver()
 
 
+_LEAN = Language("lean", {".lean": "lean4"}, _lean)
 LANGUAGES = (
-    Language("lean", {".lean": "lean4"}, _lean),
+    _LEAN,
     Language(
         "agda",
         {
@@ -54,6 +55,11 @@ def language_of(path: Path, language_id: str | None = None) -> Language | None:
     by_suffix = (each for each in LANGUAGES if path.name.endswith(tuple(each.suffixes)))
     by_id = (each for each in LANGUAGES if language_id in (each.name, *each.suffixes.values()))
     return next(by_suffix, None) or next(by_id, None)
+
+
+def blueprint_language(path: Path) -> Language | None:
+    """The language in which the lemmas of a LaTeX file are stated, if that is what the file is."""
+    return _LEAN if path.suffix == ".tex" and not language_of(path) else None
 
 
 class Provers:
