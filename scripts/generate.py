@@ -11,21 +11,37 @@ from pydantic import BaseModel, TypeAdapter
 
 from formalist import __version__
 from formalist.cli.doctor import FindingRecord
+from formalist.cli.explain import ReadBackRecord
 from formalist.cli.formalize import FormalizationRecord
 from formalist.cli.reports import DiagnosticRecord
 from formalist.lexicon.concepts import Lexicon
+from formalist.lsp.outline_records import OutlineRecord
+from formalist.model.replies import DecompositionReply, TranslationReply
+from formalist.project import ProjectSettings
 from formalist.provers.registry import LANGUAGES
-from formalist.settings import LaunchSettings, Settings
+from formalist.settings import LaunchSettings, ModelSettings, Settings, UserConfiguration
 
 SCHEMAS: dict[str, Any] = {
     "lexicon": Lexicon,
     "settings": Settings,
+    "project": ProjectSettings,
+    "user-configuration": UserConfiguration,
+    "decomposition-reply": DecompositionReply,
+    "translation-reply": TranslationReply,
+    "outline": OutlineRecord,
+    "explain-output": list[ReadBackRecord],
     "check-output": list[DiagnosticRecord],
     "doctor-output": list[FindingRecord],
     "formalize-output": list[FormalizationRecord],
 }
-SCOPES: dict[type[BaseModel], str] = {Settings: "window", LaunchSettings: "machine"}
-"""A field sets a narrower scope for itself with `json_schema_extra={"scope": "machine"}`."""
+SECTIONS: list[tuple[type[BaseModel], str, str]] = [
+    (Settings, "formalist", "window"),
+    # Not "machine", which a repository's devcontainer.json can set.
+    (ModelSettings, "formalist.model", "application"),
+    (LaunchSettings, "formalist", "machine"),
+]
+"""Each with its prefix and scope in VS Code."""
+NOT_IN_VSCODE = ("version", "model", "apiKey")
 
 
 def as_json(value: object) -> str:
@@ -34,12 +50,12 @@ def as_json(value: object) -> str:
 
 def editor_settings() -> dict[str, dict[str, Any]]:
     settings = {}
-    for model, scope in SCOPES.items():
+    for model, prefix, scope in SECTIONS:
         for name, field in model.model_json_schema()["properties"].items():
-            if name != "version":
+            if name not in NOT_IN_VSCODE:
                 del field["title"]
                 field["markdownDescription"] = " ".join(field.pop("description").split())
-                settings[f"formalist.{name}"] = {"scope": scope} | field
+                settings[f"{prefix}.{name}"] = {"scope": scope} | field
     return settings
 
 
@@ -51,6 +67,7 @@ def manifest(text: str) -> str:
             suffixes.setdefault(language_id, []).append(suffix)
     package["version"] = __version__
     package["activationEvents"] = [f"onLanguage:{language_id}" for language_id in suffixes]
+    package["activationEvents"].append("workspaceContains:blueprint/src/*.tex")
     package["contributes"]["languages"] = [{"id": id, "extensions": each} for id, each in suffixes.items()]
     package["contributes"]["configuration"] = {"title": "Formalist", "properties": editor_settings()}
     return as_json(package)
@@ -59,7 +76,7 @@ def manifest(text: str) -> str:
 def manual(text: str) -> str:
     rows = ["| Setting | Default | A workspace may set it | Meaning |", "|---|---|---|---|"]
     for name, field in editor_settings().items():
-        allowed = "no" if field["scope"] == "machine" else "yes"
+        allowed = "yes" if field["scope"] == "window" else "no"
         rows.append(
             f"| `{name}` | `{json.dumps(field['default'])}` | {allowed} | {field['markdownDescription']} |"
         )

@@ -1,20 +1,26 @@
 import * as vscode from "vscode";
-import { DidChangeConfigurationNotification, LanguageClient } from "vscode-languageclient/node";
+import { DidChangeConfigurationNotification, LanguageClient, ShowMessageRequest } from "vscode-languageclient/node";
 import { contributes } from "../package.json";
+import { choose } from "./choices";
+import { askForKey, environmentWithKey } from "./key";
 import { locateServer } from "./locate";
-import { needsRestart, serverSettings } from "./settings";
+import { OutlineView } from "./outline";
+import { modelSettings, needsRestart, serverSettings } from "./settings";
+
+const BLUEPRINTS = { scheme: "file", pattern: "**/blueprint/**/*.tex" };
 
 let client: LanguageClient | undefined;
 let lastTransition = Promise.resolve();
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Formalist", { log: true });
+  const outline = new OutlineView(context);
 
   // Each restart waits for the one before it, so that two servers never run.
   const restart = () =>
     (lastTransition = lastTransition
       .then(stop)
-      .then(() => start(context, log))
+      .then(() => start(context, log, outline))
       .catch((error: unknown) => void reportFailure(error, log)));
 
   context.subscriptions.push(
@@ -24,6 +30,9 @@ export function activate(context: vscode.ExtensionContext): void {
       log.show();
     }),
     vscode.commands.registerCommand("formalist.formalizeFile", () => forward("formalist.formalizeAll")),
+    vscode.commands.registerCommand("formalist.decomposeSelection", () => forward("formalist.decompose", true)),
+    vscode.commands.registerCommand("formalist.setApiKey", () => askForKey(context.secrets)),
+    context.secrets.onDidChange(restart),
     vscode.extensions.onDidChange(sendSettings),
     vscode.workspace.onDidChangeConfiguration(async (event) => {
       if (needsRestart(event)) await restart();
@@ -37,19 +46,27 @@ export function deactivate(): Promise<void> {
   return stop();
 }
 
-async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<void> {
+async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChannel, outline: OutlineView): Promise<void> {
   const command = await locateServer(context, log);
   client = new LanguageClient(
     "formalist",
     "Formalist",
-    { command, args: ["serve"] },
+    { command, args: ["serve"], options: { env: await environmentWithKey(context.secrets) } },
     {
-      documentSelector: contributes.languages.map(({ id }) => ({ scheme: "file", language: id })),
-      initializationOptions: serverSettings,
+      documentSelector: [...contributes.languages.map(({ id }) => ({ scheme: "file", language: id })), BLUEPRINTS],
+      initializationOptions: () => ({ ...serverSettings(), model: modelSettings() }),
       outputChannel: log,
     },
   );
+  client.registerFeature({
+    fillClientCapabilities: (capabilities) => (capabilities.experimental = { formalistOutline: true }),
+    getState: () => ({ kind: "static" }),
+    initialize: () => undefined,
+    clear: () => undefined,
+  });
+  outline.follow(client);
   await client.start();
+  client.onRequest(ShowMessageRequest.type, choose);
 }
 
 async function stop(): Promise<void> {
@@ -66,11 +83,13 @@ async function sendSettings(): Promise<void> {
 }
 
 /** Run one of the server's commands on the active file. */
-async function forward(command: string): Promise<void> {
-  const document = vscode.window.activeTextEditor?.document;
+async function forward(command: string, withSelection = false): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
   await lastTransition;
-  if (client && document) {
-    await vscode.commands.executeCommand(command, client.code2ProtocolConverter.asUri(document.uri));
+  if (client && editor) {
+    const convert = client.code2ProtocolConverter;
+    const selection = withSelection ? [convert.asRange(editor.selection)] : [];
+    await vscode.commands.executeCommand(command, convert.asUri(editor.document.uri), ...selection);
   }
 }
 

@@ -2,21 +2,32 @@ import * as vscode from "vscode";
 import { contributes } from "../package.json";
 
 const LAUNCH_SETTINGS = ["formalist.serverPath", "formalist.pythonPath"];
+const MODEL = "formalist.model";
 const OFFICIAL_LEAN_EXTENSION = "leanprover.lean4";
 
 export function needsRestart(event: vscode.ConfigurationChangeEvent): boolean {
-  return LAUNCH_SETTINGS.some((name) => event.affectsConfiguration(name));
+  return [...LAUNCH_SETTINGS, MODEL].some((name) => event.affectsConfiguration(name));
 }
 
 export function launchSetting(name: "serverPath" | "pythonPath"): string {
   return vscode.workspace.getConfiguration("formalist").get(name, "");
 }
 
+/** Only what the user has set: no workspace has a say, and a default must not hide the configuration file. */
+export function modelSettings(): Record<string, unknown> {
+  const configuration = vscode.workspace.getConfiguration();
+  return Object.fromEntries(
+    Object.keys(contributes.configuration.properties)
+      .filter((name) => name.startsWith(MODEL))
+      .map((name) => [name.replace(`${MODEL}.`, ""), configuration.inspect(name)?.globalValue]),
+  );
+}
+
 export function serverSettings(): Record<string, unknown> {
   const configuration = vscode.workspace.getConfiguration();
   const settings = Object.fromEntries(
     Object.keys(contributes.configuration.properties)
-      .filter((name) => !LAUNCH_SETTINGS.includes(name))
+      .filter((name) => !LAUNCH_SETTINGS.includes(name) && !name.startsWith(MODEL))
       .map((name) => [name.replace("formalist.", ""), configuration.get<unknown>(name)]),
   );
   settings.quietFor ??= vscode.extensions.getExtension(OFFICIAL_LEAN_EXTENSION) ? ["lean"] : [];

@@ -98,6 +98,8 @@ class Settings(_Section):
     `["lean"]` if the official Lean extension is enabled."""
     pause: float = Field(default=0.7, ge=0, le=60)
     """Seconds without typing before Formalist's own background work starts."""
+    model: ModelSettings = ModelSettings()
+    """Taken from `initializationOptions` alone."""
 
 
 class LaunchSettings(_Section):

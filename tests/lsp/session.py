@@ -4,8 +4,10 @@ import asyncio
 import re
 import sys
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from lsprotocol import types
+from pygls.uris import to_fs_path
 from pytest_lsp import make_test_lsp_client
 
 PATIENCE = 180
@@ -13,12 +15,14 @@ CURSOR = "‸"
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
-def capabilities(encoding, modern):
+def capabilities(encoding, modern, shows_files=False):
     resolve = types.ClientCodeActionResolveOptions(["edit"]) if modern else None
     kinds = types.ClientCodeActionLiteralOptions(types.ClientCodeActionKindOptions([])) if modern else None
     return types.ClientCapabilities(
         general=types.GeneralClientCapabilities(position_encodings=[encoding]),
-        window=types.WindowClientCapabilities(work_done_progress=modern),
+        window=types.WindowClientCapabilities(
+            work_done_progress=modern, show_document=types.ShowDocumentClientCapabilities(shows_files)
+        ),
         workspace=types.WorkspaceClientCapabilities(
             apply_edit=True, workspace_edit=types.WorkspaceEditClientCapabilities(document_changes=modern)
         ),
@@ -31,11 +35,13 @@ def capabilities(encoding, modern):
 
 
 @asynccontextmanager
-async def editing(env=None, *, encoding="utf-16", modern=True, options=None):
+async def editing(env=None, *, encoding="utf-16", modern=True, shows_files=False, options=None):
     session = Session(encoding)
     await session.client.start_io(sys.executable, "-m", "formalist", "serve", env=env)
     try:
-        params = types.InitializeParams(capabilities(encoding, modern), initialization_options=options)
+        params = types.InitializeParams(
+            capabilities(encoding, modern, shows_files), initialization_options=options
+        )
         await session.client.initialize_session(params)
         yield session
     finally:
@@ -110,7 +116,11 @@ class Session:
     def apply(self, edit):
         changes = dict(edit.changes or {})
         for change in edit.document_changes or ():
-            assert change.text_document.version == self.files[change.text_document.uri].version
+            uri = change.text_document.uri
+            assert change.text_document.version == (self.files[uri].version if uri in self.files else None)
+            if uri not in self.files:
+                path = Path(to_fs_path(uri))
+                self.open(path, path.read_bytes().decode())
             changes[change.text_document.uri] = change.edits
         for uri, edits in changes.items():
             for each in sorted(edits, key=lambda each: each.range.start)[::-1]:
@@ -162,8 +172,10 @@ class File:
         return await self.session.until(lambda: self.diagnostics(**fields))
 
     async def actions(self, only=None):
+        """“Decompose” accompanies every offer, so it is listed only when its kind is asked for."""
         params = types.CodeActionParams(self.identifier, self.selection, types.CodeActionContext([], only))
-        return list(await self.client.text_document_code_action_async(params))
+        listed = await self.client.text_document_code_action_async(params)
+        return [action for action in listed if only or not action.title.startswith("Decompose")]
 
     async def take(self, action):
         if isinstance(action, types.Command):

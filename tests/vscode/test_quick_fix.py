@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 from platformdirs import user_data_path
 
+from tests.model.endpoint import ScriptedEndpoint
+from tests.model.transcripts import answering
 from tests.provers.agda.projects import installed_agda
 
 ROOT = Path(__file__).parents[2]
@@ -28,11 +30,18 @@ SETTINGS = {
 
 
 @pytest.fixture(scope="module")
-def origin(tmp_path_factory):
+def model():
+    with ScriptedEndpoint(answering("n ≤ 2 * n")) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def origin(tmp_path_factory, model):
     agda_environment = os.environ | installed_agda("2.6", tmp_path_factory.mktemp("agda-home")).environment
     home = tmp_path_factory.mktemp("code")
     (home / "User").mkdir()
-    (home / "User" / "settings.json").write_text(json.dumps(SETTINGS))
+    chosen = {"formalist.model.baseUrl": model.url, "formalist.model.name": "scripted"}
+    (home / "User" / "settings.json").write_text(json.dumps(SETTINGS | chosen))
     folders = [each for each in os.get_exec_path(agda_environment) if not Path(each, "formalist").exists()]
     env = agda_environment | {"PATH": os.pathsep.join(folders), "EXTENSIONS_GALLERY": "{}"}
     code = [NODE, CODE_SERVER / "share/code-server/out/node/entry.js", "--user-data-dir", home]
@@ -52,10 +61,10 @@ def origin(tmp_path_factory):
     assert list(home.glob("User/globalStorage/formalist.formalist/server/installed-*"))
 
 
-def take_quick_fix(origin, file, text, screenshots):
+def take_quick_fix(origin, file, text, screenshots, scenario="quickFix"):
     file.write_text(text)
     drive = [NODE, Path(__file__).with_name("drive.mjs"), shutil.which("chromium") or "chromium"]
-    subprocess.run([*drive, origin, file.parent, file, screenshots], check=True)
+    subprocess.run([*drive, origin, file.parent, file, screenshots, scenario], check=True)
     return file.read_text().removeprefix(text)
 
 
@@ -70,3 +79,16 @@ def test_agda(origin, tmp_path):
     text = "module Order where\n\nopen import Data.Nat\n\n-- | For all natural numbers m and n, m ≤ m + n.\n"
     added = take_quick_fix(origin, project / "Order.agda", text, tmp_path)
     assert " : ∀ (m n : ℕ) → m ≤ m + n\n" in added
+
+
+def test_the_outline_with_the_users_model_and_key(origin, model, tmp_path):
+    (project := tmp_path / "project" / ".vscode").mkdir(parents=True)
+    with ScriptedEndpoint("") as other:
+        (project / "settings.json").write_text(json.dumps({"formalist.model.baseUrl": other.url}))
+        text = "/-- Doubling never shrinks a natural number n. -/\n"
+        added = take_quick_fix(origin, project.parent / "Doubling.lean", text, tmp_path, "outline")
+    assert added == "theorem doubling (n : Nat) : n ≤ n + n := by\n  sorry\n"
+    assert {request.headers["authorization"] for request in model.requests} == {
+        "Bearer sk-from-secret-storage"
+    }
+    assert not other.requests

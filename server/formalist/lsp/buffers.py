@@ -31,7 +31,7 @@ class Buffer:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 edit = Edit(self.positions.span(change.range), change.text)
             else:
-                edit = _difference(self.document.text, change.text)
+                edit = difference(self.document.text, change.text)
             self.document = self.document.edited([edit])
             self.positions = Positions(self.document.text, self._encoding)
             self.last_edited = edit.span.start
@@ -39,6 +39,9 @@ class Buffer:
             for found in self.diagnostics.values():
                 found[:] = [replace(d, span=span, fixes=()) for d in found if (span := _moved(d.span, edit))]
         self.document = replace(self.document, version=version)
+
+    def was_typing_in(self, span: Span) -> bool:
+        return bool(self._changes) and span.start <= self.last_edited <= span.end
 
     def track(self, span: Span, version: int) -> Span | None:
         """Where the text that a span of that version covered is now, unless it was edited."""
@@ -59,7 +62,7 @@ def _moved(span: Span, edit: Edit) -> Span | None:
     return span if span.end <= edit.span.start else None
 
 
-def _difference(old: str, new: str) -> Edit:
+def difference(old: str, new: str) -> Edit:
     start = _shared_length(old, new)
     tail = _shared_length(old[start:][::-1], new[start:][::-1])
     return Edit(Span(start, len(old) - tail), new[start : len(new) - tail])

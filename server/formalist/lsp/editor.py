@@ -3,15 +3,18 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import reduce
 from typing import Any, TypeVar
 
 from lsprotocol import types
+from lsprotocol.converters import get_converter
+from platformdirs import user_cache_path
 from pygls.lsp.server import LanguageServer
 
 from formalist.actions.limits import require_file_size
 from formalist.lsp.buffers import Buffer
+from formalist.lsp.models import Models
 from formalist.provers.protocols import Prover
 from formalist.provers.registry import Provers
 from formalist.settings import Settings
@@ -27,9 +30,13 @@ class Editor:
         self.server = server
         self.settings = Settings()
         self.buffers: dict[str, Buffer] = {}
+        self.blueprints: dict[str, Buffer] = {}
+        """The open LaTeX files of Lean projects. No prover checks them, so they stand apart."""
+        self.models = Models()
+        self.encoding = types.PositionEncodingKind(server.server_capabilities.position_encoding).value
         self.on_change: list[Callable[[Buffer], None]] = []
         """Called when a buffer is opened, edited or saved, or the settings change."""
-        self.commands: dict[str, Callable[..., Awaitable[None]]] = {}
+        self.commands: dict[str, Callable[..., Awaitable[object]]] = {}
         self.code_actions: list[Callable[[Buffer, types.CodeActionParams], list[types.CodeAction]]] = []
         """Each lists actions without asking a prover."""
         self._provers = provers
@@ -74,6 +81,24 @@ class Editor:
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.server.window_show_message(types.ShowMessageParams(kind, _without_links(message)))
 
+    def log(self, message: str) -> None:
+        self.server.window_log_message(types.LogMessageParams(types.MessageType.Info, message))
+
+    async def show_text(self, name: str, text: str) -> None:
+        """As a file, since a message may lose its line breaks; as a message where no file can be shown."""
+        if self.supports("window.show_document.support"):
+            with suppress(OSError):
+                file = user_cache_path("formalist", ensure_exists=True) / name
+                file.write_text(f"{text}\n", "utf-8")
+                shown = await self.server.window_show_document_async(types.ShowDocumentParams(file.as_uri()))
+                if shown.success:
+                    return
+        self.tell(text)
+
+    def parse(self, argument: object, kind: type[Result]) -> Result:
+        """A command's argument, as one of the protocol's types."""
+        return get_converter().structure(argument, kind)
+
     async def ask(self, question: str, answers: list[str]) -> int | None:
         items = [types.MessageActionItem(answer) for answer in answers]
         request = types.ShowMessageRequestParams(types.MessageType.Info, _without_links(question), items)
@@ -105,7 +130,8 @@ class Editor:
         changes = [types.TextEdit(buffer.positions.range(edit.span), edit.text) for edit in ordered]
         if not self.supports("workspace.workspace_edit.document_changes"):
             return types.WorkspaceEdit(changes={buffer.uri: changes})
-        target = types.OptionalVersionedTextDocumentIdentifier(buffer.uri, buffer.document.version)
+        version = buffer.document.version if buffer.uri in self.buffers else None
+        target = types.OptionalVersionedTextDocumentIdentifier(buffer.uri, version)
         return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(target, changes)])
 
     async def apply(self, label: str, edit: types.WorkspaceEdit) -> None:

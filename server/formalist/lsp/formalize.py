@@ -1,36 +1,27 @@
-"""The quick fix on a comment. Listing only reads the prose; the prover is asked once an entry is taken."""
+"""The quick fix on a comment. Listing only reads the prose; the prover is asked once an entry is taken.
+
+An entry that may call the model is always a command, since editors resolve entries unasked.
+"""
 
 import asyncio
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
-from functools import partial
+from dataclasses import asdict, replace
 from weakref import WeakKeyDictionary
 
 from lsprotocol import types
-from pydantic import TypeAdapter
 
 from formalist.actions.check import HINT
-from formalist.actions.formalize import Choice, Formalization, Offer, foresee, formalize
+from formalist.actions.formalize import foresee, formalize, needs_model
+from formalist.actions.offers import Choice, Formalization, Offer
 from formalist.lsp.buffers import Buffer
 from formalist.lsp.commands import FORMALIZE
 from formalist.lsp.diagnostics import DECLINED, publish
-from formalist.lsp.editor import CHANGED, Editor
-from formalist.lsp.progress import progress
-from formalist.provers.protocols import Comment, Scanner
-from formalist.statement.source import Diagnostic, Document, FormalistError, Span
-
-
-@dataclass(frozen=True, slots=True)
-class Ticket:
-    """What an entry of the menu stands for. It travels to the editor and back."""
-
-    uri: str
-    version: int
-    span: Span
-    selected: bool
-    """Whether the span is a selection, or a whole hinted comment."""
-    choice: Choice | None
-    """What the user was shown."""
+from formalist.lsp.editor import Editor
+from formalist.lsp.offers import announce, choose, cost, decline, title
+from formalist.lsp.progress import NOTICEABLE_SECONDS, progress
+from formalist.lsp.tickets import Ticket, ticket_at
+from formalist.provers.protocols import Comment
+from formalist.statement.source import Diagnostic, FormalistError
 
 
 def register(editor: Editor) -> None:
@@ -44,62 +35,75 @@ def register(editor: Editor) -> None:
         if action.data:
             action.command = None
             with editor.telling_errors():
-                action.edit = await fix.take(fix.ticket(action.data))
+                action.edit = await fix.take(replace(Ticket.parse(action.data), with_model=False))
         return action
 
 
 class QuickFix:
     def __init__(self, editor: Editor) -> None:
-        self.ticket = TypeAdapter(Ticket).validate_python
         self._editor = editor
         self._rehearsed: WeakKeyDictionary[Buffer, Formalization] = WeakKeyDictionary()
+        """By the grammar alone."""
 
     def entries(self, buffer: Buffer, params: types.CodeActionParams) -> list[types.CodeAction]:
-        span = buffer.positions.span(params.range)
-        # Editors ask about a diagnostic by giving its range, and a selected word is only a cursor.
-        is_marked = any(params.range == diagnostic.range for diagnostic in params.context.diagnostics)
-        selected = not is_marked and len(span.of(buffer.document.text).split()) > 1
-        comment = _comment_at(self._editor.prover(buffer).scanner, buffer, span, selected)
-        if not comment:
+        marks = params.context.diagnostics
+        if not (found := ticket_at(self._editor.prover(buffer).scanner, buffer, params.range, marks)):
             return []
-        ticket = partial(
-            Ticket, buffer.uri, buffer.document.version, span if selected else comment.span, selected
-        )
-        subject = "the selection" if selected else "this comment"
-        hints = [diagnostic for diagnostic in params.context.diagnostics if diagnostic.code == HINT]
-        return [
-            self._entry(_title(choice, text, subject), ticket(choice), hints)
-            for choice, text in self._choices(buffer, comment) or [(None, "")]
+        ticket, comment = found
+        subject = "the selection" if ticket.selected else "this comment"
+        choices, falls_short = self._choices(buffer, comment)
+        entries = [
+            (title(subject, choice, offer), replace(ticket, choice=choice)) for choice, offer in choices
         ]
+        if falls_short and self._editor.models.is_configured:
+            entries.insert(0, (f"Formalize {subject} with the model", replace(ticket, with_model=True)))
+        hints = [mark for mark in marks if mark.code == HINT]
+        entries = entries or [(title(subject, None), ticket)]
+        return [self._entry(text, ticket, hints, len(entries) == 1) for text, ticket in entries]
 
-    def _entry(self, title: str, ticket: Ticket, hints: list[types.Diagnostic]) -> types.CodeAction:
+    def _entry(
+        self, text: str, ticket: Ticket, hints: list[types.Diagnostic], alone: bool
+    ) -> types.CodeAction:
         data = asdict(ticket)
         resolvable = self._editor.supports("text_document.code_action.resolve_support.properties") or ()
+        resolved = "edit" in resolvable and not ticket.with_model
         return types.CodeAction(
-            title,
+            text,
             types.CodeActionKind.QuickFix,
             diagnostics=hints or None,
-            is_preferred=not ticket.choice or ticket.choice.count == 1,
-            command=None if "edit" in resolvable else types.Command(title, FORMALIZE, arguments=[data]),
-            data=data,
+            is_preferred=alone,
+            command=None if resolved else types.Command(text, FORMALIZE, arguments=[data]),
+            data=None if ticket.with_model else data,
         )
 
-    def _choices(self, buffer: Buffer, comment: Comment) -> list[tuple[Choice | None, str]]:
+    def _choices(self, buffer: Buffer, comment: Comment) -> tuple[list[tuple[Choice, Offer | None]], bool]:
+        """The grammar's, and whether they leave work for a model."""
         known = self._rehearsed.get(buffer)
         if known and known.comment.prose == comment.prose:
-            return [(offer.choice, offer.draft.text) for offer in known.offers]
-        return [(choice, "") for choice in foresee(buffer.document, comment)]
+            return [(offer.choice, offer) for offer in known.offers], needs_model(known)
+        foreseen = foresee(buffer.document, comment)
+        partial = (any(note.startswith("leaves out") for note in choice.notes) for choice in foreseen)
+        return [(choice, None) for choice in foreseen], all(partial)
 
     async def rehearse(self, buffer: Buffer) -> None:
         """On a pause, try the comment being written: the prover warms up, and the menu learns the offers."""
-        await asyncio.sleep(self._editor.settings.pause)
+        editor = self._editor
+        await asyncio.sleep(editor.settings.pause)
         with suppress(FormalistError):  # Taking the quick fix reports it.
-            prover = self._editor.prover(buffer)
-            if comments := [c for c in prover.scanner.comments(buffer.document) if c.state != "other"]:
-                nearest = min(comments, key=lambda comment: abs(comment.span.end - buffer.last_edited))
-                result = self._rehearsed[buffer] = await formalize(prover, buffer.document, nearest)
-                if any(mark.span.touches(nearest.span) for mark in buffer.diagnostics.get(DECLINED, ())):
-                    self._mark(buffer, nearest, result.problems)
+            prover = editor.prover(buffer)
+            if not (comments := [c for c in prover.scanner.comments(buffer.document) if c.state != "other"]):
+                return
+            nearest = min(comments, key=lambda comment: abs(comment.span.end - buffer.last_edited))
+            result = self._rehearsed[buffer] = await formalize(prover, buffer.document, nearest)
+            if any(mark.span.touches(nearest.span) for mark in buffer.diagnostics.get(DECLINED, ())):
+                self._mark(buffer, nearest, result.problems)
+            if buffer.was_typing_in(nearest.span) and needs_model(result) and editor.models.while_typing:
+                with progress(editor, "Formalizing ahead", cancellable=True) as report:
+                    # The replies are now in the cache, for when the user asks.
+                    await formalize(
+                        prover, buffer.document, nearest, model := editor.models.for_action(report)
+                    )
+                editor.log(f"Formalized ahead.{cost(model)}")
 
     def _mark(self, buffer: Buffer, comment: Comment, problems: tuple[Diagnostic, ...]) -> None:
         others = (
@@ -108,54 +112,35 @@ class QuickFix:
         publish(self._editor, buffer, DECLINED, [*others, *problems])
 
     async def execute(self, data: object) -> None:
-        """For editors that cannot resolve an action."""
-        if edit := await self.take(self.ticket(data)):
+        if edit := await self.take(Ticket.parse(data)):
             await self._editor.apply("Formalize", edit)
 
-    async def take(self, ticket: Ticket) -> types.WorkspaceEdit | None:
+    async def take(self, ticket: Ticket, accepted: str = "") -> types.WorkspaceEdit | None:
+        """`accepted` is a statement that the user chose before the file changed."""
         editor = self._editor
         buffer = editor.buffer(ticket.uri)
         prover = editor.prover(buffer)
-
-        async def attempt(document: Document) -> Formalization:
-            span = buffer.track(ticket.span, ticket.version)
-            if not span or not (comment := _comment_at(prover.scanner, buffer, span, ticket.selected)):
-                raise FormalistError(CHANGED)
-            return await formalize(prover, document, comment)
-
-        with progress(editor, "Formalizing", cancellable=True):
-            result = await editor.on_latest(buffer, attempt)
+        delay = 0 if ticket.with_model else NOTICEABLE_SECONDS
+        with progress(editor, "Formalizing", cancellable=True, after=delay) as report:
+            model = editor.models.for_action(report) if ticket.with_model else None
+            result = await editor.on_latest(
+                buffer,
+                lambda document: formalize(prover, document, ticket.comment(prover.scanner, buffer), model),
+            )
         document = buffer.document
+        if not model:
+            self._rehearsed[buffer] = result
         self._mark(buffer, result.comment, () if result.offers else result.problems)
         if not result.offers:
-            editor.tell(f"Could not formalize this. {result.problems[0].message}", types.MessageType.Warning)
-        elif offer := await self._choose(result, ticket.choice):
-            if not editor.is_current(buffer, document):
-                return await self.take(replace(ticket, choice=offer.choice))
-            editor.tell(f"{offer.summary}.")
-            return editor.workspace_edit(buffer, offer.draft.edits)
-        return None
-
-    async def _choose(self, result: Formalization, shown: Choice | None) -> Offer | None:
-        """The place may give the words another meaning than the menu foresaw. Then the user decides."""
-        if offer := result.settled or next((o for o in result.offers if o.choice == shown), None):
-            return offer
-        titles = [_title(offer.choice, offer.draft.text, "it") for offer in result.offers]
-        number = await self._editor.ask("This text needs your choice before it is formalized.", titles)
-        return None if number is None else result.offers[number]
-
-
-def _comment_at(scanner: Scanner, buffer: Buffer, span: Span, selected: bool) -> Comment | None:
-    if selected:
-        return scanner.selected(buffer.document, span)
-    line = buffer.positions.whole_lines(span)
-    near = [c for c in scanner.comments(buffer.document) if c.state != "other" and c.span.touches(line)]
-    return min(near, key=lambda comment: not comment.span.touches(span), default=None)
-
-
-def _title(choice: Choice | None, text: str, subject: str) -> str:
-    if choice and choice.count > 1:
-        subject = f"reading {choice.number} of {choice.count}"
-        subject += f": {' '.join(text.split())}" if text else ""
-    notes = f" ({'; '.join(choice.notes)})" if choice and choice.notes else ""
-    return f"Formalize {subject}{notes}"
+            decline(editor, result, model)
+            return None
+        # The place may give the words another meaning than the menu foresaw. Then the user decides.
+        shown = (
+            each for each in result.offers if each.choice == ticket.choice or each.draft.text == accepted
+        )
+        if not (offer := result.settled or next(shown, None) or await choose(editor, result.offers, model)):
+            return None
+        if not editor.is_current(buffer, document):
+            return await self.take(replace(ticket, choice=None), offer.draft.text)
+        announce(editor, offer, model)
+        return editor.workspace_edit(buffer, offer.draft.edits)

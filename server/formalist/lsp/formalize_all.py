@@ -9,6 +9,7 @@ from formalist.lsp.buffers import Buffer
 from formalist.lsp.commands import FORMALIZE_ALL
 from formalist.lsp.diagnostics import DECLINED, publish
 from formalist.lsp.editor import Editor
+from formalist.lsp.offers import cost
 from formalist.lsp.progress import progress
 
 TITLE = "Formalize all in this file"
@@ -37,7 +38,10 @@ async def _run(editor: Editor, uri: str) -> None:
     buffer = editor.buffer(uri)
     prover = editor.prover(buffer)
     with progress(editor, "Formalizing", cancellable=True, after=0) as report:
-        results = await editor.on_latest(buffer, lambda document: formalize_all(prover, document, report))
+        model = editor.models.for_action(report)
+        results = await editor.on_latest(
+            buffer, lambda document: formalize_all(prover, document, report, model)
+        )
     offers = [result.settled for result in results if result.settled]
     publish(editor, buffer, DECLINED, [problem for result in results for problem in result.problems])
     if offers:
@@ -48,4 +52,9 @@ async def _run(editor: Editor, uri: str) -> None:
         lines.append(f"Each statement comes from the {origins}, and elaborates.")
     if len(offers) < len(results):
         lines.append("The other comments are marked with the reason.")
-    editor.tell(" ".join(lines + [f"{o.draft.name}: {'; '.join(o.notes)}." for o in offers if o.notes]))
+    lines += [f"{offer.draft.name}: {'; '.join(offer.notes)}." for offer in offers if offer.notes]
+    for offer in offers:
+        editor.log(f"{offer.summary}. {offer.read_back}")
+    if any(offer.origin == "model" for offer in offers):
+        lines.append("Read them: the log has each one's read-back.")
+    editor.tell(" ".join(lines) + cost(model))

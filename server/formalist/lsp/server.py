@@ -31,7 +31,8 @@ class _Protocol(LanguageServerProtocol):
                 open_close=True, change=types.TextDocumentSyncKind.Incremental, save=True
             ),
             code_action_provider=types.CodeActionOptions(
-                [types.CodeActionKind.QuickFix, types.CodeActionKind.Source], resolve_provider=True
+                [types.CodeActionKind.QuickFix, types.CodeActionKind.Refactor, types.CodeActionKind.Source],
+                resolve_provider=True,
             ),
             execute_command_provider=types.ExecuteCommandOptions(list(COMMANDS)),
             hover_provider=True,

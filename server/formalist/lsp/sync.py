@@ -7,14 +7,23 @@ from pygls.uris import to_fs_path
 
 from formalist.lsp.buffers import Buffer
 from formalist.lsp.editor import Editor
-from formalist.provers.registry import language_of
+from formalist.provers.registry import blueprint_language, language_of
 from formalist.settings import Settings
 from formalist.statement.source import Document
 
 
-def configure(editor: Editor, given: object) -> None:
+def configure(editor: Editor, given: object, *, at_start: bool = False) -> None:
     with editor.telling_errors():
-        editor.settings = Settings.parse(given)
+        editor.settings = settings = Settings.parse(given)
+        if at_start:
+            editor.models.chosen = settings.model
+        elif settings.model.model_fields_set and settings.model != editor.models.chosen:
+            # Editors merge a workspace's own settings into this message.
+            editor.tell(
+                "The `model` settings were ignored. They are taken only from `initializationOptions`, the "
+                "environment and your configuration file.",
+                types.MessageType.Warning,
+            )
         _changed(editor, *editor.buffers.values())
 
 
@@ -26,21 +35,26 @@ def _changed(editor: Editor, *buffers: Buffer) -> None:
 
 def register(editor: Editor) -> None:
     server = editor.server
-    encoding = types.PositionEncodingKind(server.server_capabilities.position_encoding).value
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
-        if (path := to_fs_path(item.uri)) and (language := language_of(Path(path), item.language_id)):
-            document = Document(Path(path), item.text, item.version)
-            editor.buffers[item.uri] = Buffer(item.uri, language, document, encoding)
+        if not (path := to_fs_path(item.uri)):
+            return
+        document = Document(Path(path), item.text, item.version)
+        if language := language_of(document.path, item.language_id):
+            editor.buffers[item.uri] = Buffer(item.uri, language, document, editor.encoding)
             _changed(editor, editor.buffers[item.uri])
+        elif language := blueprint_language(document.path):
+            editor.blueprints[item.uri] = Buffer(item.uri, language, document, editor.encoding)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
         if buffer := editor.buffers.get(params.text_document.uri):
             buffer.change(params.text_document.version, params.content_changes)
             _changed(editor, buffer)
+        elif blueprint := editor.blueprints.get(params.text_document.uri):
+            blueprint.change(params.text_document.version, params.content_changes)
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
@@ -51,6 +65,7 @@ def register(editor: Editor) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
+        editor.blueprints.pop(params.text_document.uri, None)
         if buffer := editor.buffers.pop(params.text_document.uri, None):
             editor.stop(buffer)
             server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(buffer.uri, []))

@@ -1,0 +1,77 @@
+"""The quick fix on a lemma of a leanblueprint. Its statement goes into a Lean file, open or not."""
+
+import asyncio
+from functools import partial
+from pathlib import Path
+
+from lsprotocol import types
+
+from formalist.actions.blueprint import formalize_lemma
+from formalist.actions.limits import require_file_size
+from formalist.actions.saved import read_saved
+from formalist.lsp.buffers import Buffer, difference
+from formalist.lsp.commands import FORMALIZE_LEMMA
+from formalist.lsp.editor import CHANGED, Editor
+from formalist.lsp.offers import announce, choose, decline
+from formalist.lsp.progress import progress
+from formalist.provers.blueprint.nodes import Node, nodes
+from formalist.provers.blueprint.plan import Plan
+from formalist.statement.source import Document, FormalistError, Span
+
+TITLE = "Formalize this lemma in Lean"
+
+
+def register(editor: Editor) -> None:
+    editor.commands[FORMALIZE_LEMMA] = partial(_run, editor)
+
+
+def entries(buffer: Buffer, params: types.CodeActionParams) -> list[types.CodeAction]:
+    if not (node := _lemma_at(buffer, buffer.positions.whole_lines(buffer.positions.span(params.range)))):
+        return []
+    arguments = [buffer.uri, buffer.document.version, node.span.start, node.span.end]
+    command = types.Command(TITLE, FORMALIZE_LEMMA, arguments=arguments)
+    return [types.CodeAction(TITLE, types.CodeActionKind.QuickFix, command=command)]
+
+
+def _lemma_at(buffer: Buffer, span: Span) -> Node | None:
+    require_file_size(len(buffer.document.text))
+    near = [node for node in nodes(buffer.document) if node.is_open and node.span.touches(span)]
+    return min(near, key=lambda node: node.span != span, default=None)
+
+
+async def _run(editor: Editor, uri: str, version: int, start: int, end: int) -> None:
+    blueprint = editor.blueprints.get(uri)
+    span = blueprint and blueprint.track(Span(start, end), version)
+    if not blueprint or not span or not (node := _lemma_at(blueprint, span)):
+        raise FormalistError(CHANGED)
+    prover, held = editor.prover(blueprint), _open_documents(editor)
+    with progress(editor, "Formalizing", cancellable=True, after=0) as report:
+        plan = await asyncio.to_thread(
+            Plan, blueprint.document.path, lambda path: held.get(path) or _saved(path)
+        )
+        if module := plan.stated_in(node):
+            return editor.tell(f"{module.document.path.name} already states this lemma.")
+        model = editor.models.for_action(report)
+        lemma = await formalize_lemma(prover, plan, node, model)
+    if not lemma.result.offers:
+        return decline(editor, lemma.result, model)
+    if not (offer := lemma.result.settled or await choose(editor, lemma.result.offers, model)):
+        return None
+    after = lemma.with_offer(offer)
+    before = plan.library.modules[after.path].document
+    target = next((b for b in editor.buffers.values() if b.document.path.resolve() == after.path), None)
+    now = target.document if target else _saved(after.path)
+    if now.text != before.text or not blueprint.track(Span(start, end), version):
+        raise FormalistError(CHANGED)
+    target = target or Buffer(after.path.as_uri(), blueprint.language, now, editor.encoding)
+    await editor.apply(TITLE, editor.workspace_edit(target, [difference(before.text, after.text)]))
+    return announce(editor, offer, model, where=f"In {after.path.relative_to(plan.library.root)}: ")
+
+
+def _open_documents(editor: Editor) -> dict[Path, Document]:
+    documents = (buffer.document for buffer in (*editor.buffers.values(), *editor.blueprints.values()))
+    return {(path := each.path.resolve()): Document(path, each.text, each.version) for each in documents}
+
+
+def _saved(path: Path) -> Document:
+    return Document(path, read_saved(path)[1])
