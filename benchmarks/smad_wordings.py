@@ -16,7 +16,6 @@ from itertools import permutations
 from pathlib import Path
 
 from formalist.lexicon.files import builtin
-from formalist.prose.elaboration.binding import bind
 from formalist.prose.formula.code import Code
 from formalist.prose.formula.definitions import expansion
 from formalist.prose.formula.names import Names
@@ -24,7 +23,7 @@ from formalist.prose.formula.symbols import symbols
 from formalist.prose.reader import read
 from formalist.prose.readings import Unreadable
 from formalist.prose.writer import say
-from formalist.statement.terms import App, Bind, Cast, Num, Term, Var, children, joined, substitute
+from formalist.statement.terms import App, Bind, Cast, Num, Term, Var, joined, map_children, substitute
 from formalist.statement.tree import decompose
 from formalist.statement.types import TYPE
 
@@ -41,7 +40,9 @@ def reference(lean: str) -> Term | None:
     ).groups()
     text = ""
     for names, type in re.findall(r"\(([\w ]+) : (.*?)\)(?= \([\w ]+ :|$)", binders):
-        text += f"∀ {names} : {type}, " if type[0].isupper() else f"({type}) ⇒ "
+        text += (
+            "".join(f"∀ {name} : {type}, " for name in names.split()) if type[0].isupper() else f"({type}) ⇒ "
+        )
     claim = re.sub(
         r"(All|Exist) (\w+) \(λ (\w+) =>", lambda m: f"({'∀∃'[m[1] != 'All']} {m[3]} : {m[2]},", claim
     )
@@ -50,9 +51,16 @@ def reference(lean: str) -> Term | None:
     names = Names({name: (concept, len(concepts[concept].takes)) for name, concept in known.items()})
     text = f"{text}({claim})".replace(": Set", ": Set Nat")
     try:
-        return bind(Code(symbols(text, 0, "code", {}), names).whole(), {})
+        return with_domains(Code(symbols(text, 0, "code", {}), names).whole())
     except Unreadable:
         return None
+
+
+def with_domains(term: Term) -> Term:
+    match term := map_children(term, with_domains):
+        case Bind(binder, name, _, App(_, (App("is_a", (_, domain)), body))):
+            return Bind(binder, name, domain, body)
+    return term
 
 
 def skeleton(term: Term, names: dict[str, str]) -> Term:
@@ -74,7 +82,7 @@ def skeleton(term: Term, names: dict[str, str]) -> Term:
         case App(concept, args) if concept in builtin().concepts and (means := expansion(concept, builtin())):
             return skeleton(substitute(means, {f"#{i}": arg for i, arg in enumerate(args, 1)}), names)
         case App(concept, args):
-            parts = tuple(skeleton(arg, names) for arg in children(term))
+            parts = tuple(skeleton(arg, names) for arg in args)
             return joined(concept, parts) if concept in ("and", "or") else App(concept, parts)
     return term
 

@@ -23,6 +23,7 @@ Role = Literal[
 _MODULES: dict[Language, str] = {"en": "english", "fr": "french", "sv": "swedish"}
 _FORMULA = re.compile(r"\$[^$]*\$|`[^`]*`|\\\w+")
 _NOT_WORDS = re.compile(r"^#.*|=>.*|@.*|<[\w ]+>", re.MULTILINE)
+_DECIMAL = re.compile(r"(?<![\d.,])(\d+)(,|\{,\})(\d+)(?!,?\d)")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -103,6 +104,17 @@ def spelling(language: Language) -> Mapping[str, tuple[str, ...]]:
 
 def letter_words(language: Language) -> str:
     return getattr(_module(language), "LETTER_WORDS", "aA")
+
+
+def with_decimal_points(prose: str, language: Language) -> str:
+    """French and Swedish write 0,5. Inside brackets, that stays two numbers. Offsets are kept."""
+
+    def pointed(number: re.Match[str]) -> str:
+        before = prose[: number.start()]
+        listed = number[2] == "," and sum(map(before.count, "([{")) > sum(map(before.count, ")]}"))
+        return number[0] if listed else f"{number[1]}.{number[3]}".ljust(len(number[0]))
+
+    return prose if language == "en" else _DECIMAL.sub(pointed, prose)
 
 
 def glossary(rows: str) -> dict[str, str]:

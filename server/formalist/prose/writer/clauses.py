@@ -15,7 +15,7 @@ _SUBJECT = re.compile(r"(#\d(?: (?:and|et|och) #\d)?) ([^#].*)")
 _BOUNDS = frozenset(["lt", "le", "gt", "ge", "ne", "member", "list_member"])
 _ATOMS = frozenset(["atom"])
 _JUNCTIONS = _ATOMS | {"and", "or"}
-_QUANTIFIED = frozenset(["forall", "exists", "exists_unique"])
+_QUANTIFIED = frozenset(["forall", "exists", "exists_unique", "infinitely"])
 _ANY = _JUNCTIONS | _QUANTIFIED | {"implies", "iff", "not"}
 
 
@@ -26,6 +26,8 @@ def shape(term: Term) -> str:
             return "atom"
         case Bind("exists" | "exists_unique", name, _, body) if name not in free_names(body):
             return "idle"  # Its "such that" could belong to an earlier variable.
+        case App("infinite", (Bind("set", name, _, body),)) if name in free_names(body):
+            return "infinitely"
         case App(name) | Bind(name) if name in _ANY:
             return name
     return "atom"
@@ -57,8 +59,10 @@ class Clauses:
                 return self._phrase("iff", left=sides[0], right=sides[1])
             case "not", App(_, (claim,)):
                 return self._denied(self._part(claim, _ATOMS | _QUANTIFIED), order)
+            case "infinitely", App(_, (Bind() as members,)):
+                return self._quantified("infinitely", members, order)
             case _, Bind(binder) if binder in _QUANTIFIED:
-                return self._quantified(term, order)
+                return self._quantified(binder, term, order)
             case _, App("not", (claim,)):
                 return self._atom(claim, order, negated=True)
         return self._atom(term, order)
@@ -77,13 +81,12 @@ class Clauses:
     def _denied(self, claim: str, order: Order) -> str:
         return self._phrase(self._voice.ordered("not", order), claim=claim)
 
-    def _quantified(self, term: Bind, order: Order) -> str:
+    def _quantified(self, quantifier: str, term: Bind, order: Order) -> str:
         names, body = [term.name], term.body
-        while isinstance(body, Bind) and (body.binder, body.domain) == (term.binder, term.domain):
-            if term.binder == "exists_unique":
-                break
+        shared = quantifier in ("forall", "exists")
+        while shared and isinstance(body, Bind) and (body.binder, body.domain) == (quantifier, term.domain):
             names, body = [*names, body.name], body.body
-        named = self._voice.listed([self._words.formula(Var(name)) for name in names])
+        named = self._voice.listed([self._words.formula(Var(name, type=term.domain)) for name in names])
         adjectives: list[str] = []
         if not names[1:] and (split := _condition(term)):
             condition, rest = split
@@ -91,9 +94,11 @@ class Clauses:
                 adjectives, body = [adjective], rest
             elif _bounds(condition, term.name) and not noun(self._words, term.domain)[1]:
                 named, body = (bound, rest) if (bound := self._words.plain(condition)) else (named, body)
-        things = kind(self._words, term.domain, adjectives, plural=bool(names[1:]))
+        things = kind(
+            self._words, term.domain, adjectives, plural=bool(names[1:]) or quantifier == "infinitely"
+        )
         claim = self._part(body, _ANY if term.binder == "forall" else _ANY - {"iff"})
-        name = self._voice.ordered(term.binder, order)
+        name = self._voice.ordered(quantifier, order)
         return self._phrase(name, things.agreement, things=things.text(named), claim=claim)
 
     def _atom(self, term: Term, order: Order, negated: bool = False) -> str:

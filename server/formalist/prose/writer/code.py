@@ -6,6 +6,7 @@ from formalist.prose.writer.formulas import Formulas, Level, Written, elements
 from formalist.statement.terms import App, Bind, Call, Const, Term, Var, Verbatim
 
 _QUANTIFIERS = {"forall": "∀", "exists": "∃", "exists_unique": "∃!"}
+_SLOT = re.compile(r"#(\d+)")
 
 
 class Code(Formulas):
@@ -26,6 +27,8 @@ class Code(Formulas):
                 return name, Level.ATOM
             case Verbatim(text):
                 return " ".join(text.split()), Level.ATOM if re.fullmatch(r"[\w.']+", text) else Level.BINDER
+            case Const(name, args) if _SLOT.search(name):
+                return self._notation(name, args)
             case Const(name, args):
                 return self._applied(name, args)
             case Call(function, args):
@@ -50,6 +53,18 @@ class Code(Formulas):
                 name = concept.capitalize() if is_type else next(iter(self.names(concept)), concept)
                 return self._applied(name, args)
         raise TypeError(f"{term!r} has not been through Ascriptions")
+
+    def _notation(self, template: str, args: tuple[Term, ...]) -> Written:
+        """A constant that the prover writes in its own way has a template for a name: `#1[#2]`."""
+
+        def argument(slot: re.Match[str]) -> str:
+            before, after = template[: slot.start()].rstrip(), template[slot.end() :]
+            enclosed = re.search(r"[\w(\[{⟨,]$", before) and re.match(r"[)\]}⟩,]| [a-z]", after)
+            level = Level.BINDER if enclosed else Level.ATOM if after[:1] in (".", "[") else Level.APPLICATION
+            return self.text(args[int(slot[1]) - 1], level) if int(slot[1]) <= len(args) else "_"
+
+        level = Level.ATOM if " " not in template else Level.BINDER if template[0].isalpha() else Level.LOOSE
+        return _SLOT.sub(argument, template), level
 
     def _applied(self, head: str, args: tuple[Term, ...]) -> Written:
         texts = (self.text(arg, Level.ATOM) for arg in args)

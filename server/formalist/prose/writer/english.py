@@ -14,6 +14,7 @@ class English(Voice):
     attributive = r"(?:\w+ly )?[\w-]+"
     phrases: ClassVar = {
         "let": "let {names} be [a |a ||]{kind}",
+        "given": "let {names} be given",
         "define": "let {equation}",
         "instances": "assume [an instance|an instance|instances|instances] of {instances}",
         "suppose": "suppose that {claim}",
@@ -29,6 +30,7 @@ class English(Voice):
         "forall": "for [every|every|all|all] {things}, {claim}",
         "exists": "there [is a|is a|are|are] {things} such that {claim}",
         "exists_unique": "there is a unique {things} such that {claim}",
+        "infinitely": "there are infinitely many {things} such that {claim}",
         "set": "a set",
         "finset": "a finset",
         "list": "a list",

@@ -15,6 +15,7 @@ class French(Voice):
     attributive = r"(?:\w+ment |non )?[\w-]+(?: ou nul)?"
     phrases: ClassVar = {
         "let": "[soit|soit|soient|soient] {names} [un|une|des|des] {kind}",
+        "given": "fixons {names}",
         "define": "posons {equation}",
         "instances": "supposons [donnée une instance||données des instances|] de {instances}",
         "suppose": "supposons que {claim}",
@@ -30,6 +31,7 @@ class French(Voice):
         "forall": "pour [tout|toute|tous|toutes] {things}, {claim}",
         "exists": "il existe [un|une|des|des] {things} [tel|telle|tels|telles] que {claim}",
         "exists_unique": "il existe [un|une||] unique {things} [tel|telle||] que {claim}",
+        "infinitely": "il existe une infinité de {things} [||tels|telles] que {claim}",
         "set": "un ensemble",
         "finset": "un finset",
         "list": "une liste",

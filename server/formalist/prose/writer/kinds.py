@@ -34,6 +34,8 @@ def noun(words: Vocabulary, type: Term) -> tuple[str, str]:
         case App("function", ends) if all(end in NUMBERS or isinstance(end, Var) for end in ends):
             source, target = map(words.formula, ends)
             return phrase("function"), phrase("from to", domain=source, codomain=target)
+        case App("unknown"):
+            return phrase("element"), ""
         case App("function"):
             return phrase("function"), phrase("of type", type=words.formula(type))
         case App("set" | "finset" | "list" as container, (element,)):

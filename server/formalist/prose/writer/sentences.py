@@ -25,7 +25,7 @@ from formalist.statement.tree import (
     Statement,
     Variable,
 )
-from formalist.statement.types import PROP, TYPE
+from formalist.statement.types import PROP, TYPE, UNKNOWN
 
 _VOICES: dict[Language, type[Voice]] = {"en": English, "fr": French, "sv": Swedish}
 _EXPLAINED = ("monus", "quotient")
@@ -114,11 +114,11 @@ class _Writer:
         types: dict[str, Term] = {}
         left = []
         for clause in context:
-            names = free_names(clause.term) if isinstance(clause, Premise) else []
-            if isinstance(clause, Variable):
+            if isinstance(clause, Variable) and clause.type != UNKNOWN:
                 types[clause.name] = clause.type
             elif (
-                len(names) == 1
+                isinstance(clause, Premise)
+                and len(names := free_names(clause.term)) == 1
                 and names[0] in types.keys() - adjectives.keys()
                 and (adjective := self.words.adjective(clause.term, names[0], types[names[0]]))
             ):
@@ -129,7 +129,7 @@ class _Writer:
 
     def _assumed(self, group: Sequence[Assumption], adjectives: dict[str, str]) -> str:
         words, several = self.words, bool(group[1:])
-        terms = [Var(clause.name) if isinstance(clause, Variable) else clause.term for clause in group]
+        terms = [Var(c.name, type=c.type) if isinstance(c, Variable) else c.term for c in group]
         match group[0]:
             case Premise():
                 return self.phrase("suppose", claim=self.clauses.clause(joined("and", terms)))
@@ -138,7 +138,8 @@ class _Writer:
         listed = words.voice.listed([words.formula(term) for term in terms])
         if not isinstance(first := group[0], Variable):
             return self.phrase("instances", Agreement(plural=several), instances=listed)
-        things = kind(
-            words, first.type, [adjectives[first.name]] if first.name in adjectives else [], several
-        )
+        if first.type == UNKNOWN:
+            return self.phrase("given", Agreement(plural=several), names=listed)
+        qualities = [adjectives[first.name]] if first.name in adjectives else []
+        things = kind(words, first.type, qualities, several)
         return self.phrase("let", things.agreement, names=listed, kind=things.text())

@@ -12,6 +12,7 @@ class Swedish(Voice):
     attributive = r"(?:strängt |uppåt |nedåt )?[\w-]+"
     phrases: ClassVar = {
         "let": "låt {names} vara [en |ett ||]{kind}",
+        "given": "fixera {names}",
         "define": "sätt {equation}",
         "instances": "antag att det finns [en instans|en instans|instanser|instanser] av {instances}",
         "suppose": "antag att {claim}",
@@ -33,6 +34,8 @@ class Swedish(Voice):
         "exists, inverted": "finns det [en |ett ||]{things} [sådan|sådant|sådana|sådana] att {claim}",
         "exists_unique": "det finns exakt [en|ett||] {things} [sådan|sådant||] att {claim}",
         "exists_unique, inverted": "finns det exakt [en|ett||] {things} [sådan|sådant||] att {claim}",
+        "infinitely": "det finns oändligt många {things} sådana att {claim}",
+        "infinitely, inverted": "finns det oändligt många {things} sådana att {claim}",
         "set": "en mängd",
         "finset": "en finset-mängd",
         "list": "en lista",
