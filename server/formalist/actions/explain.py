@@ -17,7 +17,7 @@ from formalist.prose.writer import say, say_definition
 from formalist.provers.inspection import ANSWER, PROOF, Elaborated, rewritten
 from formalist.provers.protocols import Prover
 from formalist.statement.source import Document, Edit, Span
-from formalist.statement.terms import App, Call, Const, Term, map_children
+from formalist.statement.terms import App, Call, Const, Term, Var, map_children
 from formalist.statement.tree import Statement, decompose
 
 _WHETHER = {
@@ -103,6 +103,8 @@ def _notations(declaration: Elaborated, lexicon: Lexicon, language: Language) ->
 def _in_notation(term: Term, notations: dict[str, str]) -> Term:
     """The writer fills the slots in a constant's name. No argument but a proof may be left out."""
     term = map_children(term, lambda child: _in_notation(child, notations))
+    if isinstance(term, Call) and isinstance(term.function, Var) and term.function.name in notations:
+        term = Const(term.function.name, term.args, type=term.type)
     if not isinstance(term, Const) or term.name not in notations:
         return term
     slots = {int(slot) - 1 for slot in re.findall(r"#(\d)", notations[term.name])}

@@ -7,7 +7,7 @@ _SHORTEST_LINE = 40
 
 
 def escaped(prose: str, special: str, role: str = "") -> str:
-    """With a backslash before each special character outside code, and the `role` before each piece of code."""
+    """With a backslash before each special character outside code, and the `role` before any code."""
 
     def safe(found: re.Match[str]) -> str:
         return role + found[0] if found["code"] else f"\\{found[0]}"

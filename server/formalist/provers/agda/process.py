@@ -113,10 +113,11 @@ class Process:
         commands: Sequence[str],
         patience: float,
         progress: Callable[[str], None] | None = None,
+        highlighted: bool = False,
     ) -> list[list[Response]]:
         """The responses to each command. Agda is stopped once it has been silent for `patience` seconds."""
         await self._settle(file, patience)
-        self._send(file, commands)
+        self._send(file, commands, highlighted)
         self._owed += len(commands)
         try:
             answers = [await self._answer(patience, progress) for _ in commands]
@@ -159,9 +160,9 @@ class Process:
         await self.stop()
         raise AgdaDied("Agda did not answer and was stopped. It starts again at the next check.")
 
-    def _send(self, file: Path, commands: Sequence[str]) -> None:
+    def _send(self, file: Path, commands: Sequence[str], highlighted: bool = False) -> None:
         assert self._agda.stdin
-        prefix = f"IOTCM {quoted(str(file))} None Direct"
+        prefix = f"IOTCM {quoted(str(file))} {'NonInteractive' if highlighted else 'None'} Direct"
         self._agda.stdin.write("".join(f"{prefix} ({command})\n" for command in commands).encode())
 
     async def _answer(self, patience: float, progress: Callable[[str], None] | None) -> list[Response]:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from formalist.provers.agda.inspector import AgdaInspector
 from formalist.provers.agda.libraries import Project, agda_directory, project_at, project_of
 from formalist.provers.agda.outline import outline_of
 from formalist.provers.agda.place import AgdaPlace
@@ -17,6 +18,7 @@ from formalist.statement.source import Diagnostic, Document, FormalistError
 class AgdaProver:
     def __init__(self, limits: Limits | None = None) -> None:
         self.scanner = AgdaScanner()
+        self.inspector = AgdaInspector(self._session)
         self._limits = limits or Limits()
         self._sessions: dict[tuple[Program, Project], Session] = {}
         """The most recently used is the last."""
@@ -24,7 +26,7 @@ class AgdaProver:
     async def diagnostics(self, document: Document, progress: Progress) -> list[Diagnostic]:
         session = await self._session(document)
         async with session.turn():
-            return diagnose(await session.load(document, progress), session.mirror)
+            return diagnose(await session.load(document, progress, highlighted=True), session.mirror)
 
     def so_far(self, document: Document) -> list[Diagnostic]:
         """Agda says everything at the end."""

@@ -30,6 +30,8 @@ class Load:
     imports: frozenset[Stamp]
     report: Response
     """Agda's `Error` if it stopped early, and otherwise its `AllGoalsWarnings`."""
+    highlighting: Sequence[Response] | None = None
+    """What each name stands for, if that was asked."""
 
     @property
     def stopped(self) -> bool:
@@ -77,22 +79,27 @@ class Session:
                 if self._mirror:
                     self._idle = asyncio.create_task(self._stop_when_idle())
 
-    async def load(self, document: Document, progress: Progress | None = None) -> Load:
+    async def load(
+        self, document: Document, progress: Progress | None = None, highlighted: bool = False
+    ) -> Load:
         """Check the text, unless Agda already holds it and no import has changed."""
         held, self._loaded = self._loaded, None
         copy, imports = await asyncio.wrap_future(self._copier.submit(self.mirror.show, document))
         is_same = held and (held.document.text, held.copy, held.imports) == (document.text, copy, imports)
-        if held and is_same and self.is_running:
+        if held and is_same and self.is_running and not (highlighted and held.highlighting is None):
             self._loaded = held
             return held
         was_running = self.is_running
         try:
-            report = await self._check(copy, progress)
+            answer = await self._check(copy, progress, highlighted)
         except AgdaDied:
             if not was_running or self._process is None:
                 raise
-            report = await self._check(copy, progress)
-        self._loaded = Load(document, copy, imports, report)
+            answer = await self._check(copy, progress, highlighted)
+        marks = [
+            mark for each in answer if each["kind"] == "HighlightingInfo" for mark in each["info"]["payload"]
+        ]
+        self._loaded = Load(document, copy, imports, _displayed(answer), marks if highlighted else None)
         return self._loaded
 
     async def ask(self, *commands: str) -> list[Response]:
@@ -122,7 +129,7 @@ class Session:
             self._mirror.close()
             self._mirror = None
 
-    async def _check(self, copy: Path, progress: Progress | None) -> Response:
+    async def _check(self, copy: Path, progress: Progress | None, highlighted: bool) -> list[Response]:
         if self._process is None or not self._process.is_alive:
             if self._process:
                 await self._process.stop()
@@ -130,8 +137,8 @@ class Session:
             options = [] if self.project.unregistered else [f"--library-file={self.mirror.registry}"]
             self._process = await Process.start(self._program, self.mirror.root, options)
         command = f"Cmd_load {quoted(str(copy))} []"
-        [answer] = await self._process.run(copy, [command], self._limits.patience, progress)
-        return _displayed(answer)
+        [answer] = await self._process.run(copy, [command], self._limits.patience, progress, highlighted)
+        return answer
 
     async def _stop_when_idle(self) -> None:
         await asyncio.sleep(self._limits.idle)

@@ -46,13 +46,14 @@ class LeanProver:
         return messages(worker) if worker and worker.is_reporting_on(document.text) else []
 
     async def place(self, document: Document, comment: Comment) -> "LeanPlace":
+        from formalist.provers.lean import architect
         from formalist.provers.lean.inquiry import Inquiry
         from formalist.provers.lean.place import LeanPlace
         from formalist.provers.lean.sites import site_of
 
-        site = site_of(document, comment.span)
+        site = architect.site_of(document, comment.span) or site_of(document, comment.span)
         inquiry = Inquiry(self.session, site)
-        return LeanPlace(site, inquiry, await inquiry.scope())
+        return LeanPlace(self.session, site, inquiry, await inquiry.scope())
 
     async def hover(self, document: Document, offset: int) -> str | None:
         from formalist.provers.lean.diagnostics import hover

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from formalist.provers.lean import keywords
+from formalist.provers.lean import architect, keywords
 from formalist.provers.lean.lexer import Token
 from formalist.provers.lean.outline import Command, outline
 from formalist.provers.lean.stubs import stub_at
@@ -32,7 +32,10 @@ class LeanScanner:
             if command.docstring and (stub := stub_at(text, cut, index))
         }
         comments = (_comment(text, run) for run in _runs(text, cut.lexed.comments))
-        return [replace(c, state=stubs[c.span.start].state) if c.span.start in stubs else c for c in comments]
+        found = [
+            replace(c, state=stubs[c.span.start].state) if c.span.start in stubs else c for c in comments
+        ]
+        return architect.marked(text, found)
 
     def selected(self, document: Document, selection: Span) -> Comment | None:
         chosen = []

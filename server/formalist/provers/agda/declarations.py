@@ -1,0 +1,267 @@
+"""`Elaborated` declarations from a loaded Agda file: each signature as written, with Agda's own names."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
+from pathlib import Path
+
+from formalist.provers.agda.highlighting import Highlighting, Meaning
+from formalist.provers.agda.mixfix import ANONYMOUS, INSTANCE, Binding, Items, Parser, Word, nested, notation
+from formalist.provers.agda.outline import GROUPS, Declaration, Outline
+from formalist.provers.agda.patterns import Libraries, Matcher
+from formalist.provers.agda.session import Load
+from formalist.provers.agda.signatures import Signatures
+from formalist.provers.agda.terms import LEVEL, Scope, Typer
+from formalist.provers.agda.tokens import Token, tokenize
+from formalist.provers.inspection import Elaborated
+from formalist.provers.protocols import Comment
+from formalist.statement.source import Span
+from formalist.statement.terms import Const, Term, Var, Verbatim, free_names, map_children, operands, subterms
+from formalist.statement.tree import (
+    Assumption,
+    Conclusion,
+    Definition,
+    Instance,
+    Premise,
+    Statement,
+    Variable,
+)
+from formalist.statement.types import PROP, TYPE, UNKNOWN
+
+_HOLDERS = GROUPS | {"module", "postulate"}
+_PASSES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """One name of a signature, or a `data` or `record`."""
+
+    name: Token
+    declaration: Declaration
+    clauses: Sequence[Declaration]
+
+    @property
+    def span(self) -> Span:
+        first = self.declaration.comment or self.declaration.span
+        return Span(first.start, (self.clauses or [self.declaration])[-1].span.end)
+
+    @property
+    def modules(self) -> list[Declaration]:
+        """Those around it, the outermost first."""
+        return [outer for outer in reversed(self.declaration.ancestors) if outer.kind == "module"]
+
+
+def written_in(outline: Outline) -> list[Written]:
+    found = []
+    for block in (outline.top, *(each.body for each in outline.declarations if _holds(each))):
+        for index, item in enumerate(block or ()):
+            if item.kind in ("signature", "data", "record") and ":" in item.words:
+                later = (each for each in (block or [])[index + 1 :] if each.kind != "pragma")
+                clauses = list(takewhile(lambda each: each.kind == "clause", later))
+                names = item.head[: len(item.names)] if item.kind == "signature" else item.head[1:2]
+                found += [Written(name, item, clauses) for name in names]
+    return sorted(found, key=lambda each: each.name.span)
+
+
+def _holds(declaration: Declaration) -> bool:
+    return all(each.kind in _HOLDERS for each in (declaration, *declaration.ancestors))
+
+
+class Reader:
+    def __init__(self, load: Load, own_root: Path, libraries: Libraries) -> None:
+        self.load, self._libraries = load, libraries
+        self._names = Highlighting(load, own_root)
+        self._outline = self._names.outline
+        self._definitions: dict[tuple[str, Meaning], Definition] = {}
+
+    def elaborated(self, written: Written, printed: str = "") -> Elaborated:
+        """`printed` is the type as Agda prints it, for the variables that have no annotation."""
+        parser = Parser(self._outline.text)
+        typer = Typer(Matcher(parser, self._libraries), lambda const: self._described(const, parser))
+        head = list(takewhile(lambda token: token.text != "where", written.declaration.head))
+        after_name = head[len(written.declaration.names) + (written.declaration.kind != "signature") :]
+        items = self._items(after_name)
+        colon = next((index for index, item in enumerate(items) if item.text == ":"), len(items))
+        inner, rest = parser.telescope(items[colon + 1 :])
+        own, result = [*parser.bindings(items[:colon]), *inner], parser.expression(rest)
+        own, body = self._with_clause(written, own, parser)
+        outer = [each for module in self._modules(written) for each in self._parameters(module, parser)]
+        outer = [*self._generalized([result, *(each.domain for each in (*outer, *own))], parser), *outer]
+        typer.stated = self._stated(printed, {each.name for each in (*outer, *own)})
+        for _ in range(_PASSES):
+            learned = len(typer.inferred)
+            statement, value = _typed(typer, outer, own, result, body)
+            if len(typer.inferred) == learned:
+                break
+        is_theorem = written.declaration.kind == "signature" and typer.is_proposition(statement.claim)
+        comment, span = written.declaration.comment, written.span
+        terms = [statement.as_term(), *([value] if value and not is_theorem else [])]
+        used = {part.name for term in terms for part in subterms(term) if isinstance(part, Const)}
+        is_postulate = any(each.kind == "postulate" for each in written.declaration.ancestors)
+        return Elaborated(
+            ".".join([*self.path(written), written.name.text]),
+            "theorem" if is_theorem else "definition",
+            span,
+            written.name.span,
+            Span(head[-len(after_name) - 1].span.end, head[-1].span.end),
+            comment and Comment(comment, self._outline.prose(comment), "other"),
+            statement,
+            None if is_theorem else value,
+            proved=not is_postulate and not any(span.start <= h.start < span.end for h in self._holes),
+            scope=tuple(variable for variable in statement.variables if variable.in_scope),
+            constants=tuple(each for name, each in typer.constants.items() if name in used),
+            own=frozenset(
+                name for name in used & parser.meanings.keys() if parser.meanings[name].site.is_own
+            ),
+            notations={
+                name: text for name in (*parser.meanings, written.name.text) if (text := notation(name))
+            },
+        )
+
+    def path(self, written: Written) -> list[str]:
+        named = (module for module in written.modules if module is not self._outline.header)
+        return [name for module in named for name in module.names if name != "_"]
+
+    @cached_property
+    def _holes(self) -> list[Span]:
+        return self._outline.holes
+
+    @cached_property
+    def _vocabulary(self) -> dict[str, Meaning | None]:
+        """What each word means in this file, or nothing if that varies."""
+        found: dict[str, Meaning | None] = {}
+        for token in self._outline.tokens:
+            if (meaning := self._names.meaning(token)) and not meaning.is_variable:
+                found[token.text] = meaning if found.get(token.text, meaning) == meaning else None
+        return found
+
+    def _items(self, tokens: Iterable[Token]) -> Items:
+        return nested(Word(token.text, token.span, self._names.meaning(token)) for token in tokens)
+
+    def _modules(self, written: Written) -> list[Declaration]:
+        """The top module's declarations need not be indented under it."""
+        header, modules = self._outline.header, written.modules
+        return modules if header is None or header in modules else [header, *modules]
+
+    def _parameters(self, module: Declaration, parser: Parser) -> list[Binding]:
+        return list(parser.bindings(self._items(module.head[2:-1])))
+
+    def _generalized(self, terms: Sequence[Term], parser: Parser) -> list[Binding]:
+        """The `variable`s that the terms mention, each after those that its type does."""
+        found: dict[str, Binding] = {}
+        for name in (name for term in terms for name in free_names(term)):
+            site = parser.meanings[name].site if name in parser.meanings else None
+            declaration = site and site.declaration
+            if not site or not declaration or all(each.kind != "variable" for each in declaration.ancestors):
+                continue
+            tokens = declaration.head[len(declaration.names) + 1 :]
+            domain = parser.expression(self._items(tokens)) if site.outline is self._outline else UNKNOWN
+            found |= {
+                each.name: each for each in self._generalized([domain], parser) if each.name not in found
+            }
+            found.setdefault(name, Binding(name, domain, Span(-len(found) - 1, 0), is_explicit=False))
+        return list(found.values())
+
+    def _with_clause(
+        self, written: Written, own: list[Binding], parser: Parser
+    ) -> tuple[list[Binding], Term | None]:
+        """A lone clause over variables names the parameters, and gives the value unless it recurses."""
+        clause = written.clauses[0] if len(written.clauses) == 1 else None
+        if clause is None or clause.body is not None or "=" not in clause.words:
+            return own, None
+        equals, name = clause.words.index("="), written.name.text
+        left, right = (
+            parser.expression(self._items(side)) for side in (clause.head[:equals], clause.head[equals + 1 :])
+        )
+        explicit = [index for index, each in enumerate(own) if each.is_explicit]
+        if not isinstance(left, Const) or left.name != name or len(left.args) != len(explicit):
+            return own, None
+        if any(isinstance(part, Const) and part.name == name for part in subterms(right)):
+            return own, None
+        named = list(own)
+        for index, arg in zip(explicit, left.args, strict=True):
+            if not isinstance(arg, Var) or own[index].name not in (ANONYMOUS, arg.name):
+                return own, None
+            named[index] = replace(own[index], name=arg.name, span=arg.span or clause.span)
+        return named, right
+
+    def _stated(self, printed: str, variables: set[str]) -> dict[str, Term]:
+        if not printed:
+            return {}
+        own = Parser(printed)
+        typer = Typer(Matcher(own, self._libraries), lambda const: self._described(const, own))
+        words = (
+            Word(
+                token.text, token.span, None if token.text in variables else self._vocabulary.get(token.text)
+            )
+            for token in tokenize(printed)
+        )
+        stated: dict[str, Term] = {}
+        scope: Scope = {}
+        for each in own.telescope(nested(words))[0]:
+            _, domain, scope = typer.bind(each.name, each.domain, each.span, scope)
+            if each.domain.span and not all(name in scope for name in free_names(each.domain)):
+                text = " ".join(each.domain.span.of(printed).split())
+                is_level = text.rpartition(".")[2] == "Level"
+                domain = (
+                    LEVEL
+                    if is_level
+                    else TYPE
+                    if text.split()[0] == "Set" and "→" not in text
+                    else Verbatim(text)
+                )
+                scope = {**scope, each.name: (each.name, domain, None)}
+            stated.setdefault(each.name, _without_spans(domain))
+        return stated
+
+    def _described(self, const: Const, parser: Parser) -> Definition:
+        meaning = parser.by_place[const.span]
+        if (const.name, meaning) not in self._definitions:
+            self._definitions[const.name, meaning] = _definition(const.name, meaning)
+        return self._definitions[const.name, meaning]
+
+
+def _definition(name: str, meaning: Meaning) -> Definition:
+    outline, declaration = meaning.site.outline, meaning.site.declaration
+    if outline is None or declaration is None or declaration.kind != "signature":
+        return Definition(
+            name, (), UNKNOWN, outline.documentation(declaration) if outline and declaration else ""
+        )
+    signature = " ".join(declaration.words[len(declaration.names) + 1 :])
+    types = (
+        each.names for each in outline.declarations if meaning.site.is_own and each.kind in ("data", "record")
+    )
+    found = Signatures(name for names in types for name in names).definition(name, signature)
+    return replace(found or Definition(name, (), UNKNOWN), documentation=outline.documentation(declaration))
+
+
+def _without_spans(term: Term) -> Term:
+    return replace(map_children(term, _without_spans), span=None)
+
+
+def _typed(
+    typer: Typer, outer: Sequence[Binding], own: Sequence[Binding], result: Term, body: Term | None
+) -> tuple[Statement, Term | None]:
+    bindings = [*outer, *own]
+    scope: Scope = {}
+    context: list[Assumption] = []
+    for index, each in enumerate(bindings):
+        name, domain, inner = typer.bind(each.name, each.domain, each.span, scope)
+        later = [result, *(other.domain for other in bindings[index + 1 :])]
+        if domain == LEVEL:
+            scope = inner
+        elif typer.is_proposition(domain) and not any(each.name in free_names(term) for term in later):
+            context += [Premise(part, span=part.span, origin="prover") for part in operands("and", domain)]
+        elif each.name == INSTANCE:
+            context.append(Instance(domain, span=domain.span, origin="prover"))
+        else:
+            in_scope, scope = index < len(outer), inner
+            span = None if in_scope or each.name == ANONYMOUS else each.span
+            context.append(Variable(name, domain, in_scope, span=span, origin="prover"))
+    claim = typer.term(result, scope)
+    parameters = (each for each in context if isinstance(each, Variable) and not each.in_scope)
+    if claim == TYPE and any(each.type != TYPE for each in parameters):
+        claim = PROP
+    conclusions = tuple(Conclusion(part, span=part.span, origin="prover") for part in operands("and", claim))
+    return Statement(tuple(context), conclusions), body and typer.term(body, scope)
