@@ -16,15 +16,16 @@ from formalist.actions.offers import (
     notes_on,
     offer_of,
     problems_at,
-    read_back,
     rejection,
     reservations,
 )
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.project import lexicon_at
 from formalist.model.client import Model
+from formalist.project import project_of
 from formalist.prose.reader import read
 from formalist.prose.readings import Reading, Unreadable
+from formalist.prose.writer import say
 from formalist.provers.protocols import Comment, Draft, Inexpressible, Prover
 from formalist.reasoning.translation.agreement import Poll, poll
 from formalist.reasoning.translation.candidates import Workplace
@@ -88,7 +89,8 @@ async def by_grammar(at: Workplace) -> Formalization:
     offers: list[Offer] = []
     for (reading, choice, draft), verdict in zip(drafted, verdicts, strict=True):
         if verdict.status == "elaborates":
-            outline, said = outline_of(reading, comment.prose), read_back(reading.statement, at)
+            outline = outline_of(reading, comment.prose)
+            said = say(reading.statement, at.lexicon, project_of(at.document.path).settings.language)
             offers.append(Offer(reading, choice, draft, verdict, "grammar", outline, said))
         else:
             problems += rejection(comment, verdict, draft)

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from formalist.project import project_of
+from formalist.actions.explain import read_back
 from formalist.prose.readings import Reading
-from formalist.prose.writer import say
 from formalist.provers.protocols import Comment, Draft, Verdict
 from formalist.reasoning.translation.candidates import Candidate, Workplace
 from formalist.reasoning.translation.checking import composed
 from formalist.reasoning.translation.outline import Outline
 from formalist.statement.source import Diagnostic, Span
-from formalist.statement.tree import Definition, Origin, Statement
+from formalist.statement.tree import Origin
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +60,6 @@ class Formalization:
         return None if self.problems else self.offers[0]
 
 
-def read_back(statement: Statement, at: Workplace, constants: Sequence[Definition] = ()) -> str:
-    return say(statement, at.lexicon, project_of(at.document.path).settings.language, constants)
-
-
 def notes_on(reading: Reading, comment: Comment) -> tuple[str, ...]:
     added = ["adds a premise that the text does not state"] if reading.added else []
     left_out = [f"leaves out “{' '.join(span.of(comment.prose).split())}”" for span in reading.left_out]
@@ -93,7 +88,7 @@ def offer_of(candidate: Candidate, at: Workplace) -> Offer:
         candidate.verdict,
         outline.origin,
         outline,
-        read_back(elaborated.statement, at, elaborated.constants) if elaborated else "",
+        read_back(at.document.path, elaborated) if elaborated else "",
         doubts,
     )
 

@@ -7,11 +7,10 @@ from typing import TypeVar
 
 from formalist.model.client import Model
 from formalist.model.messages import ModelError
-from formalist.reasoning.equivalence import classes
+from formalist.reasoning.equivalence import Prove, classes
 from formalist.reasoning.translation.candidates import Candidate, Workplace
 from formalist.reasoning.translation.checking import composed
 from formalist.reasoning.translation.translator import Declined, Translator
-from formalist.statement.tree import Statement
 
 Result = TypeVar("Result")
 
@@ -51,18 +50,18 @@ async def all_of(work: Sequence[Coroutine[object, object, Result]]) -> list[Resu
     return [task.result() for task in tasks]
 
 
+def automation(candidate: Candidate, at: Workplace) -> Prove | None:
+    """The prover's quick tactics, at the candidate's place."""
+    draft, declaration = candidate.draft, candidate.elaborated
+    if not (draft and declaration):
+        return None
+    snapshot = at.snapshot_with(draft)
+    return lambda goals: at.prover.inspector.provable(snapshot, [(declaration, goal) for goal in goals])
+
+
 async def _merged(candidates: Sequence[Candidate], at: Workplace) -> list[list[Candidate]]:
-    if len(candidates) < 2:
-        return [[candidate] for candidate in candidates]
-    first = candidates[0]
-
-    async def prove(goals: Sequence[Statement]) -> Sequence[bool | None]:
-        if not (first.draft and first.elaborated):
-            return [None] * len(goals)
-        asked = [(first.elaborated, goal) for goal in goals]
-        return await at.prover.inspector.provable(at.snapshot_with(first.draft), asked)
-
     statements = [
         c.elaborated.statement if c.elaborated else composed(c.outline, at.place) for c in candidates
     ]
-    return [[candidates[index] for index in group] for group in await classes(statements, prove)]
+    groups = await classes(statements, automation(candidates[0], at)) if candidates else []
+    return [[candidates[index] for index in group] for group in groups]

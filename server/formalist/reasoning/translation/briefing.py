@@ -2,25 +2,35 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import TypeVar
 
 from formalist.model.messages import estimate_tokens
 from formalist.model.prompts import read_project_text
 from formalist.project import Project
-from formalist.provers.protocols import Excerpt, Known
+from formalist.provers.protocols import Excerpt, Known, Place
 from formalist.reasoning.retrieval import matching
 from formalist.reasoning.translation.candidates import Workplace
 from formalist.reasoning.translation.checking import names_in_text
 
 BUDGET = 4000
 """In tokens, as `estimate_tokens` counts them. The instructions and the statement itself come on top."""
-_HEADER, _GUIDE, _DOCUMENTATION, _USES, _DEFINITIONS, _THEOREMS = 300, 900, 300, 500, 900, 400
-"""The most that each section takes. The library's declarations get all that is left."""
-_DOCSTRING = 120
-_MATCHES = 12
+_SHARES = {
+    "header": 300,
+    "guide": 900,
+    "documentation": 300,
+    "uses": 500,
+    "definitions": 900,
+    "theorems": 400,
+    "vocabulary": 1500,
+}
+"""The most that each section takes. Search results get what is left."""
+_DOCSTRING = 100
+_MATCHES, _BEST_MATCHES = 6, 2
+_NEAREST_DEFINITIONS = 60
 
 Item = TypeVar("Item")
+Documented = TypeVar("Documented", Excerpt, Known)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,29 +48,22 @@ class Briefing:
 
 
 async def briefing(at: Workplace, project: Project, queries: Sequence[str]) -> Briefing:
-    """Each query, such as a clause, gets its best match before any gets its second."""
-    place = at.place
-    around, file = place.surroundings, project.settings.guide
-    guide = _cut(read_project_text(project.inside(file)), _GUIDE) if file else ""
-    documentation = _cut(around.documentation, _DOCUMENTATION)
-    header = _fitting(around.header[::-1], str, _HEADER)[::-1]
-    uses = _fitting(map(_brief, at.comment.uses), _excerpt, _USES)
-    theorems = _fitting(map(_brief, around.theorems[:3]), _excerpt, _THEOREMS)
+    around, file = at.place.surroundings, project.settings.guide
+    guide = _cut(read_project_text(project.inside(file)), _SHARES["guide"]) if file else ""
+    documentation = _cut(around.documentation, _SHARES["documentation"])
+    header = _fitting(around.header[::-1], str, _SHARES["header"])[::-1]
+    uses = _fitting(map(_brief, at.comment.uses), _excerpt, _SHARES["uses"])
+    theorems = _fitting(map(_brief, around.theorems[:3]), _excerpt, _SHARES["theorems"])
 
-    ranked = zip_longest(*await matching(place.catalog, queries, _MATCHES))
-    found = {known.name: known for rank in ranked for known in rank if known}
-    wanted = names_in_text(" ".join([*queries, *found]))
+    best, vocabulary, others = await _declarations(at.place, queries)
+    wanted = names_in_text(" ".join([*queries, *(known.name for known in (*best, *others))]))
     relevant_first = sorted(around.definitions, key=lambda each: each.name.rpartition(".")[2] not in wanted)
-    definitions = _fitting(map(_brief, relevant_first), _excerpt, _DEFINITIONS)
+    definitions = _fitting(map(_brief, relevant_first), _excerpt, _SHARES["definitions"])
 
     spent = [guide, documentation, *header, *map(_excerpt, [*uses, *theorems, *definitions])]
     shown = {definition.name for definition in definitions}
-    others = (replace(k, documentation=_cut(k.documentation, _DOCSTRING)) for k in found.values())
-    declarations = _fitting(
-        (known for known in others if known.name not in shown),
-        lambda known: f"{known.name} : {known.signature} -- {known.documentation}",
-        BUDGET - sum(map(estimate_tokens, spent)),
-    )
+    found = {known.name: known for known in (*best, *vocabulary, *others) if known.name not in shown}
+    declarations = _fitting(found.values(), _declaration, BUDGET - sum(map(estimate_tokens, spent)))
     return Briefing(
         around.language,
         around.fence,
@@ -73,6 +76,21 @@ async def briefing(at: Workplace, project: Project, queries: Sequence[str]) -> B
         around.attributes,
         sorted(declarations, key=lambda known: known.name),
     )
+
+
+async def _declarations(place: Place, queries: Sequence[str]) -> tuple[list[Known], list[Known], list[Known]]:
+    """Each query's best matches, the project's nearest vocabulary, and the lesser matches.
+
+    A project's words for a notion are often not the text's, so search alone would miss them.
+    """
+    ranks = [
+        [_brief(known) for known in rank if known]
+        for rank in zip_longest(*await matching(place.catalog, queries, _MATCHES))
+    ]
+    nearest = place.definitions[::-1][:_NEAREST_DEFINITIONS]
+    own = await place.catalog.describe([Known(each.name, "", each.documentation) for each in nearest])
+    vocabulary = _fitting((_brief(known) for known in own if known), _declaration, _SHARES["vocabulary"])
+    return list(chain(*ranks[:_BEST_MATCHES])), vocabulary, list(chain(*ranks[_BEST_MATCHES:]))
 
 
 def _fitting(items: Iterable[Item], text: Callable[[Item], str], budget: int) -> list[Item]:
@@ -91,9 +109,13 @@ def _cut(text: str, budget: int) -> str:
     return text[: len(text) * budget // estimate_tokens(text)].rpartition(" ")[0] + " …"
 
 
-def _brief(excerpt: Excerpt) -> Excerpt:
-    return replace(excerpt, documentation=_cut(excerpt.documentation, _DOCSTRING))
+def _brief(item: Documented) -> Documented:
+    return replace(item, documentation=_cut(item.documentation.strip().partition("\n\n")[0], _DOCSTRING))
 
 
 def _excerpt(excerpt: Excerpt) -> str:
-    return f"-- {excerpt.documentation}\n{excerpt.source}"
+    return f"-- {excerpt.documentation}\n{excerpt.source or excerpt.name}"
+
+
+def _declaration(known: Known) -> str:
+    return f"{known.name} : {known.signature}  -- {known.documentation}"

@@ -52,7 +52,7 @@ def anchored(reply: DecompositionReply, prose: str, attributes: Sequence[str]) -
 def _located(quote: str, prose: str, *stretches: Span) -> Span | None:
     """Models retype spaces and markup. Case tells variables apart, so it is ignored only as a last resort."""
     letters = re.sub(_MARKUP, "", quote).rstrip(".,")
-    pattern = f"{_MARKUP}*".join(map(re.escape, letters))
+    pattern = r"\\?" + f"{_MARKUP}*".join(map(re.escape, letters))
     word = rf"(?<![^\W\d_]){pattern}(?![^\W\d_])"
     for attempt in (word, f"(?i){word}", pattern) if letters else ():
         for stretch in stretches:
