@@ -19,15 +19,19 @@ from formalist.actions.formalize import formalize
 from formalist.provers.agda.prover import AgdaProver
 from formalist.statement.source import Document
 
+# The signature quantifies over sets within a proposition.
+OPTIONS = "{-# OPTIONS --type-in-type #-}\n"
 # Numerals are Agda's own and every kind of number is one type, as in the signature's original modules.
-HEADER = """{-# OPTIONS --type-in-type #-}
-module Signature where
+HEADER = (
+    OPTIONS
+    + """module Signature where
 
 open import Agda.Builtin.Nat using () renaming (Nat to Numeral)
 
 Claim : Set
 Claim = Set
 """
+)
 NUMBERS = ("Num", "Nat", "Int", "Rat", "Real", "Complex", "Cardinal")
 AGDAS_OWN = {"Set", "Prop", "Elem", "Proof", "forall", "Dig", "nd", "nn"}
 PREPOSITION = r" (to|by|from|than|modulo|over|between|in base|of size)$"
@@ -77,7 +81,7 @@ async def main(signature: str, sentences: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         write(Path(folder, "Signature.agda"), HEADER + "".join(declarations(lines(signature))))
         for case in cases:
-            text = f"module Case where\n\nopen import Signature\n\n-- | {case['informal']}\n"
+            text = f"{OPTIONS}module Case where\n\nopen import Signature\n\n-- | {case['informal']}\n"
             document = write(Path(folder, "Case.agda"), text)
             result = await formalize(prover, document, prover.scanner.comments(document)[-1])
             offered += bool(result.settled)

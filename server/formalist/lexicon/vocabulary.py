@@ -14,6 +14,8 @@ from formalist.statement.tree import Definition
 from formalist.statement.types import PROP, TYPE
 
 _SIGNS = frozenset(["add", "sub", "mul", "div", "neg", "pow", "abs", "eq", "ne", "lt", "le", "gt", "ge"])
+_ABBREVIATIONS = {"degree": "deg", "dimension": "dim", "determinant": "det", "trace": "tr", "order": "ord"}
+_ABBREVIATIONS |= {"distance": "dist", "kernel": "ker", "signum": "sgn", "diameter": "diam"}
 _OTHER_WORDS_FOR_SIGNS = {f"the {kind} product of #1 and #2": "mul" for kind in ("dot", "inner", "scalar")}
 _OTHER_WORDS_FOR_SIGNS |= {"the length of #1": "abs"}
 
@@ -35,7 +37,7 @@ def learned(definition: Definition) -> Concept:
         takes=tuple(type_text(parameter.type, variables) for parameter in definition.parameters),
         gives=type_text(definition.result, variables),
         constant=definition.name,
-        notation=(definition.name,),
+        notation=(definition.name, *_ABBREVIATIONS.get(definition.name.rpartition(".")[2], "").split()),
         en=tuple(dict.fromkeys(wordings)),
     )
 

@@ -8,7 +8,13 @@ from formalist.lexicon.concepts import Language, Lexicon
 from formalist.prose.elaboration.statements import elaborate
 from formalist.prose.formula.definitions import letters, notation, predicates
 from formalist.prose.formula.names import survey
-from formalist.prose.languages.language import grammar, language_of, letter_words, spelling
+from formalist.prose.languages.language import (
+    grammar,
+    language_of,
+    letter_words,
+    spelling,
+    with_decimal_points,
+)
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.text import interpret, is_sound, outcomes, proposition
 from formalist.prose.meaning.values import Sentence
@@ -23,6 +29,7 @@ from formalist.statement.tree import Variable
 
 LONGEST_PROSE = 10_000
 _MOST_READINGS = 8
+_DEFINITION = frozenset(["definition", "définition", "def"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +51,9 @@ def read(
     whole = Span(len(text) - len(text.lstrip()), len(text.rstrip()))
     if whole.end - whole.start > LONGEST_PROSE:
         raise Unreadable(f"this is longer than the limit of {LONGEST_PROSE:,} characters", whole)
+    language = language or language_of(text, lexicon)
     try:
-        return _read(text, lexicon, variables, language or language_of(text, lexicon))
+        return _read(with_decimal_points(text, language), lexicon, variables, language)
     except RecursionError:
         raise Unreadable("this is nested too deeply to read", whole) from None
 
@@ -79,7 +87,8 @@ def _read(
                 return _read(text, lexicon, variables, language, declared)
             try:
                 reading = elaborate(term, lexicon, variables)
-                readings.setdefault(reading.statement, replace(reading, left_out=left_out))
+                in_any_order = (frozenset(reading.statement.context), reading.statement.claim)
+                readings.setdefault(in_any_order, replace(reading, left_out=left_out))
             except Unreadable as problem:
                 failures.append(problem)
     if not readings:
@@ -191,8 +200,11 @@ def _is_commentary(tokens: Sequence[Token], partial: _Partial, rules: Grammar) -
     names = {
         name for token in tokens if token.term and "a" not in token.keys for name in free_names(token.term)
     }
-    return tokens[0].keys.isdisjoint(rules.first("<assumption>")) and names.isdisjoint(
-        partial.discourse.first_use
+    is_formula = all(token.term or token.problem for token in tokens)
+    return (
+        not is_formula
+        and tokens[0].keys.isdisjoint(rules.first("<assumption>"))
+        and names.isdisjoint(partial.discourse.first_use)
     )
 
 

@@ -11,6 +11,7 @@ from formalist.statement.terms import (
     App,
     Bind,
     Call,
+    Cast,
     Num,
     Term,
     Var,
@@ -40,7 +41,12 @@ def bind(term: Term, scope: Mapping[str, Term], defined: Mapping[str, tuple[str,
     }
     term = _with_definitions(term, {name: defined[name] for name in defined.keys() - declared - scope.keys()})
     term = _with_constants(term, declared | scope.keys())
-    types = {part.name for part in subterms(term) if isinstance(part, Var) and part.type == TYPE}
+    casts = (part.type for part in subterms(term) if isinstance(part, Cast) and part.type)
+    types = {
+        part.name
+        for part in subterms(App("all", (term, *casts)))
+        if isinstance(part, Var) and part.type == TYPE
+    }
     term = _as_types(term, types)
     outer = []
     for name in free_names(term):
@@ -130,6 +136,8 @@ def _as_types(term: Term, types: set[str]) -> Term:
             return _as_types(body, types)
         case Var(name) if name in types:
             return replace(term, type=None)
+        case Cast(value, type=Term() as type):
+            return replace(term, value=_as_types(value, types), type=_as_types(type, types))
     return map_children(term, lambda child: _as_types(child, types))
 
 

@@ -150,7 +150,7 @@ class Caster:
                 return self._root(radicand, degree, scope)
             case App("mod" | "quotient"):
                 return self._applied(term, scope)
-            case Bind() | App("native" | "and" | "or" | "not" | "implies" | "iff"):
+            case Bind() | App("native" | "is_a" | "and" | "or" | "not" | "implies" | "iff"):
                 return self.claim(term, scope)
         return (
             self._at(term, self._least(term, scope), scope)

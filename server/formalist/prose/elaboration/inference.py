@@ -11,9 +11,10 @@ from typing import NoReturn
 from formalist.lexicon.concepts import Concept, Lexicon
 from formalist.lexicon.signatures import parse_type
 from formalist.prose.elaboration.holes import COUNTING_LETTERS, Hole, Holes, Traits, Use
-from formalist.prose.elaboration.overloads import NUMERAL, overloads
+from formalist.prose.elaboration.overloads import NUMERAL, PROJECTS_ONLY, overloads
 from formalist.prose.formula.definitions import expansion
 from formalist.prose.formula.relations import INDEXED, VAGUE
+from formalist.prose.formula.series import index_ends
 from formalist.prose.meaning.discourse import ANONYMOUS
 from formalist.prose.readings import Unreadable
 from formalist.statement.source import Span
@@ -53,7 +54,6 @@ Types = Mapping[str, Term]
 _USES: dict[Term, Use] = {NAT: "index", INT: "whole", COMPLEX: "complex", Var("Z"): "whole"}
 _USES |= {App("whole"): "whole", App("coefficient"): "coefficient"}
 _FLOORS = {"sub": INT, "neg": INT, "div": RAT}
-_PROJECTS_ONLY = ("legendre", "perpendicular", "parallel")
 _UNREAD = {
     "equivalent": "this congruence has no modulus",
     "infinity": "∞ is not a number",
@@ -185,12 +185,16 @@ class Inference:
                 return self._infer(
                     replace(term, concept="legendre" if self._overloads.own("legendre") else "div"), types
                 )
+            case App("sum", (indices, summand)) if self._overloads.own("sum_between") and (
+                ends := index_ends(indices)
+            ):
+                return self._infer(App("sum_between", (*ends, summand), span=term.span), types)
             case App("is_a", (value, type)):
                 return self._kind(term, self._infer(value, types), type)
             case App("not" | "and" | "or" | "implies" | "iff", parts):
                 return replace(term, args=tuple(self._proposition(part, types) for part in parts), type=None)
         concept = self._lexicon.concepts.get(term.concept)
-        if concept is None or (term.concept in _PROJECTS_ONLY and not self._overloads.own(term.concept)):
+        if concept is None or (term.concept in PROJECTS_ONLY and not self._overloads.own(term.concept)):
             self._fail(_UNREAD.get(term.concept, "nothing here defines this"), term)
         if concept.gives == "type":
             named = self._type(term)

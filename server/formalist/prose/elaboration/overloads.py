@@ -12,6 +12,7 @@ from formalist.statement.types import NUMBERS
 
 NUMERAL = App("number")
 """The type of arithmetic on numerals alone, which fits any type of numbers."""
+PROJECTS_ONLY = ("legendre", "perpendicular", "parallel", "sum_between")
 _MISFIT = -100
 _ARITHMETIC = ("eq", "ne", "add", "sub", "mul", "abs")
 
@@ -54,7 +55,7 @@ class Overloads:
         parameters = [parse_type(text) for text in concept.takes]
         score = sum(map(self._fit, parameters, types))
         if not concept.constant:
-            return score
+            return score - 2 * (name in PROJECTS_ONLY)
         # The project's word wins a tie, unless nothing is known and it is about other things than numbers.
         about_numbers = all(p in NUMBERS or self._is_own_number(p) for p in parameters)
         return score + (0.5 if score > 0 or about_numbers or self._is_only(name) else -0.5)

@@ -15,6 +15,8 @@ _CONTAINERS = frozenset(["Set", "List", "Finset"])
 
 
 class Code(Operators):
+    implications = ("⇒", "→")
+
     def whole(self) -> Term:
         """`a b : ℕ` declares each of its names."""
         if any(symbol.text == "≔" for symbol in self.symbols):

@@ -48,6 +48,9 @@ _BINDERS: dict[str, Binder] = {"∀": "forall", "∃": "exists", "∃!": "exists
 
 
 class Operators(Cursor, ABC):
+    implications: tuple[str, ...] = ("⇒",)
+    """The arrows that never mean "tends to"."""
+
     def __init__(self, symbols: Sequence[Symbol], names: Names) -> None:
         super().__init__(symbols)
         self.names = names
@@ -81,7 +84,9 @@ class Operators(Cursor, ABC):
             return left
         arrow, right = self.take().text, self.implication()
         return app(
-            "implies" if arrow == "⇒" or is_proposition(left) or is_proposition(right) else "tends",
+            "implies"
+            if arrow in self.implications or is_proposition(left) or is_proposition(right)
+            else "tends",
             left,
             right,
         )

@@ -35,6 +35,17 @@ def index_range(first: Term, last: Term) -> Term:
     return app("from_to", first, last)
 
 
+def index_ends(indices: Term) -> tuple[Term, Term] | None:
+    match indices:
+        case App("from_to", (first, last)):
+            return first, last
+        case App("below", (App("add", (last, Num("1"))),)):
+            return Num("0"), last
+        case App("below", (count,)):
+            return Num("0"), app("sub", count, Num("1"))
+    return None
+
+
 def fill_dots(concept: str, shown: Sequence[Term], last: Term) -> Term | None:
     """The last term gives the pattern. It counts only if it yields every term shown before the dots."""
     names = free_names(last)

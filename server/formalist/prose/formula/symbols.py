@@ -90,7 +90,10 @@ def _pattern(letters: str) -> re.Pattern[str]:
         | (?P<row>\\\\)
         | \\(?:text|textrm|textit|mbox)\s*\{{(?P<text>[^{{}}$]*)\}}
         | \\(?:operatorname|mathrm|mathit|mathsf|mathtt)\s*\{{\s*(?P<operator>[^{{}}]*?)\s*\}}
-        | \\(?:mathbb|mathbf|Bbb)\s*(?P<bold>\{{\s*[A-Z]\s*\}}|[A-Z])
+        | \\(?:mathbb|mathbf|Bbb)\s*(?P<bold>\{{\s*[NZQRC]\s*\}}|[NZQRC])
+        | \\(?:mathcal|mathscr)\s*(?P<powerset>\{{\s*P\s*\}}|P)(?=\s*(?:\\left)?\()
+        | \\(?:mathcal|mathscr|mathfrak|mathbf|boldsymbol|vec)\s*(?P<styled>\{{\s*[A-Za-z]\s*\}}|[A-Za-z])
+        | \\mathbb\s*\{{\s*(?P<universe>U)\s*\}}
         | (?P<number>\d+(?:\{{,\}}\d{{3}})*(?:\.\d+)?) | (?P<letters>{letters})
         | (?P<raised>[{"".join(_RAISED)}]+) | (?P<lowered>[{"".join(_LOWERED)}]+)
         | (?P<sign>{signs}) | \\(?P<command>[A-Za-z]+|[{{}}|,;:!]) | (?P<other>.)""",
@@ -128,10 +131,16 @@ def _scan(text: str, start: int, notation: Notation) -> Iterator[Symbol]:
             yield from _at(span, mark + "{" + "".join(script[c] for c in value) + "}")
         elif value in _FRACTIONS:
             yield from _at(span, _FRACTIONS[value])
+        elif group in ("powerset", "universe") or value == "𝒫":
+            yield Symbol("operator", "Set.univ" if group == "universe" else "powerset", span, spaced)
+        elif group == "styled":
+            yield Symbol("letters", value.strip("{ }"), span, spaced)
         elif group == "text":
             yield Symbol("text", value, Span(start + match.start(group), start + match.end(group)), spaced)
         elif group == "number":
             yield Symbol("number", value.replace("{,}", ""), span, spaced)
+        elif value in ("Σ", "Π") and text.startswith("_", match.end()):
+            yield Symbol("sign", "∑" if value == "Σ" else "∏", span, spaced)
         elif group == "letters" and value in ("mod", "div"):
             yield Symbol("sign", value, span, spaced)
         elif group == "letters" or (group == "operator" and len(value) == 1):

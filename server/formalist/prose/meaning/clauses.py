@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from formalist.prose.formula.relations import limit, negation, relate
 from formalist.prose.meaning.discourse import Discourse, Mention
@@ -48,8 +48,9 @@ def said(here: Discourse, subject: Phrase, predicate: Predicate | None) -> Claim
     if predicate is None:
         raise Rejected
     here.predicate, here.subject = predicate, ()
-    generic = tuple(replace(q, force="generic") if q.force == "a" else q for q in subject.quantifiers)
-    quantifiers = tuple(replace(q, force="each") if q.force == "any" else q for q in generic)
+    quantifiers = tuple(
+        replace(q, force="generic") if q.force in ("a", "any") else q for q in subject.quantifiers
+    )
     claim = holds(predicate, replace(subject, quantifiers=quantifiers))
     for part in operands("and", claim.term):
         if isinstance(part, App) and part.concept == "is_a":
@@ -79,7 +80,7 @@ def _conditions(phrase: Phrase) -> list[Term]:
 
 
 def denied(claim: Claim) -> Claim:
-    if any(quantifier.force == "generic" for quantifier in claim.pending):
+    if any(q.force == "generic" or q.trails not in (None, "its clause") for q in claim.pending):
         raise Rejected
     return Claim(negation(close(claim, negated=True)))
 
@@ -104,10 +105,13 @@ def after(here: Discourse, claim: Claim, things: Phrase) -> Claim:
     """ "… for all x", "… for some k", "…, where k is an integer"."""
     if things.connective != "and" or not things.quantifiers:
         raise Rejected
-    indices = arguments_of_functions(claim.term)
+    indices, used = arguments_of_functions(claim.term), free_names(close(claim))
 
     def placed(quantifier: Quantifier) -> Quantifier:
         here.declared -= quantifier.names
+        quantifier = replace(
+            quantifier, trails="a clause without it" if quantifier.names.isdisjoint(used) else "its clause"
+        )
         if quantifier.force in ("a", "generic"):
             return replace(quantifier, force="every" if quantifier.names & indices else "aside")
         return replace(quantifier, force="every") if quantifier.force in ("each", "any") else quantifier
@@ -294,4 +298,48 @@ def solved_by(assignment: Term, equation: Term) -> Claim:
     match assignment, equation:
         case App("eq", (Var(name) as unknown, value)), App(_, (claim, other)) if other == unknown:
             return Claim(substitute(claim, {name: value}))
+    raise Rejected
+
+
+def not_always(claim: Claim) -> Claim:
+    """ "The sum of two primes need not be even"."""
+    term = close(claim)
+    if free_names(term) or not claim.pending:
+        raise Rejected
+    return Claim(negation(term))
+
+
+def impossible(claim: Claim) -> Claim:
+    """The things that its subject brings in stay arbitrary."""
+    outer = tuple(takewhile(lambda quantifier: quantifier.force == "generic", claim.pending))
+    return Claim(negation(close(Claim(claim.term, claim.pending[len(outer) :]), negated=True)), outer)
+
+
+def within(here: Discourse, claim: Claim, numbers: Term) -> Claim:
+    """ "If a < b and c < 0 in ℝ"."""
+    names = [name for name in free_names(close(claim)) if name not in here.declared]
+    kinds = tuple(App("is_a", (Var(name), numbers), span=numbers.span) for name in names)
+    return Claim(claim.term, (Quantifier("generic", (), kinds), *claim.pending))
+
+
+def for_a(here: Discourse, claim: Claim, thing: Phrase, further: Phrase | None) -> Claim:
+    """ "p > n for a prime p" may claim that there is one, or speak of any."""
+    aside = after(here, claim, thing)
+    others = set(free_names(close(aside)))
+    witnessed = after(
+        here, claim, replace(thing, quantifiers=tuple(replace(q, force="some") for q in thing.quantifiers))
+    )
+    is_open = others and aside.pending[0].force == "aside" and close(aside) != close(witnessed)
+    chosen = here.choose([aside, witnessed] if is_open else [aside])
+    return after(here, chosen, further) if further else chosen
+
+
+def both_ways(claim: Claim) -> Claim:
+    """ "If A then B, and conversely". What A says of a variable's type holds on both sides."""
+    match claim.term:
+        case App("implies", (premise, conclusion)):
+            parts = operands("and", premise)
+            kinds = tuple(part for part in parts if isinstance(part, App) and part.concept == "is_a")
+            rest = conjunction(part for part in parts if part not in kinds)
+            return Claim(app("iff", rest, conclusion), (*claim.pending, Quantifier("generic", (), kinds)))
     raise Rejected

@@ -34,6 +34,7 @@ class Discourse:
     first_use: dict[str, int] = field(default_factory=dict)
     declared: set[str] = field(default_factory=set)
     mentions: list[Mention] = field(default_factory=list)
+    sequences: frozenset[Term] = frozenset()
     choices: list[int] = field(default_factory=list)
     span: Span = field(default_factory=lambda: Span(0, 0))
     """Of the phrase being interpreted."""

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
+from formalist.prose.formula.relations import INDEXED
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Mention
 from formalist.prose.meaning.laws import generalized
-from formalist.prose.meaning.predicates import as_function, atom, folded, holds, step_between
+from formalist.prose.meaning.predicates import as_function, atom, folded, holds, related, step_between
 from formalist.prose.meaning.scope import close, conjunction
 from formalist.prose.meaning.values import (
     Claim,
@@ -22,6 +23,7 @@ from formalist.prose.syntax.terminals import constrained, named
 from formalist.statement.terms import (
     App,
     Bind,
+    Call,
     Num,
     Term,
     Var,
@@ -31,7 +33,7 @@ from formalist.statement.terms import (
     substitute,
     subterms,
 )
-from formalist.statement.types import NUMBERS, UNKNOWN
+from formalist.statement.types import NAT, NUMBERS, UNKNOWN
 
 _POWERS = {"is_square": "2", "is_cube": "3"}
 _MOST_ANONYMOUS = 7
@@ -106,7 +108,7 @@ def introduced(here: Discourse, force: Force, nominal: Nominal, count: Term | No
     stated = (generalized(here, part, defining=True) for part in (names.conditions if names else ()))
     own = Quantifier(force, variables, (*spanned, *stated))
     here.mentions.append(Mention(terms, here.span.start, kind.concepts if kind else ()))
-    return Phrase(terms, (*claim.pending, own))
+    return Phrase(terms, (*claim.pending, own), ascending=bool(kind and "consecutive" in kind.concepts))
 
 
 def _in_their_form(kind: Predicate, terms: tuple[Term, ...], claim: Claim) -> tuple[tuple[Term, ...], Claim]:
@@ -149,6 +151,8 @@ def _referred(here: Discourse, kind: Predicate | None) -> Phrase:
     """ "The integer" is the one that was brought in without a name."""
     if kind is None or len(kind.concepts) != 1:
         raise Rejected
+    if kind.concepts == ("sequence",) and here.sequences:
+        return value(here.choose(sorted(here.sequences, key=str)))
     fitting = [
         mention.terms
         for mention in here.mentions
@@ -200,7 +204,9 @@ def pronoun(here: Discourse, plural: bool = False, reflexive: bool = False) -> P
         return Phrase(here.subject)
     fitting = [m for m in here.mentions if bool(m.terms[1:]) == plural and m.at < here.span.start]
     recent = [mention for mention in fitting if mention.at >= here.sentence_start] or fitting
-    return Phrase(here.choose(list(dict.fromkeys(m.terms for m in recent))), pronoun=not reflexive)
+    # A thing with a name is called by it, where there is one without.
+    unnamed = [m for m in recent if any(ANONYMOUS in name for term in m.terms for name in free_names(term))]
+    return Phrase(here.choose(list(dict.fromkeys(m.terms for m in unnamed or recent))), pronoun=not reflexive)
 
 
 def applied(here: Discourse, concept: str, argument: Phrase) -> Phrase:
@@ -208,8 +214,16 @@ def applied(here: Discourse, concept: str, argument: Phrase) -> Phrase:
     if argument.connective != "and":
         raise Rejected
     if len(here.lexicon.concepts[concept].takes) == 1:
-        return Phrase(tuple(atom(here, concept, term) for term in argument.terms), argument.quantifiers)
-    return Phrase((folded(here, concept, argument.terms),), argument.quantifiers)
+        return replace(
+            argument, terms=tuple(atom(here, concept, term) for term in argument.terms), pronoun=False
+        )
+    if concept == "mean" and argument.terms[2:]:
+        return Phrase(
+            (app("div", folded(here, "add", argument.terms), Num(str(len(argument.terms)))),),
+            argument.quantifiers,
+        )
+    terms = argument.terms[::-1] if concept == "sub" and argument.ascending else argument.terms
+    return Phrase((folded(here, concept, terms),), argument.quantifiers)
 
 
 def composed(here: Discourse, concept: str, slots: Mapping[int, Phrase]) -> Phrase:
@@ -303,3 +317,58 @@ def possessor(here: Discourse) -> Phrase:
         and m.terms[0] in subterms(here.subject[0])
     ]
     return Phrase(here.choose(inside)) if inside else pronoun(here, reflexive=True)
+
+
+def counting(
+    here: Discourse, start: Term, second: Term | None, third: Term | None, last: Term | None
+) -> Phrase:
+    """ "n = 1, 2, 3, …" or "k = 0, …, n"."""
+    match start:
+        case App("eq", (Var() as index, Num(digits) as first)) if digits.isdigit():
+            shown = [term for term in (second, third) if term]
+            if all(term == Num(str(int(digits) + step)) for step, term in enumerate(shown, 1)):
+                bounds = [app("le", first, index)] * (digits != "0") + (
+                    [app("le", index, last)] if last else []
+                )
+                return introduced(
+                    here, "each", Nominal(None, Names((index,), (app("is_a", index, NAT), *bounds)))
+                )
+    raise Rejected
+
+
+def terms_of(here: Discourse, force: Force, sequence: Phrase) -> Phrase:
+    index = here.anonymous()
+    term = Call(as_function(here, sequence.terms[0]), (index,), type=INDEXED)
+    return Phrase((term,), (*sequence.quantifiers, Quantifier(force, (index,))))
+
+
+def typing(names: Names) -> Names:
+    """ "x ∈ ℝ", which is never a claim of its own after a comma."""
+    if not all(isinstance(part, App) and part.concept == "is_a" for part in names.conditions):
+        raise Rejected
+    return names
+
+
+def one_of_two(here: Discourse, second: bool) -> Phrase:
+    """ "The former", "the latter"."""
+    pair = pronoun(here, plural=True).terms
+    if len(pair) != 2:
+        raise Rejected
+    return value(pair[second])
+
+
+def listed_names(names: Names) -> Phrase:
+    if names.conditions:
+        raise Rejected
+    return Phrase(names.variables)
+
+
+def comparative(here: Discourse, concept: str) -> Predicate:
+    """ "A smaller one", than what was just spoken of."""
+    return related(here, concept, pronoun(here))
+
+
+def both_mentioned(here: Discourse) -> Phrase:
+    """ "The two"."""
+    singles = tuple(dict.fromkeys(m.terms[0] for m in here.mentions if m.concepts and not m.terms[1:]))
+    return Phrase(singles) if len(singles) == 2 else pronoun(here, plural=True)

@@ -37,6 +37,8 @@ def atom(here: Discourse, concept: str, *args: Term) -> Term:
         return membership(element, container)
     if concept in ("subset", "eq"):
         return relate("⊆" if concept == "subset" else "=", *args)
+    if concept == "congruent":
+        return relate("≡", *args)
     if concept == "converges_to":
         return limit(as_function(here, args[0]), App("infinity"), args[1])
     takes = here.lexicon.concepts[concept].takes
@@ -130,11 +132,10 @@ def pairwise_(predicate: Predicate) -> Predicate:
 
 
 def negated(predicate: Predicate) -> Predicate:
-    return Predicate(
-        lambda terms: Claim(negation(close(predicate.of(terms), negated=True))),
-        predicate.collective,
-        ("not",),
-    )
+    def of(terms: tuple[Term, ...]) -> Claim:
+        return Claim(conjunction(map(negation, operands("or", close(predicate.of(terms), negated=True)))))
+
+    return Predicate(of, predicate.collective, ("not",))
 
 
 def together(predicate: Predicate) -> Predicate:
@@ -273,3 +274,30 @@ def alike(here: Discourse, concept: str, other: Phrase) -> Predicate:
 
 def containing(here: Discourse, things: Phrase) -> Predicate:
     return lexical(here, "member", {1: things}, subject=2)
+
+
+def sharing(here: Discourse, concept: str) -> Predicate:
+    """ "Have the same length"."""
+    equal = mutual(here, "eq", {})
+    return Predicate(
+        lambda terms: equal.of(tuple(atom(here, concept, term) for term in terms)), collective=True
+    )
+
+
+def at_distance(here: Discourse, other: Phrase | None, measure: Predicate) -> Predicate:
+    """ "Differs from x by less than 1"."""
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        ends = (*terms, *(other.terms if other else ()))
+        if len(ends) != 2 or (other and other.quantifiers):
+            raise Rejected
+        return measure.of((atom(here, "distance", *ends),))
+
+    return Predicate(of, collective=other is None)
+
+
+def otherwise(here: Discourse) -> Predicate:
+    """ "… and b is not"."""
+    if here.predicate is None:
+        raise Rejected
+    return negated(here.predicate)

@@ -107,6 +107,7 @@ def connect(concept: str, left: Claim, right: Claim) -> Claim:
         raise Rejected
     from_left, left = _escape(concept, left, right, is_left=True)
     from_right, right = _escape(concept, right, left, is_left=False)
+    from_right = [replace(q, trails="several clauses") if q.trails == "its clause" else q for q in from_right]
     parts = close(left), condition(right) if concept == "iff" else close(right)
     term = joined(concept, parts) if concept in ("and", "or") else App(concept, parts)
     return Claim(term, (*from_left, *from_right))
@@ -114,6 +115,8 @@ def connect(concept: str, left: Claim, right: Claim) -> Claim:
 
 def condition(claim: Claim) -> Term:
     """A clause after "such that" or "iff", where "a prime divides n" means that some prime does."""
+    if any(q.trails == "a clause without it" and q.force == "every" for q in claim.pending):
+        raise Rejected
     forces = (replace(q, force="some") if q.force == "generic" else q for q in claim.pending)
     return close(Claim(claim.term, tuple(forces)))
 

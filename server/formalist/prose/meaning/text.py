@@ -5,6 +5,7 @@ from dataclasses import replace
 from inspect import getmembers, isfunction
 from typing import Any, TypeVar
 
+from formalist.prose.formula.relations import INDEXED
 from formalist.prose.meaning import clauses, nouns, phrases, predicates
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Fork
 from formalist.prose.meaning.scope import close, connect
@@ -12,7 +13,7 @@ from formalist.prose.meaning.values import Claim, Rejected, Sentence
 from formalist.prose.syntax.chart import Tree
 from formalist.prose.syntax.terminals import Token
 from formalist.statement.source import Span
-from formalist.statement.terms import App, Bind, Term, children, free_names, map_children, subterms
+from formalist.statement.terms import App, Bind, Call, Term, children, free_names, map_children, subterms
 
 Given = TypeVar("Given")
 Result = TypeVar("Result")
@@ -45,6 +46,9 @@ def outcomes(
 def interpret(here: Discourse, tree: Tree | Token) -> Any:
     if isinstance(tree, Token):
         assert tree.term is not None
+        here.sequences |= {
+            p.function for p in subterms(tree.term) if isinstance(p, Call) and p.type == INDEXED
+        }
         for name in free_names(tree.term):
             here.first_use.setdefault(name, tree.span.start)
         return (
@@ -108,8 +112,10 @@ def is_sound(sentence: Sentence) -> bool:
 
 
 def _leaks(term: Term, unnamed: str) -> bool:
-    """A witness, or a thing with no name, is used outside its scope."""
+    """A witness, a variable bound under one, or a thing with no name, is used outside its scope."""
     witnesses = {
         part.name for part in subterms(term) if isinstance(part, Bind) and part.binder.startswith("exists")
     }
+    existentials = (part for part in subterms(term) if isinstance(part, Bind) and part.name in witnesses)
+    witnesses |= {inner.name for part in existentials for inner in subterms(part) if isinstance(inner, Bind)}
     return any(name in witnesses or name.startswith(unnamed) for name in free_names(term))

@@ -33,6 +33,8 @@ class Quantifier:
     force: Force
     variables: tuple[Var, ...]
     conditions: tuple[Term, ...] = ()
+    trails: Literal["its clause", "several clauses", "a clause without it"] | None = None
+    """What it stands after. The further it has to reach back, the less sure is its scope."""
 
     @property
     def names(self) -> set[str]:
@@ -54,6 +56,8 @@ class Phrase:
     quantifiers: tuple[Quantifier, ...] = ()
     connective: Literal["and", "or", "nor", "exactly one", "not all"] = "and"
     pronoun: bool = False
+    ascending: bool = False
+    """Its terms are consecutive, so their difference is the later less the earlier."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,13 +4,13 @@ import re
 
 _HEADINGS = (
     "theorem|lemma|proposition|corollary|claim|fact|exercise|problem|example|remark"
-    "|observation|thm|prop|axiom|théorème|lemme|corollaire|exercice|axiome|sats|påstående|följdsats|övning"
+    "|observation|note|thm|prop|cor|lem|axiom|théorème|lemme|corollaire|exercice|axiome|sats|påstående|följdsats|övning"
 )
 _TITLES = (
     "inequality|identity|law|laws|rule|formula|property|principle|postulate|criterion|algorithm"
-    "|test|theorem|lemma|equation|expansion|series|trichotomy|bound|case"
+    "|test|fact|theorem|lemma|equation|expansion|series|trichotomy|bound|case"
 )
-_NUMBER = r"(?:[A-Z]?\d+[a-z]{0,8}(?:[.-]\d+)*[a-z]?|[A-Z]\b|[IVX]+\b)"
+_NUMBER = r"(?:[A-Z]?\d+[a-z]{0,8}(?:[.-]\d+)*[a-z]?|[IVX]+\b(?:\.\d+)*|[A-Z]\b)"
 _NAME = r"[^\W\d][\w'’–\- ]{1,60}?"
 _EMPHASIS = r"(?:\*{1,2}|_{1,2})"
 _LABEL = re.compile(
@@ -18,13 +18,16 @@ _LABEL = re.compile(
       {_EMPHASIS}(?P<emphasized>[^*_$`\n]{{2,80}}){_EMPHASIS}(?:\s*\([^()$`]*\))?
       (?:\s*[.:—–]|(?<=[.:][*_])|(?<=[.:][*_]{{2}})|(?=\s+[A-Z]))
     | \\(?:textbf|emph|textit)\{{(?P<latex>[^{{}}$]{{2,80}})\}}\s*[.:]?
-    | (?i:{_HEADINGS})\s*{_NUMBER}?(?:\s*\((?P<bracketed>[^()$`]*)\))*
+    | (?i:{_HEADINGS})(?:\.(?=\s*\d))?\s*{_NUMBER}?(?:\s*\((?P<bracketed>[^()$`]*)\))*
       (?:\s*[.:—–]|(?<=[\d)])(?=\s+[A-Z$]))
     | [(\[](?P<alone>[^()\[\]$`=<>]{{1,80}})[)\]]\s*[.:]?(?=\s+[A-Z$`])
-    | (?:\d+(?:\.\d+)*|[a-z])[.)](?=\s+[A-Z$`])
+    | (?:\d+(?:\.\d+)*|[a-z])[.)](?=\s+[A-Z$`]) | \((?:[ivx]{{1,4}}|[a-h]|\d\d?)\)(?=\s+[\w$`|])
+    | (?<=\.)\s*[—–](?=\s) | \d+(?:\.\d+)+(?=\s+[A-Z][a-z]) | \[\d+\s+(?:marks?|points?|pts)\][.:]?
+    | (?:Q|Question|Sheet|Homework|HW|Ex\.?|[Nn]o\.|Part|Step)\s*\d+(?:\.\d+)*[a-z]?[.:,]?(?=\s)
     | [A-Za-z][a-z]+(?:[A-Z][a-z]+|\d+[a-z]*)+\.(?=\s)
     | (?P<titled>(?:{_NAME})?\b(?i:{_TITLES})(?:\s+(?:of|for)\s+{_NAME})?)
       (?:\s*\([^()$`]*\))?\s*(?::|\.(?=\s+\S))
+    | (?P<word>[A-Z][a-z]{{3,}}(?:\s\d+)?)\.(?=\s+\S) | §\s*\d+[,.]?
     | (?P<property>[A-Z][a-z]+(?:ity|ness|ence|ion|try)\s+of\s+{_NAME}
       |[A-Z][\w'’]*(?:[-– ][A-Z][\w'’]*){{0,3}})\s*:
     )""",
@@ -32,7 +35,7 @@ _LABEL = re.compile(
 )
 _MEANINGFUL = re.compile(
     r"\b(?:not|no|non|false|wrong|incorrect|fails?|counterexample|disproved?|refuted?"
-    r"|todo|fixme|hypothesis|assumption|assume|suppose|let|if|when|for all|for every|every"
+    r"|définition|definition|todo|fixme|hypothesis|assumption|assume|suppose|let|if|when|for all|for every|every"
     r"|prove|show|is|are|satisfies|consider|given|modulo|mod|in|only"
     r"|faux|fausse|pas|si|soit|soient|supposons|pour|tout|est|sont|hypothèse|contre-exemple"
     r"|falskt|falsk|inte|om|låt|antag|anta|för|alla|är|antagande|motexempel)\b",

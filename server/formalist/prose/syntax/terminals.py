@@ -13,7 +13,9 @@ from formalist.statement.source import Span
 from formalist.statement.terms import App, Call, Num, Term, Var, Verbatim, joined, operands
 from formalist.statement.types import NUMBERS
 
-TERMINALS = frozenset(["<value>", "<formula>", "<symbol>", "<bounded>", "<numbers>", "<numeral>", "<arrow>"])
+TERMINALS = frozenset(
+    ["<value>", "<formula>", "<symbol>", "<bounded>", "<numbers>", "<numeral>", "<arrow>", "<bracketed>"]
+)
 _DECLARING = frozenset(
     [
         "is_a",
@@ -63,6 +65,8 @@ def classify(item: Word | Run, prose: str, names: Names, predicates: Container[s
         term = joined("and", map(_native, operands("and", term)))
     elif code and keys == {"<value>"}:
         term = _native(term)
+    if "<bounded>" in keys and written.startswith("(") and written.endswith(")") and written.count("(") == 1:
+        keys.add("<bracketed>")
     return Token(frozenset([*keys, *as_word]), item.span, replace(term, span=term.span or item.span))
 
 

@@ -150,7 +150,7 @@ def _holds_formula(items: Sequence[Word | _Piece], index: int, binding: bool) ->
         return texts[0] in _INFIX
     if item.symbol.text == ":" and index and isinstance(items[index - 1], _Piece):
         return bool(item.delimited) or binding or texts[0] in NUMBER_SETS or texts[-1] == "→"
-    return binding and item.symbol.text == ","
+    return binding and item.symbol.text in (",", ".")
 
 
 def _as_word(item: Word | _Piece) -> Word:
@@ -203,6 +203,9 @@ def _trimmed(token: Word | Run) -> Iterator[Word | Run]:
         yield token
         return
     found, depth = token.symbols, 0
+    if [symbol.text for symbol in found] == ["…"]:
+        yield Word("…", token.span)
+        return
     texts = [symbol.text for symbol in found]
     modulus = next(
         (i for i, text in enumerate(texts) if text == "pmod" or texts[i : i + 2] == ["(", "mod"]), 0
@@ -213,11 +216,16 @@ def _trimmed(token: Word | Run) -> Iterator[Word | Run]:
         yield from (replace(token, symbols=found[:modulus]), Word("modulo", found[modulus].span))
         yield from [replace(token, symbols=rest)] * bool(rest)
         return
+    if token.notation != "code" and (opening := _side_condition(found)):
+        yield from _trimmed(replace(token, symbols=found[:opening]))
+        yield from (Word("(", found[opening].span), replace(token, symbols=found[opening + 1 : -1]))
+        yield Word(")", found[-1].span)
+        return
     for index, symbol in enumerate(found):
         depth += (symbol.text in _OPENING) - (symbol.text in _CLOSING)
         at_edge = symbol.text in _CONNECTIVES and index in (0, len(found) - 1)
         before = found[index - 1].text if index else ""
-        bodiless = not index and not any(s.text in ",:(" or s.text in _BINDERS for s in found[1:])
+        bodiless = not index and not any(s.text in ",:.(" or s.text in _BINDERS for s in found[1:])
         trailing = index and before not in _INFIX | _PREFIX and found[0].text not in _BINDERS
         if at_edge or (symbol.text in ("∀", "∃") and not depth and (bodiless or trailing)):
             yield from _trimmed(replace(token, symbols=found[:index])) if index else ()
@@ -225,3 +233,16 @@ def _trimmed(token: Word | Run) -> Iterator[Word | Run]:
             yield from _trimmed(replace(token, symbols=found[index + 1 :])) if found[index + 1 :] else ()
             return
     yield token
+
+
+def _side_condition(found: Sequence[Symbol]) -> int | None:
+    """Where the bracket of "x² ≥ 0 (x ∈ ℝ)" opens."""
+    opening = max((index for index, symbol in enumerate(found) if symbol.text == "("), default=None)
+    if opening is None or found[-1].text != ")" or not found[opening].spaced:
+        return None
+    inside = [symbol.text for symbol in found[opening + 1 : -1]]
+    follows_claim = (
+        opening and found[opening - 1].text not in _INFIX | _PREFIX and found[0].text not in _BINDERS
+    )
+    is_condition = not RELATIONS.isdisjoint(set(inside) - {"|"}) and not {")", ","} & set(inside)
+    return opening if is_condition and follows_claim else None
