@@ -32,7 +32,7 @@ class Remark(Entry):
     unless: tuple[str, ...] = ()
     """It does not apply to a statement that mentions one of these."""
     certain: bool = False
-    """It is a warning in an unproved statement, and not a hint."""
+    """It is a warning, and not a hint. A proved theorem gets neither."""
     message: str
 
 

@@ -79,7 +79,7 @@ def _hides_variables(claim: Term) -> bool:
 
 
 def _refutation(problem: Problem, claim: Term, fuel: int) -> Witness | None:
-    """Let the claim's denial steer the search: `¬ ∃ x, …` has a variable to show, and `a ≠ b` can be solved."""
+    """Let the denial steer the search: `¬ ∃ x, …` has a variable to show, and `a ≠ b` can be solved."""
     denial = problem.requiring(negated(claim))
     values = next(Evaluator(fuel).examples(denial), None)
     return None if values is None else witness(denial.variables, values)

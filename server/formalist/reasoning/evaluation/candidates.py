@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
 
+from formalist.reasoning.evaluation.definitions import Compile, definitions
 from formalist.reasoning.evaluation.domains import Domain, as_domain, with_exceptions
-from formalist.reasoning.evaluation.logic import Problem
+from formalist.reasoning.evaluation.linear import forced, is_linear
 from formalist.reasoning.evaluation.operations import ratio
 from formalist.reasoning.evaluation.values import Code, Value, Values, is_rational
-from formalist.statement.terms import App, Bind, Call, Cast, Num, Term, Var, free_names, subterms
+from formalist.statement.terms import App, Call, Cast, Num, Term, Var, free_names, subterms
 from formalist.statement.tree import Variable
 from formalist.statement.types import COMPLEX, INT, NAT, NUMBERS
 
@@ -18,20 +18,13 @@ _FIRST_SAMPLES = 6
 """So many of a type's own samples come before the numerals of the statement."""
 
 
-@dataclass(frozen=True)
-class Definition:
-    fact: Term
-    value: Term
-    unique: bool = True
-
-
 class Candidates:
     def __init__(self, variable: Variable, facts: Sequence[Term], unset: Set[str]) -> None:
         """`unset` names the variables that have no value yet, this one among them."""
         self.name, self.type, self._unset, self._facts = variable.name, variable.type, unset, facts
-        self.definitions = [found for fact in facts if (found := self._definition(fact))]
-        self.definition = next((found for found in self.definitions if self._is_known(found.value)), None)
-        self._equations: list[tuple[Term, Term]] = []
+        self._definitions = list(definitions(variable, facts))
+        self.definition = next((each for each in self._definitions if unset.isdisjoint(each.needs)), None)
+        self._equations: list[App] = []
         self._collections: list[Term] = []
         self._lows: list[Term] = []
         self._highs: list[Term] = []
@@ -39,48 +32,27 @@ class Candidates:
         self._points: list[tuple[Term, Term]] = []
         for fact in facts:
             self._note(fact)
+        # With the variable last, if the equations may suffice to fix it.
+        self._unknowns = self._solvable()
 
     @property
     def breadth(self) -> int:
         """The variable with the least goes first. One that others will define waits for them."""
-        if self.definition or self._equations:
+        if self.definition or self._unknowns:
             return 0 if self.definition else 1
         if self._collections or (self.type in (NAT, INT) and (self._highs or self._multiples)):
             return 2 if self.type != INT or self._lows or self._multiples else 3
-        return 4 if self.definitions else 3
+        return 4 if self._definitions else 3
 
     def _is_known(self, term: Term) -> bool:
         return self._unset.isdisjoint(free_names(term))
 
-    def _definition(self, fact: Term) -> Definition | None:
-        """From `x = …`, `∀ a, … → f a = …` or `∀ a, a ∈ s ↔ …`."""
-        inner = Problem({self.name, *free_names(fact)})
-        claim = inner.assume(fact)
-        if not isinstance(claim, App) or claim.concept not in ("eq", "iff"):
-            return None
-        names = [variable.name for variable in inner.variables]
-        for left, value in (claim.args, claim.args[::-1]):
-            match left:
-                case Var(self.name) if not names:
-                    binder, args = "lambda", []
-                case Call(Var(self.name), arguments):
-                    binder, args = "lambda", list(arguments)
-                case App("member", (element, Var(self.name))):
-                    binder, args = "set", [element]
-                case _:
-                    continue
-            if [arg.name if isinstance(arg, Var) else None for arg in args] != names:
-                continue
-            if self.name in free_names(value):
-                continue
-            for variable in reversed(inner.variables):
-                value = (
-                    Bind("set", variable.name, variable.type, value, type=self.type)
-                    if binder == "set"
-                    else Bind("lambda", variable.name, variable.type, value)
-                )
-            return Definition(fact, value, unique=not inner.facts)
-        return None
+    def _solvable(self) -> list[str]:
+        involved = [self._unset & set(free_names(equation)) for equation in self._equations]
+        others = sorted({name for names in involved for name in names} - {self.name})
+        mine = any(self.name in names for names in involved)
+        enough = {self.name} in involved or len(involved) > len(others)
+        return [*others, self.name] if mine and enough else []
 
     def _note(self, fact: Term) -> None:
         match fact:
@@ -97,8 +69,7 @@ class Candidates:
             case App("eq", (a, b)):
                 self._note_order(a, b)
                 self._note_order(b, a)
-                alone = self._unset & set(free_names(fact)) == {self.name}
-                self._equations += [(a, b)] * (alone and self._is_linear(a) and self._is_linear(b))
+                self._equations += [fact] * (is_linear(a, self._unset) and is_linear(b, self._unset))
 
     def _note_order(self, smaller: Term, larger: Term) -> None:
         if self.type == COMPLEX or smaller.type == COMPLEX:
@@ -129,29 +100,15 @@ class Candidates:
                 return grows(a)
         return self._is_variable(term)
 
-    def _is_linear(self, term: Term) -> bool:
-        linear, known = self._is_linear, self._is_known
-        match term:
-            case _ if known(term) or isinstance(term, Var):
-                return True
-            case Cast(value) | App("neg", (value,)):
-                return linear(value)
-            case App("add" | "sub" as concept, (a, b)) if concept == "add" or term.type != NAT:
-                return linear(a) and linear(b)
-            case App("mul", (a, b)):
-                return (known(a) and linear(b)) or (linear(a) and known(b))
-            case App("div", (a, b)) if term.type not in (NAT, INT):
-                return linear(a) and known(b)
-        return False
-
-    def compiled(self, compile: Callable[[Term], Code]) -> Callable[[Values], tuple[Iterable[Value], bool]]:
-        """Gives the values, and whether no others can satisfy the facts. Only a definition is not rechecked."""
+    def compiled(self, compile: Compile) -> Callable[[Values], tuple[Iterable[Value], bool]]:
+        """Gives the values, and whether they are all. Only a definition is not checked afterwards."""
         if self.definition:
-            defined, unique = compile(self.definition.value), self.definition.unique
+            defined, unique = self.definition.compiled(compile), self.definition.unique
             return lambda values: (self._of_my_type([defined(values)]), unique)
         type = compile(self.type)
         equations, points = (
-            [(compile(a), compile(b)) for a, b in pairs] for pairs in (self._equations, self._points)
+            [(compile(a), compile(b)) for a, b in pairs]
+            for pairs in ([each.args for each in self._equations if self._unknowns], self._points)
         )
         collections, lows, highs, multiples = (
             list(map(compile, terms))
@@ -160,12 +117,8 @@ class Candidates:
         landmarks = self._landmarks()
 
         def candidates(values: Values) -> tuple[Iterable[Value], bool]:
-            for left, right in equations:
-                at_0, at_1 = (
-                    left(trial) - right(trial) for trial in ({**values, self.name: x} for x in (0, 1))
-                )
-                if is_rational(at_0) and is_rational(at_1) and at_0 != at_1:
-                    return self._of_my_type([ratio(at_0, at_0 - at_1)]), True
+            if equations and (only := forced(equations, self._unknowns, values)) is not None:
+                return self._of_my_type([only]), True
             for elements in _computable(collections, values):
                 if isinstance(elements, tuple | frozenset):
                     return elements, True

@@ -27,12 +27,15 @@ from formalist.reasoning.evaluation.values import (
     finite,
     truth,
     unknown,
+    weight,
 )
 from formalist.statement.terms import App, Bind, Call, Cast, Const, Num, Term, Var, app, free_names
 from formalist.statement.types import COMPLEX, INT, NAT, NUMBERS, list_of
 
 _PATIENCE = 40
 """How many values an inner quantifier tries when it cannot try them all."""
+_CALL = 0.25
+"""The fuel for one call of a function. Lighter work is free."""
 
 
 class Evaluator:
@@ -64,7 +67,7 @@ class Evaluator:
             case Cast(Term(type=Const("Fin")) as value) if term.type in NUMBERS:
                 return self.compile(value)
             case Call(function, args):
-                return self._applied(_call, (function, *args))
+                return self._applied(_call, (function, *args), _CALL)
             case Bind():
                 return self._binding(term)
             case Const("ite", (condition, then, otherwise)):
@@ -113,13 +116,13 @@ class Evaluator:
         known = operation(term)
         return self._applied(known, term.args) if known else unknown
 
-    def _applied(self, known: Operation, args: Sequence[Term]) -> Code:
+    def _applied(self, known: Operation, args: Sequence[Term], fee: float = 0) -> Code:
         codes, fuel = list(map(self.compile, args)), self.fuel
 
         def run(values: Values) -> Value:
             result = known(*[code(values) for code in codes])
-            if isinstance(result, tuple | frozenset):
-                fuel.spend(len(result) // 4)
+            if (cost := fee + weight(result)) >= _CALL:
+                fuel.spend(cost)
             return result
 
         return run

@@ -9,12 +9,11 @@ from itertools import pairwise
 
 from formalist.reasoning.evaluation import complexes, reals
 from formalist.reasoning.evaluation.values import (
-    MOST_BITS,
     MOST_ELEMENTS,
     Comprehension,
     Function,
     Value,
-    bits,
+    capped,
     finite,
     is_rational,
     natural,
@@ -26,7 +25,7 @@ from formalist.statement.types import COMPLEX, INT, NAT, NUMBERS
 
 Operation = Callable[..., Value]
 
-_MOST_FACTORED = 10**8
+_LARGEST_TRIAL_DIVISOR = 2000
 _MOST_STEPS = 1000
 
 
@@ -41,6 +40,8 @@ def operation(term: App) -> Operation | None:
         return None
     if concept in _ON_ORDERED_NUMBERS and operand == COMPLEX:
         return None
+    if concept == "prime" and operand == INT:
+        return lambda n: _is_prime(abs(n))
     if concept == "sub" and term.type == NAT:
         return lambda a, b: max(a - b, 0)
     if concept == "div" and term.type in (NAT, INT):
@@ -62,8 +63,15 @@ def ratio(a: Value, b: Value) -> Value:
 
 
 def divisors(n: Value) -> frozenset[int]:
-    n = natural(n, _MOST_FACTORED)
+    n = natural(n, _LARGEST_TRIAL_DIVISOR**2)
     return frozenset(d for low in range(1, math.isqrt(n) + 1) if n % low == 0 for d in (low, n // low))
+
+
+def _is_prime(n: Value) -> bool:
+    root = math.isqrt(natural(n, 2**256))
+    if n < 2 or any(n % d == 0 for d in range(2, min(root, _LARGEST_TRIAL_DIVISOR) + 1)):
+        return False
+    return root <= _LARGEST_TRIAL_DIVISOR or unknown()
 
 
 def digits(base: Value, n: Value) -> tuple[int, ...]:
@@ -80,15 +88,11 @@ def interval(start: Value, stop: Value) -> range:
 
 
 def total(numbers: Iterable[Value]) -> Value:
-    return reduce(lambda a, b: _small(a + b), numbers, 0)
+    return reduce(lambda a, b: capped(a + b), numbers, 0)
 
 
 def product(numbers: Iterable[Value]) -> Value:
-    return reduce(lambda a, b: _small(a * b), numbers, 1)
-
-
-def _small(number: Value) -> Value:
-    return unknown() if is_rational(number) and bits(number) > MOST_BITS else number
+    return reduce(lambda a, b: capped(a * b), numbers, 1)
 
 
 def _fibonacci(n: Value) -> int:
@@ -116,7 +120,7 @@ _ON_WHOLE_NUMBERS: dict[str, Operation] = {
     "congruent": lambda a, b, modulus: remainder(a, modulus) == remainder(b, modulus),
     "even": lambda n: whole(n) % 2 == 0,
     "odd": lambda n: whole(n) % 2 == 1,
-    "prime": lambda n: len(divisors(abs(n))) == 2,
+    "prime": _is_prime,
     "coprime": lambda a, b: math.gcd(whole(a), whole(b)) == 1,
     "is_square": lambda n: n >= 0 and math.isqrt(whole(n)) ** 2 == n,
     "gcd": lambda a, b: math.gcd(whole(a), whole(b)),

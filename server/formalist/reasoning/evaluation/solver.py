@@ -6,9 +6,10 @@ from heapq import heappop, heappush
 from itertools import count
 
 from formalist.reasoning.evaluation.candidates import Candidates
+from formalist.reasoning.evaluation.definitions import Compile
 from formalist.reasoning.evaluation.logic import Problem
 from formalist.reasoning.evaluation.values import Code, Unknown, Value, Values, every
-from formalist.statement.terms import Term, free_names
+from formalist.statement.terms import free_names
 
 _DONE = object()
 
@@ -17,9 +18,9 @@ _DONE = object()
 class Fuel:
     """Work is counted, not timed, so that a search gives the same answer on every machine."""
 
-    left: int
+    left: float
 
-    def spend(self, amount: int = 1) -> None:
+    def spend(self, amount: float = 1) -> None:
         self.left -= amount
         if self.left < 0:
             raise Unknown
@@ -35,7 +36,7 @@ class _Step:
 class Solver:
     """Gives the variables their values one by one, and checks each fact as soon as it can be."""
 
-    def __init__(self, problem: Problem, compile: Callable[[Term], Code], fuel: Fuel) -> None:
+    def __init__(self, problem: Problem, compile: Compile, fuel: Fuel) -> None:
         self._fuel = fuel
         waiting, facts = list(problem.variables), list(problem.facts)
         unset = {variable.name for variable in waiting}

@@ -87,6 +87,18 @@ def bits(number: int | Fraction) -> int:
     return max(number.numerator.bit_length(), number.denominator.bit_length())
 
 
+def weight(value: Value) -> float:
+    """About how much work it took to make, where trying one small case is 1."""
+    kind = type(value)
+    return (
+        len(value) / 4 if kind in (tuple, frozenset) else bits(value) / 500 if kind in (int, Fraction) else 0
+    )
+
+
+def capped(number: Value) -> Value:
+    return unknown() if is_rational(number) and bits(number) > MOST_BITS else number
+
+
 def whole(value: Value) -> int:
     return int(value) if is_rational(value) and value.denominator == 1 else unknown()
 

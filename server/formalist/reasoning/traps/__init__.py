@@ -74,7 +74,10 @@ async def find(
 
 def suspected(subject: Subject) -> list[Finding]:
     """All that needs no prover."""
-    return [finding for check in _CHECKS for finding in check(subject)]
+    try:
+        return [finding for check in _CHECKS for finding in check(subject)]
+    except RecursionError:
+        return [Finding("no-counterexample", "hint", None, "This is nested too deeply to be checked.")]
 
 
 async def _subject(inspector: Inspector, document: Document, declaration: Elaborated) -> Subject:
@@ -95,9 +98,15 @@ async def _confirmed(
     kept: list[Finding] = []
     for finding in findings:
         stands = bool(next(answers)) == bool(finding.provided) if finding.unless or finding.provided else True
-        if stands and not (finding.code in _VERDICTS and any(each.code in _VERDICTS for each in kept)):
+        if stands and not any(_repeats(finding, earlier) for earlier in kept):
             kept.append(finding)
     return kept
+
+
+def _repeats(finding: Finding, earlier: Finding) -> bool:
+    if finding.code in _VERDICTS:
+        return earlier.code in _VERDICTS
+    return finding.code == earlier.code and finding.unless is not None
 
 
 async def _fixes(

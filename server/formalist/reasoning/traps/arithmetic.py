@@ -26,7 +26,7 @@ def refutes(facts: Sequence[Term]) -> bool:
                 return at_most(a, b, known) and at_most(b, a, known)
         return False
 
-    return at_most(Num("1"), Num("0"), known, thorough=True) or any(map(is_denied, usable))
+    return at_most(Num("1"), Num("0"), known) or any(map(is_denied, usable))
 
 
 def proves(facts: Sequence[Term], goal: Term) -> bool:
@@ -52,12 +52,16 @@ def _with_monus(term: Term) -> Term:
 
 
 def _bounds(term: Term) -> Iterator[Term]:
-    zero = Num("0", type=term.type)
+    zero, one = Num("0", type=term.type), Num("1", type=term.type)
     match term:
         case App("monus", (a, b)):
             yield from (app("le", term, a), app("le", a, app("add", term, b)))
         case App("mod", (_, Num(digits) as modulus)) if term.type in (NAT, INT) and digits != "0":
             yield from (app("le", zero, term), app("lt", term, modulus))
+        case App("factorial"):
+            yield app("le", one, term)
+        case App("pow", (Num(base), _)) if term.type == NAT and int(base) > 0:
+            yield app("le", one, term)
         case App("abs" | "sqrt" | "modulus" | "exp") if term.type in NUMBERS:
             yield app("le", zero, term)
         case App("pow", (_, Num("2" | "4"))) if term.type in NUMBERS and term.type != COMPLEX:

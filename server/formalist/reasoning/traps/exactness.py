@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from formalist.reasoning.traps.findings import head
 from formalist.reasoning.traps.sites import TRUNCATION
 from formalist.statement.terms import App, Bind, Cast, Num, Term, map_children, subterms
 from formalist.statement.types import INT, NAT, RAT, REAL, function, widest
@@ -18,9 +19,9 @@ def exact(term: Term, code: str) -> Term:
     return changed
 
 
-def widened(atom: Term, operation: App) -> Term | None:
+def widened(atom: Term, operation: Term) -> Term | None:
     """The atom with casts placed so that the operation is exact, if casts can do that."""
-    wide = INT if operation.concept == "sub" else RAT
+    wide = INT if head(operation) == "sub" else RAT
 
     def holds(term: Term) -> bool:
         return any(part is operation for part in subterms(term))

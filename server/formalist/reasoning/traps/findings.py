@@ -47,8 +47,12 @@ class Subject:
 
     @property
     def is_open(self) -> bool:
-        """An assertion that has no proof yet. A proof has met the library's conventions, and may rely on them."""
+        """An assertion with no proof yet. A proof has met the library's conventions, and may use them."""
         return self.is_theorem and not self.declaration.proved and not self.declaration.asks
+
+    @property
+    def is_refuted(self) -> bool:
+        return self.is_open and self.search.counterexample is not None
 
     @cached_property
     def search(self) -> Search:

@@ -51,7 +51,7 @@ def _existential(subject: Subject, whole: Bind) -> Iterator[Finding]:
                 "binder-scope",
                 "warning",
                 span,
-                f"The quantifier covers the whole equivalence, though only its left side mentions `{whole.name}`. "
+                f"The quantifier covers the whole equivalence, though its right side has no `{whole.name}`. "
                 "So one value for which the two sides agree is enough.",
                 Rewrite("End the quantifier at the left side", whole.span, app("iff", over(left), right)),
             )

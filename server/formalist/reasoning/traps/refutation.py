@@ -8,8 +8,9 @@ from formalist.reasoning.counterexamples import Witness, search, witness
 from formalist.reasoning.evaluation.evaluator import Evaluator
 from formalist.reasoning.evaluation.logic import Problem, negated
 from formalist.reasoning.evaluation.values import Value, is_rational
-from formalist.reasoning.traps.findings import Finding, Rewrite, Subject
-from formalist.statement.terms import App, Num, Term, Var, app, joined, substitute
+from formalist.reasoning.traps.arithmetic import refutes
+from formalist.reasoning.traps.findings import Finding, Rewrite, Subject, head
+from formalist.statement.terms import App, Num, Term, Var, app, joined, substitute, subterms
 from formalist.statement.tree import Conclusion, Premise, Statement
 from formalist.statement.types import INT, NAT, NUMBERS, list_of
 
@@ -17,7 +18,9 @@ _MOST_REPAIRS = 6
 _FEWEST_CASES = 3
 """A change that leaves fewer cases than this has removed the claim, not the mistake."""
 _MOST_INSTANCES = 8
-_WRITABLE = (NAT, INT, list_of(NAT), list_of(INT))
+_MOST_CANDIDATES = 100
+_FUEL = 2000
+_WRITABLE = (*NUMBERS, list_of(NAT), list_of(INT))
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +38,7 @@ def counterexamples(subject: Subject) -> Iterator[Finding]:
     if result.counterexample:
         yield _refuted(subject, result.counterexample)
         return
-    if result.cases == 0 and subject.declaration.own:
+    if not result.exhaustive:
         yield from _instances(subject)
     if result.cases == 0:
         message = "No case could be tested, so nothing is known of counterexamples."
@@ -67,7 +70,8 @@ def _repairs(subject: Subject, found: Witness) -> Iterator[_Repair]:
         for words, bound in _bounds(Var(variable.name, type=variable.type), found.values.get(variable.name)):
             bounded = replace(statement, context=(*statement.context, Premise(bound)))
             yield _Repair("missing-bound", words, bounded, subject.assuming(f"Assume {words}", bound))
-    for clause in (*statement.conclusions, *statement.premises):
+    clauses: list[Premise | Conclusion] = [*statement.conclusions, *statement.premises]
+    for clause in clauses:
         for words, term in _variants(clause):
             context = tuple(Premise(term) if each is clause else each for each in statement.context)
             claims = tuple(Conclusion(term) if each is clause else each for each in statement.conclusions)
@@ -79,7 +83,9 @@ def _repairs(subject: Subject, found: Witness) -> Iterator[_Repair]:
 
 def _bounds(x: Var, value: Value) -> Iterator[tuple[str, Term]]:
     if x.type == NAT and value in (0, 1):
-        yield from ((f"{low} < {x.name}", app("lt", Num(str(low), type=NAT), x)) for low in range(value, 2))
+        yield from (
+            (f"{low} < {x.name}", app("lt", Num(str(low), type=NAT), x)) for low in range(int(value), 2)
+        )
     elif x.type in NUMBERS and is_rational(value) and value == 0:
         yield f"{x.name} ≠ 0", app("ne", x, Num("0", type=x.type))
     elif isinstance(x.type, App) and x.type.concept == "list" and value == ():
@@ -101,19 +107,32 @@ def _variants(clause: Premise | Conclusion) -> Iterator[tuple[str, Term]]:
 
 
 def _instances(subject: Subject) -> Iterator[Finding]:
-    """Only the prover can compute a recursive definition, so it is asked to refute the smallest instances."""
+    """The smallest cases that evaluation left open may still be refuted by a proof.
+
+    Linear arithmetic sees that no `y` has `y ^ 2 = -1`, and the prover can compute a recursive definition.
+    """
     problem = Problem()
     claim = problem.assume(subject.statement.as_term())
     if any(variable.type not in _WRITABLE for variable in problem.variables):
         return
     denial = joined("and", [*problem.facts, negated(claim)])
-    evaluator = Evaluator(100 * _MOST_INSTANCES)
-    candidates = evaluator.examples(Problem(problem.taken, problem.variables))
-    possible = (values for values in candidates if evaluator.truth(denial, values) is None)
-    for values in islice(possible, _MOST_INSTANCES):
+    computes = any(head(part) in subject.declaration.own for part in subterms(denial))
+    evaluator = Evaluator(_FUEL)
+    candidates = evaluator.examples(Problem(problem.taken, problem.variables) if computes else problem)
+    small = (
+        values for values in islice(candidates, _MOST_CANDIDATES) if all(map(_is_whole, values.values()))
+    )
+    for values in islice((each for each in small if evaluator.truth(denial, each) is None), _MOST_INSTANCES):
         literals = {each.name: _literal(values[each.name], each.type) for each in problem.variables}
-        goal = Statement((), (Conclusion(substitute(denial, literals)),))
-        yield replace(_falsity(subject, witness(problem.variables, values)), provided=goal)
+        finding = _falsity(subject, witness(problem.variables, values))
+        if computes:
+            yield replace(finding, provided=Statement((), (Conclusion(substitute(denial, literals)),)))
+        elif refutes(Problem(problem.taken).requiring(substitute(claim, literals)).facts):
+            yield finding
+
+
+def _is_whole(value: Value) -> bool:
+    return all(map(_is_whole, value)) if isinstance(value, tuple) else is_rational(value) and value % 1 == 0
 
 
 def _literal(value: Value, type: Term) -> Term:

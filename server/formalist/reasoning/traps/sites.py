@@ -1,4 +1,4 @@
-"""The operations of a declaration that have a side condition, each with all that is assumed where it stands."""
+"""The operations that have a side condition, each with all that is assumed where it stands."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ from formalist.statement.terms import (
     substitute,
     subterms,
 )
-from formalist.statement.tree import Conclusion, LocalDefinition, Premise, Statement, Variable
+from formalist.statement.tree import Assumption, Conclusion, LocalDefinition, Premise, Statement, Variable
 from formalist.statement.types import INT, NAT, NUMBERS
 
 TRUNCATION, ROUNDING = "truncated-subtraction", "rounded-division"
@@ -31,15 +31,18 @@ class Hazard:
     code: str
     condition: Term
     """When it holds, the operation means what a mathematician means."""
-    action: str = ""
+    action: str
+    """What it does otherwise."""
+    noun: str = "an operation here"
 
 
 def hazards(term: Term) -> Iterator[Hazard]:
     match term:
         case App("sub", (a, b)) if term.type == NAT:
-            yield Hazard(TRUNCATION, app("le", b, a))
+            yield Hazard(TRUNCATION, app("le", b, a), "is cut off at 0", "a subtraction here")
         case App("div", (a, b)) if term.type in (NAT, INT):
-            yield Hazard(ROUNDING, app("or", app("divides", b, a), app("eq", b, Num("0", type=b.type))))
+            even = app("or", app("divides", b, a), app("eq", b, Num("0", type=b.type)))
+            yield Hazard(ROUNDING, even, "rounds", "a division here")
     for partial in pitfalls().partial:
         if head(term) in partial.names and len(args := children(term)) >= partial.argument:
             value = args[partial.argument - 1]
@@ -99,7 +102,7 @@ class Site:
 def inlined(statement: Statement) -> Statement:
     """Without local definitions."""
     values: dict[str, Term] = {}
-    context = []
+    context: list[Assumption] = []
     for clause in statement.context:
         if isinstance(clause, LocalDefinition):
             values[clause.name] = substitute(clause.term, values)
@@ -114,7 +117,8 @@ def inlined(statement: Statement) -> Statement:
 def sites(subject: Subject) -> Iterator[Site]:
     statement, value = inlined(subject.statement), subject.declaration.value
     bodies = [Conclusion(value, span=value.span)] if value and not subject.is_theorem else []
-    for clause in (*statement.premises, *statement.conclusions, *bodies):
+    clauses: list[Premise | Conclusion] = [*statement.premises, *statement.conclusions, *bodies]
+    for clause in clauses:
         if any(next(hazards(part), None) for part in subterms(clause.term)):
             others = Problem({variable.name for variable in statement.variables}, statement.variables)
             for other in statement.context:

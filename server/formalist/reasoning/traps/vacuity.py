@@ -8,10 +8,11 @@ from formalist.reasoning.counterexamples import search
 from formalist.reasoning.evaluation.evaluator import Evaluator
 from formalist.reasoning.evaluation.logic import Problem, negated
 from formalist.reasoning.traps.arithmetic import refutes
-from formalist.reasoning.traps.findings import Finding, Subject
+from formalist.reasoning.traps.findings import Finding, Subject, head
 from formalist.statement.terms import (
     App,
     Bind,
+    Cast,
     Num,
     Term,
     Var,
@@ -31,7 +32,7 @@ _FUEL = 300
 
 
 def contradictory_premises(statement: Statement) -> list[Premise]:
-    """Premises that are proved not to hold together, or none. A statement that concludes `False` means that."""
+    """Premises that are proved not to hold together. There are none to report if the claim is `False`."""
     if statement.claim == _FALSE.term or not statement.premises:
         return []
     absurd = replace(statement, conclusions=(_FALSE,))
@@ -133,7 +134,7 @@ def _consequences(premise: Term) -> Iterator[Term]:
     """Its parts, and what it says of 0 and 1 if it speaks of all numbers."""
     for part in operands("and", premise):
         if not (isinstance(part, Bind) and part.binder == "forall"):
-            yield part if free_names(part) else _folded(part)
+            yield _folded(part) if head(part) == "irrational" or not free_names(part) else part
             continue
         inner = Problem(set(free_names(part)))
         claim = inner.assume(part)
@@ -145,7 +146,10 @@ def _consequences(premise: Term) -> Iterator[Term]:
 
 
 def _folded(term: Term) -> Term:
-    """With closed parts replaced by their values."""
+    """With the parts that have the same value in every case replaced by that."""
+    match term:
+        case App("irrational", (Cast(),)):
+            return _FALSE.term
     if not free_names(term):
         with suppress(ArithmeticError):
             value = Evaluator(_FUEL).compile(term)({})
