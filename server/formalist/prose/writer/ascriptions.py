@@ -37,12 +37,19 @@ class Ascriptions:
             return self._ascribed(term)
         match term := _exact(term):
             case Cast(value):
-                return self._ascribed(value) if _takes_any_type(value) else self.shown(value)
+                return self._ascribed(value) if takes_any_type(value) else self.shown(value)
             case App("pow", (base, exponent)):
                 plain = exponent.type == REAL and _is_fraction(exponent)
                 return replace(term, args=(self.shown(base, True), self.shown(exponent, plain)))
-            case App("sum" | "product", (indices, summand)):
-                return replace(term, args=(self.shown(indices), self.shown(summand, True)))
+            case App("sum" | "product", (indices, Bind() as summand)):
+                summand = replace(summand, body=self.shown(summand.body, True))
+                return replace(term, args=(self.shown(indices), summand))
+            case App("modulus" | "complex_exp"):
+                return map_children(
+                    term, self.shown
+                )  # Only a complex argument tells them from the real ones.
+            case Bind("lambda", name, _, Cast(Var(result)) as body) if result == name:
+                return replace(term, body=self.shown(body))
             case App(concept, args) if signature := self._signature(term):
                 fixed = concept in _ARITHMETIC or (expected and concept not in ("mod", "quotient"))
                 return replace(term, args=self._arguments(args, *signature, fixed))
@@ -112,7 +119,7 @@ def _exact(term: Term) -> Term:
     return term
 
 
-def _takes_any_type(term: Term) -> bool:
+def takes_any_type(term: Term) -> bool:
     """Inside a wider formula, it would be computed at the wider type."""
     term = _exact(term)
     return isinstance(term, Num | Cast) or (isinstance(term, App) and term.concept in _ARITHMETIC)

@@ -13,7 +13,7 @@ from formalist.prose.writer.kinds import kind
 from formalist.prose.writer.naming import names_in, with_distinct_names
 from formalist.prose.writer.swedish import Swedish
 from formalist.prose.writer.vocabulary import Vocabulary
-from formalist.prose.writer.voice import CLOSE, OPEN, Agreement, Voice
+from formalist.prose.writer.voice import Agreement, Voice
 from formalist.statement.terms import App, Const, Term, Var, free_names, joined, subterms
 from formalist.statement.tree import (
     Assumption,
@@ -83,9 +83,7 @@ class _Writer:
 
     def text(self, sentences: Sequence[str]) -> str:
         notes = [self.phrase(sign) for sign in _EXPLAINED if sign in self._used]
-        polished = map(self.words.voice.polished, [*sentences, *notes])
-        text = " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in polished)
-        return text.replace(OPEN, "").replace(CLOSE, "")
+        return " ".join(map(self.words.voice.sentence, [*sentences, *notes]))
 
     def context(self, context: Sequence[Assumption]) -> Iterator[str]:
         clauses = [

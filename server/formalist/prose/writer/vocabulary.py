@@ -9,6 +9,7 @@ from functools import lru_cache
 from formalist.lexicon.concepts import Lexicon
 from formalist.prose.formula.definitions import expansion
 from formalist.prose.writer import docstrings
+from formalist.prose.writer.ascriptions import ASCRIBED, takes_any_type
 from formalist.prose.writer.code import Code
 from formalist.prose.writer.plain import NotPlain, Plain
 from formalist.prose.writer.voice import CLOSE, OPEN, Voice
@@ -35,7 +36,11 @@ class Vocabulary:
         return self.plain(term) or OPEN + self._code.quoted(term) + CLOSE
 
     def value(self, term: Term) -> str:
-        return self.plain(term) or self.described(term) or self.formula(term)
+        if text := self.plain(term) or self.described(term):
+            return text
+        # Code takes no type from the words around it.
+        is_open = term.type in NUMBERS[1:] and takes_any_type(term)
+        return self.formula(App(ASCRIBED, (term, term.type)) if is_open and term.type else term)
 
     def described(self, term: Term) -> str | None:
         """ "The image of A under f". Words have no brackets, so only the last part may be in words itself."""

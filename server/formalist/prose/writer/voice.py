@@ -54,6 +54,12 @@ class Voice(ABC):
     def inverts(self, predicate: str) -> bool:
         return False
 
+    def sentence(self, text: str) -> str:
+        pieces = re.split(f"[{OPEN}{CLOSE}]", text)
+        words = self.polished(OPEN.join(pieces[::2]))
+        pieces[::2] = (words[0].upper() + words[1:]).split(OPEN)
+        return "".join(pieces) + "."
+
     def polished(self, sentence: str) -> str:
         """With the changes that neighbouring words make to each other."""
         return sentence
