@@ -44,7 +44,7 @@ WARNINGS = {
     "(x : ℝ) : Real.sqrt x * Real.sqrt x = x": {"outside-domain": "For x = -1", "counterexample": "x = -1"},
     "(x y : ℝ) (h : 0 ≤ x) (k : 0 < y) : Real.log (x * y) = Real.log x + Real.log y": {
         "outside-domain": "x = 0, y = 2",
-        "missing-bound": "x ≠ 0",
+        "counterexample": "x = 0, y = 2",
     },
     "(f : ℝ → ℝ) (h : f x = x) : f 1 = 1": {"auto-bound": "that one value", "counterexample": "x = 0"},
     "(count : ℕ) : cuont + 0 ≥ 0 * count": {"auto-bound": "Did you mean `count`?"},
@@ -52,7 +52,7 @@ WARNINGS = {
     "(n : ℕ) (h : 1 < n) : ∀ n : ℕ, n ≠ 1": {"shadowed-variable": "new variable", "counterexample": "n' = 1"},
     "(n : ℕ) : ∃ p, Nat.Prime p → n < p": {"exists-implies": "`Nat.Prime p` fails"},
     "(n : ℕ) : ∃ k, n = 2 * k ↔ 2 ∣ n": {"binder-scope": "whole equivalence"},
-    "(n : ℕ) : ∑ k ∈ Finset.range n, k + k ≥ 0 * n": {"binder-scope": "The sum ends", "auto-bound": "`k`"},
+    "(k : ℕ) : ∑ k ∈ Finset.range 3, k + k ≥ 3": {"binder-scope": "The sum ends"},
     "(x : ℝ) (h : 0 < x) (k : 1 < 2) (l : x < 0) : x = 1": {"contradictory-premises": "`0 < x` and `x < 0`"},
     "(n : ℕ) (h : n % 2 = 3) : n = 1": {"contradictory-premises": "cannot hold"},
     "(n : ℤ) (h : n % 4 = 0) (k : n % 6 = 1) : n = 1": {"contradictory-premises": "The premises"},
@@ -63,7 +63,7 @@ WARNINGS = {
     "(n : ℕ) : Nat.Prime (n ^ 2 + n + 41)": {"counterexample": "n = 40"},
     "(n : ℕ) : Nat.Prime (2 ^ 2 ^ n + 1)": {"counterexample": "n = 5"},
     "(xs ys : List ℕ) : (xs ++ ys).reverse = xs.reverse ++ ys.reverse": {
-        "counterexample": "xs = [0], ys = [1]"
+        "counterexample": "xs = [1], ys = [0]"
     },
     "(xs : List ℕ) : xs.tail.length < xs.length": {"missing-bound": "With xs ≠ []"},
     "(α : Type) (f : α → α) : Function.Injective f": {"counterexample": "α = {0, 1}, f = (0 ↦ 0, 1 ↦ 0)"},

@@ -53,7 +53,7 @@ _VERDICTS = ("contradictory-premises", "counterexample", "missing-bound", "no-co
 
 
 async def find(
-    inspector: Inspector, document: Document, declarations: Sequence[Elaborated], lexicon: Lexicon
+    inspector: Inspector, document: Document, declarations: Sequence[Elaborated], lexicon: Lexicon | None = None
 ) -> list[Diagnostic]:
     diagnostics = []
     for declaration in declarations:

@@ -64,6 +64,14 @@ class Subject:
         whole, value = self.declaration.statement.as_term(), self.declaration.value
         return [*subterms(whole), *(subterms(value) if value else ())]
 
+    @cached_property
+    def nameable(self) -> set[str]:
+        """The variables of a theorem that a new premise can mention: those that no other shadows."""
+        variables = self.declaration.statement.variables if self.is_theorem else []
+        names = {variable.name for variable in variables}
+        written = [variable.span.of(self.text) if variable.span else variable.name for variable in variables]
+        return {name for name in written if name in names and written.count(name) == 1}
+
     def located(self, *spans: Span | None) -> Span | None:
         """The first that lies in the declaration. What was unfolded stands elsewhere."""
         whole = self.declaration.span

@@ -66,7 +66,7 @@ def _refuted(subject: Subject, found: Witness) -> Finding:
 
 def _repairs(subject: Subject, found: Witness) -> Iterator[_Repair]:
     statement = subject.statement
-    for variable in statement.variables:
+    for variable in (each for each in statement.variables if each.name in subject.nameable):
         for words, bound in _bounds(Var(variable.name, type=variable.type), found.values.get(variable.name)):
             bounded = replace(statement, context=(*statement.context, Premise(bound)))
             yield _Repair("missing-bound", words, bounded, subject.assuming(f"Assume {words}", bound))

@@ -64,8 +64,7 @@ class Trial:
 
     def _assumption(self) -> Rewrite | None:
         names = free_names(self.hazard.condition)
-        stated = {variable.name for variable in self.subject.declaration.statement.variables}
-        if self.subject.is_theorem and names and stated.issuperset(names) and self.hazard.code != ROUNDING:
+        if names and self.subject.nameable.issuperset(names) and self.hazard.code != ROUNDING:
             return self.subject.assuming("Assume that this does not happen", self.hazard.condition)
         return None
 
