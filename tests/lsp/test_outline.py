@@ -1,5 +1,6 @@
 """Decomposing, correcting one clause, and inserting the result, with no model."""
 
+import asyncio
 from pathlib import Path
 
 import pytest
@@ -64,4 +65,6 @@ async def test_an_editor_that_can_show_a_file_gets_the_outline_in_one(lean):
         file = session.open(*lean.source(lean.comment(f"‸{CLAIM}")))
         record = await run(file, "decompose", file.selection)
         [shown] = session.client.shown_documents
-        assert Path(to_fs_path(shown.uri)).read_text("utf-8") == record["text"] + "\n"
+        assert (
+            await asyncio.to_thread(Path(to_fs_path(shown.uri)).read_text, "utf-8") == record["text"] + "\n"
+        )

@@ -7,12 +7,14 @@ from typing import Literal
 from formalist.actions.formalize import Formalization
 from formalist.actions.formalize_all import formalize_all, settled_edits
 from formalist.cli.batch import Status, for_each_file
+from formalist.cli.blueprint import for_each_blueprint
 from formalist.cli.files import SourceFile
 from formalist.cli.reports import DiagnosticRecord, Location, Record, print_diff, print_json, record_of, tell
 from formalist.model.client import Model, connect
 from formalist.model.configuration import model_settings
 from formalist.model.messages import Usage
 from formalist.provers.protocols import Progress, Prover
+from formalist.provers.registry import blueprint_language
 from formalist.statement.source import Document
 from formalist.statement.tree import Origin
 
@@ -38,13 +40,18 @@ class FormalizationRecord(Location):
 async def run(paths: Sequence[Path], write: bool, as_json: bool) -> Status:
     records: list[FormalizationRecord] = []
 
-    def report(file: SourceFile, results: list[Formalization]) -> Status:
+    def deliver(file: SourceFile, text: str) -> None:
+        if write:
+            file.replace_with(text)
+        elif not as_json:
+            print_diff(file, text)
+
+    def finish(file: SourceFile, results: list[Formalization]) -> Status:
         if edits := settled_edits(results):
-            text = file.document.edited(edits).text
-            if write:
-                file.replace_with(text)
-            elif not as_json:
-                print_diff(file, text)
+            deliver(file, file.document.edited(edits).text)
+        return report(file, results)
+
+    def report(file: SourceFile, results: list[Formalization]) -> Status:
         for result in results:
             records.append(record := _record(file, result, write))
             if not as_json:
@@ -54,12 +61,14 @@ async def run(paths: Sequence[Path], write: bool, as_json: bool) -> Status:
     async with connect(model_settings()) as endpoint:
         usage = Usage()
 
-        async def action(prover: Prover, document: Document, progress: Progress) -> list[Formalization]:
-            return await formalize_all(
-                prover, document, progress, Model(endpoint, progress, usage) if endpoint else None
-            )
+        def model_for(progress: Progress) -> Model | None:
+            return Model(endpoint, progress, usage) if endpoint else None
 
-        status = await for_each_file(paths, action, report)
+        async def action(prover: Prover, document: Document, progress: Progress) -> list[Formalization]:
+            return await formalize_all(prover, document, progress, model_for(progress))
+
+        status = await for_each_file([path for path in paths if not blueprint_language(path)], action, finish)
+        status = max(status, await for_each_blueprint(paths, model_for, deliver, report))
     if usage.calls or usage.cached:
         tell(f"Used {usage}.")
     if as_json:

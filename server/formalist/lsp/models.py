@@ -1,4 +1,4 @@
-"""The editor's way to the model. It follows the configuration file, which may change while the server runs."""
+"""The editor's way to the model. It follows changes to the configuration file."""
 
 from formalist.model.client import Endpoint, Model
 from formalist.model.configuration import model_settings

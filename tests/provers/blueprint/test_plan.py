@@ -15,7 +15,8 @@ PROJECT = {
     "Book/WeakForm.lean": "def unrelated := 1\n",
     "blueprint/src/web.tex": r"\input{defs}\input{glyphtounicode}\newcommand{\N}{\mathbb{N}}",
     "blueprint/src/defs.tex": r"""\input{web}
-        \begin{definition}\label{def:big}\lean{Book.Big}\leanok $n \in \N$ is big if $9 < n$.\end{definition}""",
+        \begin{definition}\label{def:big}\lean{Book.Big}\leanok
+        $n \in \N$ is big if $9 < n$.\end{definition}""",
 }
 KNOWN = r"\begin{lemma}\lean{known}\leanok Known.\end{lemma}"
 BIG = r"\begin{definition}\lean{Book.Big}\leanok Big.\end{definition}"
