@@ -11,6 +11,7 @@ from formalist.statement.tree import Definition, Statement, Variable
 
 if TYPE_CHECKING:
     from formalist.provers.inspection import Inspector
+    from formalist.provers.proving import Tactician
 
 Progress = Callable[[str], None]
 Fragment = Literal["term", "signature", "definition", "tactic"]
@@ -199,6 +200,9 @@ class Prover(Protocol):
 
     @property
     def inspector(self) -> "Inspector": ...
+
+    @property
+    def tactician(self) -> "Tactician": ...
 
     async def diagnostics(self, document: Document, progress: Progress) -> list[Diagnostic]:
         """All that the prover says of this snapshot. An unfinished check raises; it is never empty."""
