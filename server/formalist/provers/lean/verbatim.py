@@ -6,34 +6,7 @@ from formalist.lexicon.concepts import ATOM
 from formalist.provers.lean.identifiers import IDENTIFIER, KEYWORDS
 
 _RELATION = 50
-_TIGHT_SIGNS = frozenset(
-    [
-        "=",
-        "≠",
-        "<",
-        "≤",
-        ">",
-        "≥",
-        "∈",
-        "∉",
-        "⊆",
-        "⊂",
-        "∣",
-        "+",
-        "-",
-        "*",
-        "/",
-        "%",
-        "^",
-        "++",
-        "::",
-        "∪",
-        "∩",
-        "\\",
-        "∘",
-        "•",
-    ]
-)
+_TIGHT_SIGNS = {*"=≠<≤>≥∈∉⊆⊂∣+-*/%^∪∩\\∘•", "++", "::"}
 """None binds more loosely than a relation."""
 _BRACKETED = re.compile(r"\([^()\[\]]*\)|\[[^()\[\]]*\][!?]?")
 
