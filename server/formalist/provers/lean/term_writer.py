@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from string import Formatter
 
 from formalist.lexicon.concepts import APPLICATION, ATOM, Concept, Lexicon, Spelling
-from formalist.provers.lean.identifiers import IDENTIFIER, names_in
+from formalist.provers.lean.identifiers import names_in
 from formalist.provers.lean.phrases import LEADING, Phrase, Typing, applied, filled
 from formalist.provers.lean.term_typing import (
     OPERATORS,
@@ -22,6 +22,7 @@ from formalist.provers.lean.term_typing import (
     tree_operands,
     type_variables,
 )
+from formalist.provers.lean.verbatim import precedence_of
 from formalist.provers.lean.vocabulary import Environment, candidates
 from formalist.provers.protocols import Inexpressible
 from formalist.statement.terms import (
@@ -74,8 +75,7 @@ class Writer:
             case Num(digits):
                 return Phrase(digits, typing=Typing.OPEN)
             case Verbatim(text):
-                atomic = all(IDENTIFIER.fullmatch(part) for part in text.split(".")) or text.isdecimal()
-                return Phrase(text, ATOM if atomic else 0, Typing.OPEN)
+                return Phrase(text, precedence_of(text), Typing.OPEN)
             case Cast(value):
                 inner = self._at_least(Typing.RIGID, value)
                 return inner if expected else self._ascribed(inner, term)
