@@ -11,14 +11,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from formalist.lexicon.concepts import Language, Lexicon
+from formalist.lexicon.files import builtin
 from formalist.lexicon.project import lexicon_at
+from formalist.lexicon.vocabulary import learned
 from formalist.project import project_of
 from formalist.prose.writer import say, say_definition
 from formalist.provers.inspection import ANSWER, PROOF, Elaborated, rewritten
 from formalist.provers.protocols import Prover
 from formalist.statement.source import Document, Edit, Span
-from formalist.statement.terms import App, Call, Const, Term, Var, map_children
-from formalist.statement.tree import Statement, decompose
+from formalist.statement.terms import App, Call, Const, Term, Var, app, map_children, subterms
+from formalist.statement.tree import Definition, Statement, decompose
+from formalist.statement.types import TYPE
 
 _WHETHER = {
     "en": "Open question: is the following true?",
@@ -72,17 +75,36 @@ async def docstring_edit(prover: Prover, document: Document, declaration: Elabor
 def read_back(path: Path, declaration: Elaborated, language: Language | None = None) -> str:
     language = language or project_of(path).settings.language
     constants = declaration.constants
-    lexicon = lexicon_at(path, [each for each in constants if each.name in declaration.own])
+    lexicon = lexicon_at(path, _vocabulary(declaration))
     notations = _notations(declaration, lexicon, language)
     statement = rewritten(declaration.statement, lambda term: _in_notation(term, notations))
     if declaration.kind == "definition":
         value = declaration.value and _in_notation(declaration.value, notations)
-        return say_definition(declaration.name, statement, value, lexicon, language, constants)
+        return say_definition(_defined(declaration), statement, value, lexicon, language, constants)
     if not declaration.asks:
         return say(statement, lexicon, language, constants)
     if asked := _yes_or_no(statement):
         return f"{_WHETHER[language]} {say(asked, lexicon, language, constants)}"
     return f"{_WHICH[language]} {say(statement, lexicon, language, constants)}"
+
+
+def _vocabulary(declaration: Elaborated) -> list[Definition]:
+    """A project's own `Nat` is "a natural number" only where the built-in one is not, beside it."""
+    concepts, whole = (
+        builtin().concepts,
+        app("and", declaration.statement.as_term(), declaration.value or PROOF),
+    )
+    used = {part.concept for part in subterms(whole) if isinstance(part, App)} & concepts.keys()
+    taken = {wording for concept in used for wording in concepts[concept].en}
+    own = (each for each in declaration.constants if each.name in declaration.own)
+    return [each for each in own if taken.isdisjoint(learned(each).en)]
+
+
+def _defined(declaration: Elaborated) -> str:
+    """An operator is shown between its parameters."""
+    notation = declaration.notations.get(declaration.name, "")
+    values = [each for each in declaration.statement.variables if each.type != TYPE]
+    return notation if notation and notation.count("#") == len(values) else declaration.name
 
 
 def _yes_or_no(statement: Statement) -> Statement | None:

@@ -1,6 +1,7 @@
 """`Elaborated` declarations from a loaded Agda file: each signature as written, with Agda's own names."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
@@ -31,6 +32,7 @@ from formalist.statement.types import PROP, TYPE, UNKNOWN
 
 _HOLDERS = GROUPS | {"module", "postulate"}
 _PASSES = 3
+_NUMBERED = re.compile(r"(?<=[\s(])([A-Z]\w*?)₁(?=[\s)])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,13 +89,15 @@ class Reader:
         own, result = [*parser.bindings(items[:colon]), *inner], parser.expression(rest)
         own, body = self._with_clause(written, own, parser)
         outer = [each for module in self._modules(written) for each in self._parameters(module, parser)]
-        outer = [*self._generalized([result, *(each.domain for each in (*outer, *own))], parser), *outer]
-        typer.stated = self._stated(printed, {each.name for each in (*outer, *own)})
+        outer = [*self._generalized([*(each.domain for each in (*outer, *own)), result], parser), *outer]
         for _ in range(_PASSES):
             learned = len(typer.inferred)
             statement, value = _typed(typer, outer, own, result, body)
             if len(typer.inferred) == learned:
                 break
+        if printed:
+            typer.stated = self._stated(printed, {each.name for each in (*outer, *own)})
+            statement, value = _typed(typer, outer, own, result, body)
         is_theorem = written.declaration.kind == "signature" and typer.is_proposition(statement.claim)
         comment, span = written.declaration.comment, written.span
         terms = [statement.as_term(), *([value] if value and not is_theorem else [])]
@@ -187,8 +191,10 @@ class Reader:
         return named, right
 
     def _stated(self, printed: str, variables: set[str]) -> dict[str, Term]:
-        if not printed:
-            return {}
+        """Agda may have numbered a module's parameter, to tell it from a copy of itself."""
+        printed = _NUMBERED.sub(
+            lambda word: word[1] if word[1] in variables and word[0] not in variables else word[0], printed
+        )
         own = Parser(printed)
         typer = Typer(Matcher(own, self._libraries), lambda const: self._described(const, own))
         words = (
@@ -223,17 +229,28 @@ class Reader:
 
 
 def _definition(name: str, meaning: Meaning) -> Definition:
-    outline, declaration = meaning.site.outline, meaning.site.declaration
-    if outline is None or declaration is None or declaration.kind != "signature":
-        return Definition(
-            name, (), UNKNOWN, outline.documentation(declaration) if outline and declaration else ""
+    site, unknown = meaning.site, Definition(name, (), UNKNOWN)
+    if site.outline is None or site.declaration is None:
+        return unknown
+    outline, declaration = site.outline, site.declaration
+    if declaration.kind == "signature":
+        types = (
+            [each for each in outline.declarations if each.kind in ("data", "record")] if site.is_own else []
         )
-    signature = " ".join(declaration.words[len(declaration.names) + 1 :])
-    types = (
-        each.names for each in outline.declarations if meaning.site.is_own and each.kind in ("data", "record")
-    )
-    found = Signatures(name for names in types for name in names).definition(name, signature)
-    return replace(found or Definition(name, (), UNKNOWN), documentation=outline.documentation(declaration))
+        reader = Signatures(name for each in types for name in each.names)
+        found = reader.definition(name, " ".join(declaration.words[len(declaration.names) + 1 :])) or unknown
+    else:
+        found = replace(unknown, parameters=tuple(_levels(declaration)))
+    return replace(found, documentation=outline.documentation(declaration))
+
+
+def _levels(header: Declaration) -> Iterator[Variable]:
+    """The explicit parameters of a `data` or `record`. Those that its sort mentions are universe levels."""
+    items = nested(Word(token.text, token.span) for token in header.head[2:])
+    words = " ".join(header.words).rpartition(" Set ")[2].split()
+    for each in Parser("").bindings(list(takewhile(lambda item: item.text != ":", items))):
+        if each.is_explicit:
+            yield Variable(each.name, LEVEL if each.name in words and each.domain == UNKNOWN else UNKNOWN)
 
 
 def _without_spans(term: Term) -> Term:

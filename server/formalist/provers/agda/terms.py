@@ -94,7 +94,11 @@ class Typer:
         if (isinstance(term, Var) and term.type is None) or term.type == LEVEL:
             return True
         if isinstance(term, App):
-            return term.concept in self._concepts and self._concepts[term.concept].gives == "type"
+            return (
+                term.concept in ("true", "false")
+                or (term.concept in self._concepts
+                and self._concepts[term.concept].gives == "type")
+            )
         is_capital = isinstance(term, Const) and short_name(term.name)[0].isupper()
         return is_capital and term.type is None and not self.is_proposition(term)
 
@@ -206,6 +210,8 @@ class Typer:
 
     def _constant(self, raw: Const, scope: Scope) -> Term:
         if _SORT.fullmatch(raw.name) and self._matcher.site(raw).module == "Agda.Primitive":
+            for name in (name for level in raw.args for name in free_names(level)):
+                self._expecting(self.term(Var(name), scope), LEVEL, scope)
             return App("type", span=raw.span)
         if self._matcher.is_named(raw, "Agda.Primitive.Level"):
             return LEVEL
@@ -216,7 +222,7 @@ class Typer:
         if len(definition.parameters) != len(args):
             return Const(raw.name, tuple(args), span=raw.span)
         args = [
-            self._expecting(arg, each.type, scope) if each.type in NUMBERS else arg
+            self._expecting(arg, each.type, scope) if each.type in (*NUMBERS, LEVEL) else arg
             for each, arg in zip(definition.parameters, args, strict=True)
         ]
         is_plain = not free_names(definition.result) and definition.result != UNKNOWN

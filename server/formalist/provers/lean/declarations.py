@@ -94,6 +94,7 @@ def _contents(found: Json, decoder: Decoder, slots: Sequence[Span]) -> tuple[Sta
             context += [Premise(part, span=part.span, origin="prover") for part in parts]
         else:
             in_scope = name in found["in_scope"]
+            span = None if in_scope or name in found["auto_bound"] else span
             context.append(Variable(name, term(node["domain"]), in_scope, span=span, origin="prover"))
         node, value, parameters = node["body"], value and value["body"], parameters - 1
     claims = operands("and", term(node))

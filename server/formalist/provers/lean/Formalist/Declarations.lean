@@ -37,6 +37,12 @@ def Written.variable? (written : Written) : Option Name := do
   let .fvar id := written.info.expr | none
   (written.info.lctx.find? id).map (·.userName)
 
+/-- Whether it is a variable with the name of an earlier one. -/
+def Written.shadows (written : Written) : Bool :=
+  let outermost := written.info.lctx.findDecl? fun each =>
+    if some each.userName == written.variable? then some each.toExpr else none
+  outermost != some written.info.expr
+
 /-- Of `(x)` and `x`, which are the same term, the inner is kept. `written` is sorted by its start. -/
 def sources (written : Array Written) : Sources := Id.run do
   let add (extent : Extent) (known : Option (Array Extent)) :=
@@ -82,9 +88,10 @@ def arity : Expr → Nat
 /-- The leading variables that the text does not bind before it uses them, and whether it uses them. -/
 def unwritten (written : Array Written) : Expr → List (Name × Bool × Bool)
   | .forallE name _ body info =>
-    let first := written.find? (·.variable? == some name)
+    let uses := written.filter (·.variable? == some name)
+    let first := uses.find? (!·.shadows)
     if name.hasMacroScopes then unwritten written body
-    else if first.any (·.info.isBinder) then []
+    else if ((first <|> uses[0]?) : Option Written).any (·.info.isBinder) then []
     else (name, first.isSome, info.isExplicit) :: unwritten written body
   | _ => []
 
