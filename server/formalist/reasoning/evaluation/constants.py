@@ -3,7 +3,7 @@
 import math
 
 from formalist.reasoning.evaluation import complexes
-from formalist.reasoning.evaluation.domains import below
+from formalist.reasoning.evaluation.domains import below, is_inhabited
 from formalist.reasoning.evaluation.operations import Operation, digits, interval, selection
 from formalist.reasoning.evaluation.values import MOST_ELEMENTS, finite, natural, whole
 
@@ -43,8 +43,8 @@ CONSTANTS: dict[tuple[str, int], Operation] = {
     ("Fact", 1): lambda holds: holds,
     # Classes that every sampled type has, and on whose choice nothing depends.
     ("DecidableEq", 1): lambda _: True,
-    ("Nonempty", 1): lambda domain: domain.is_inhabited(),
-    ("Inhabited", 1): lambda domain: domain.is_inhabited(),
+    ("Nonempty", 1): is_inhabited,
+    ("Inhabited", 1): is_inhabited,
 }
 
 ON_WHOLE_NUMBERS: dict[tuple[str, int], Operation] = {

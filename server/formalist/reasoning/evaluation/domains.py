@@ -30,9 +30,6 @@ class Domain(Opaque):
     number: Term | None = None
     """Which number type it is."""
 
-    def is_inhabited(self) -> bool:
-        return bool(self.samples) or (False if self.complete else unknown())
-
     def __str__(self) -> str:
         return shown(frozenset(self.samples))
 
@@ -42,6 +39,14 @@ def as_domain(value: Value) -> Domain:
     if isinstance(value, bool):
         return Domain([None] * value, complete=True)
     return value if isinstance(value, Domain) else unknown()
+
+
+def is_inhabited(value: Value) -> bool:
+    """Of a proposition, this is its truth. Agda makes no difference between the two."""
+    if isinstance(value, bool):
+        return value
+    domain = as_domain(value)
+    return bool(domain.samples) or (False if domain.complete else unknown())
 
 
 def below(size: Value) -> Domain:

@@ -16,6 +16,7 @@ from formalist.reasoning.evaluation.operations import (
     product,
     total,
 )
+from formalist.reasoning.evaluation.reals import inverse
 from formalist.reasoning.evaluation.solver import Fuel, Solver
 from formalist.reasoning.evaluation.values import (
     Code,
@@ -30,7 +31,7 @@ from formalist.reasoning.evaluation.values import (
     weight,
 )
 from formalist.statement.terms import App, Bind, Call, Cast, Const, Num, Term, Var, app, free_names
-from formalist.statement.types import COMPLEX, INT, NAT, NUMBERS, list_of
+from formalist.statement.types import COMPLEX, INT, NAT, NUMBERS, RAT, REAL, list_of
 
 _PATIENCE = 40
 """How many values an inner quantifier tries when it cannot try them all."""
@@ -73,6 +74,8 @@ class Evaluator:
             case Const("ite", (condition, then, otherwise)):
                 test, yes, no = map(self.compile, (condition, then, otherwise))
                 return lambda values: yes(values) if test(values) else no(values)
+            case Const("Inv.inv", (_,)) if term.type in (RAT, REAL, COMPLEX):
+                return self._applied(inverse, term.args)
             case Const(name, args):
                 whole = bool(args) and args[0].type in (NAT, INT)
                 known = CONSTANTS.get((name, len(args))) or (

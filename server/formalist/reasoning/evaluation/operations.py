@@ -8,6 +8,7 @@ from functools import reduce
 from itertools import pairwise
 
 from formalist.reasoning.evaluation import complexes, reals
+from formalist.reasoning.evaluation.domains import is_inhabited
 from formalist.reasoning.evaluation.values import (
     MOST_ELEMENTS,
     Comprehension,
@@ -158,8 +159,8 @@ _ON_NUMBERS: dict[str, Operation] = {
 _ON_ANYTHING: dict[str, Operation] = {
     "true": lambda: True,
     "false": lambda: False,
-    "not": operator.not_,
-    "iff": operator.eq,
+    "not": lambda a: not is_inhabited(a),
+    "iff": lambda a, b: is_inhabited(a) == is_inhabited(b),
     "eq": operator.eq,
     "ne": operator.ne,
     "tuple": lambda a, b: (a, b),

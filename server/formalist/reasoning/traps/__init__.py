@@ -1,6 +1,7 @@
 """Statements that elaborate and mean something else, judged on their types and without their prose."""
 
 import asyncio
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -53,7 +54,10 @@ _VERDICTS = ("contradictory-premises", "counterexample", "missing-bound", "no-co
 
 
 async def find(
-    inspector: Inspector, document: Document, declarations: Sequence[Elaborated], lexicon: Lexicon | None = None
+    inspector: Inspector,
+    document: Document,
+    declarations: Sequence[Elaborated],
+    lexicon: Lexicon | None = None,
 ) -> list[Diagnostic]:
     diagnostics = []
     for declaration in declarations:
@@ -76,8 +80,14 @@ def suspected(subject: Subject) -> list[Finding]:
     """All that needs no prover."""
     try:
         return [finding for check in _CHECKS for finding in check(subject)]
-    except RecursionError:
-        return [Finding("no-counterexample", "hint", None, "This is nested too deeply to be checked.")]
+    except Exception as error:  # One odd declaration must not cost the rest of the file its checks.
+        logging.getLogger(__name__).debug("Checking %s failed", subject.declaration.name, exc_info=True)
+        cause = (
+            "it is nested too deeply" if isinstance(error, RecursionError) else f"Formalist failed: {error!r}"
+        )
+        return [
+            Finding("no-counterexample", "information", None, f"This was not checked for traps: {cause}.")
+        ]
 
 
 async def _subject(inspector: Inspector, document: Document, declaration: Elaborated) -> Subject:

@@ -18,6 +18,7 @@ from formalist.statement.terms import (
     Var,
     Verbatim,
     app,
+    children,
     free_names,
     map_children,
     operands,
@@ -88,11 +89,23 @@ def trivialities(subject: Subject) -> Iterator[Finding]:
         return
     for conclusion in statement.conclusions:
         reason = _triviality(conclusion.term, statement)
-        if reason and (subject.is_open or (conclusion.term == app("true") and statement.premises)):
+        if (
+            reason
+            and not _spelt_twice(subject, conclusion.term)
+            and (subject.is_open or (conclusion.term == app("true") and statement.premises))
+        ):
             # Among several claims, or with nothing assumed, an evident one is often meant.
             alone = len(statement.conclusions) == 1 and (statement.premises or not _is_law(conclusion.term))
             message = f"{subject.quoted(conclusion.span, 'The conclusion')} says nothing: {reason}."
             yield Finding("trivial-conclusion", "warning" if alone else "hint", conclusion.span, message)
+
+
+def _spelt_twice(subject: Subject, claim: Term) -> bool:
+    """Both sides of `n.succ = n + 1` are one term to us."""
+    sides = children(claim)
+    if len(sides) != 2 or sides[0] != sides[1]:
+        return False
+    return len({side.span and "".join(side.span.of(subject.text).split()) for side in sides}) > 1
 
 
 def _is_law(claim: Term) -> bool:

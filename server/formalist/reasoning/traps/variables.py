@@ -18,7 +18,6 @@ _NAMED_TYPE = re.compile(r"[A-Za-z]{3,}|[ℕℤℚℝℂ]")
 def auto_bound(subject: Subject) -> Iterator[Finding]:
     declaration = subject.declaration
     variables = declaration.statement.variables
-    declared = [v.name for v in variables if v.name not in declaration.auto_bound and v.type != TYPE]
     in_types = {name for variable in variables for name in free_names(variable.type)}
     for variable in variables:
         if (name := variable.name) not in declaration.auto_bound:
@@ -30,14 +29,15 @@ def auto_bound(subject: Subject) -> Iterator[Finding]:
             if _NAMED_TYPE.fullmatch(name) and variable.type == TYPE:
                 yield Finding("auto-bound", "warning", span, f"{message} Is it misspelt, or not imported?")
         elif subject.is_theorem and not declaration.proved:
-            yield _undeclared(subject, variable, declared, span, message)
+            yield _undeclared(subject, variable, span, message)
 
 
-def _undeclared(
-    subject: Subject, variable: Variable, declared: list[str], span: Span | None, message: str
-) -> Finding:
-    """Where nothing else is declared either, leaving it to the prover is a style."""
+def _undeclared(subject: Subject, variable: Variable, span: Span | None, message: str) -> Finding:
     name, statement = variable.name, subject.declaration.statement
+    values = [each for each in statement.variables if each.type != TYPE]
+    declared = [each.name for each in values if each.name not in subject.declaration.auto_bound]
+    # Some authors leave all variables to the prover, or all but the explicit one of several alike.
+    styled = not declared or (len(values) - len(declared) > 1 and len({each.type for each in values}) == 1)
     spare = [each.name for each in unused_variables(statement) if each.type == variable.type]
     alike = [other for other in declared if other.lower() == name.lower() or other in spare]
     alike += get_close_matches(name, declared)
@@ -45,12 +45,12 @@ def _undeclared(
     if alike:
         rewrite = Rewrite(f"Write {alike[0]}", span, Var(alike[0], type=variable.type))
         return Finding("auto-bound", "warning", span, f"{message} Did you mean `{alike[0]}`?", rewrite)
-    if len(holders) == 1 and name not in free_names(statement.claim):
+    if not styled and len(holders) == 1 and name not in free_names(statement.claim):
         general = Bind("forall", name, variable.type, holders[0].term)
         message += " The premise holds for that one value, not for all."
         rewrite = Rewrite(f"Assume it for all {name}", holders[0].span, general)
         return Finding("auto-bound", "warning", span, message, rewrite)
-    accidental = declared or name == "π" or _NAMED_TYPE.fullmatch(name)
+    accidental = not styled or name == "π" or _NAMED_TYPE.fullmatch(name)
     return Finding("auto-bound", "warning" if accidental else "hint", span, message)
 
 
