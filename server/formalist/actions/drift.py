@@ -29,7 +29,7 @@ NO_MODEL = "No model is set up. Set FORMALIST_BASE_URL and FORMALIST_MODEL, or s
 _MESSAGES = {
     "type": "The comment has {said}; the theorem has {found}.",
     "changed": "The comment says {said}; the theorem says {found}.",
-    "logic": "The theorem joins or quantifies its clauses in another way than the comment, which says {said}.",
+    "logic": "The comment says {said}; the theorem joins or quantifies these clauses differently.",
     "missing premise": "The comment says {said}; the theorem has no such premise.",
     "extra premise": "The theorem assumes {found}; the comment does not.",
     "missing conclusion": "The comment concludes {said}; the theorem does not.",
@@ -55,7 +55,10 @@ class Documented:
 
     async def by_grammar(self, lexicon: Lexicon) -> Drift:
         prose = without_directives(self.comment.prose)
-        return await self._report(await compare_prose(prose, self.theorem.statement, lexicon, self._prove))
+        with suppress(RecursionError):  # What is nested that deeply counts as not compared.
+            comparison = await compare_prose(prose, self.theorem.statement, lexicon, self._prove)
+            return await self._report(comparison)
+        return Drift((), compared=False)
 
     async def by_model(self, model: Model) -> Drift:
         """The model formalizes the comment afresh, without seeing the theorem."""
@@ -98,8 +101,9 @@ class Documented:
         for difference in comparison.differences:
             said, found = difference.said, difference.found
             words = difference.words or (said.span if said and located else None)
+            written = words.of(self.comment.prose) if words else None
             message = _MESSAGES[difference.kind].format(
-                said=said and await self._quoted(difference, said, words and words.of(self.comment.prose)),
+                said=said and await self._quoted(difference, said, written),
                 found=found and await self._quoted(difference, found, self._source(found)),
             )
             edit = await self._correction(difference) or restatement
@@ -119,7 +123,7 @@ class Documented:
 
     def _source(self, term: Term) -> str | None:
         span = self._span(term)
-        return span and span.of(self.document.text)
+        return span.of(self.document.text) if span else None
 
     async def _quoted(self, difference: Difference, term: Term, written: str | None) -> str:
         if difference.kind == "type" and isinstance(term, Var) and term.type:

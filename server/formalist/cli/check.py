@@ -40,7 +40,8 @@ async def run(paths: Sequence[Path], as_json: bool, github: bool, use_model: boo
             raise FormalistError(NO_MODEL)
 
         async def action(prover: Prover, document: Document, progress: Progress) -> Checked:
-            return await check(prover, document, progress, endpoint and Model(endpoint, progress, usage))
+            model = Model(endpoint, progress, usage) if endpoint else None
+            return await check(prover, document, progress, model)
 
         status = await for_each_file(paths, action, report)
     if as_json:

@@ -15,6 +15,13 @@ _MOST_PAIRINGS = 120
 
 
 @dataclass(frozen=True, slots=True)
+class Unpaired:
+    """Stands in normal forms for a variable of the left side that has no counterpart."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
 class Parts:
     variables: tuple[Variable, ...]
     instances: tuple[Term, ...]
@@ -110,7 +117,7 @@ def align(left: Parts, right: Parts, loose: bool = False) -> Alignment:
     """The pairing of variables that leaves the fewest clauses over, by their names if that is as good."""
     spelled = {id(term): respelled(term) for p in (left, right) for term in (*p.premises, *p.conclusions)}
     theirs = {variable.name: Binding(variable.name, right.type_of(variable)) for variable in right.variables}
-    ours = {v.name: Binding(("unpaired", v.name), left.type_of(v)) for v in left.variables}
+    ours = {v.name: Binding(Unpaired(v.name), left.type_of(v)) for v in left.variables}
     right_scope = Scope(theirs, right.premises, loose)
     right_forms = _forms(right, right_scope, spelled)
 
@@ -174,4 +181,6 @@ def _without_denied_existence(term: Term) -> Term:
         case App("not", (Bind("exists") as some,)):
             denial = _without_denied_existence(replace(term, args=(some.body,)))
             return replace(some, binder="forall", body=denial)
+        case App("not", (App("and", (condition, rest)),)):
+            return app("implies", condition, _without_denied_existence(App("not", (rest,), span=rest.span)))
     return term

@@ -11,15 +11,15 @@ from formalist.reasoning.alignment import Alignment, Parts, Side, align
 from formalist.reasoning.counterexamples import search
 from formalist.reasoning.drift.differences import Comparison, Difference
 from formalist.reasoning.drift.number_types import binders, type_differences
-from formalist.reasoning.drift.slips import Phrase, has_same_atoms, is_foreign, is_slip
+from formalist.reasoning.drift.slips import Phrase, has_same_atoms, is_foreign, is_instance, is_slip
 from formalist.reasoning.equivalence import Prove, goal, is_statable
-from formalist.reasoning.normal.respelling import ONE, respelled
-from formalist.statement.terms import App, Term, Var, app, free_names, joined, subterms
+from formalist.reasoning.normal.respelling import ONE, ZERO, respelled
+from formalist.statement.terms import App, Term, Var, app, free_names, subterms
 from formalist.statement.tree import Statement, Variable
 from formalist.statement.types import INT, NAT, TYPE
 
-_MOST_DIFFERENCES = 3
-"""With more, the comment is about something else."""
+_MOST_DIFFERENCES = 2
+"""With more, unless clauses are merely missing, the comment puts things in another way."""
 _PARTIAL = frozenset({"sub", "div", "mod", "log", "logb", "sqrt"})
 
 
@@ -40,7 +40,7 @@ async def _compare(reading: Reading, theorem: Statement, prove: Prove) -> Compar
         said, found = said.without_abbreviations(theirs), found.without_abbreviations(ours)
     alignment = align(said, found, loose=True)
     clauses, complete = await _Clauses(reading, alignment, prove).differences()
-    if len(clauses) > _MOST_DIFFERENCES:
+    if sum(not each.harmless and each.found is not None for each in clauses) > _MOST_DIFFERENCES:
         return Comparison()
     types = list(type_differences(reading, alignment, complete))
     replaceable = reading.is_whole and not found.instances and not any(map(_is_general, found.variables))
@@ -74,14 +74,16 @@ class _Clauses:
 
         if len([*changed, *ours, *theirs, *claimed, *proved]) > 1 and self._only_logic_differs():
             return [Difference("logic", said.parts.closed, found.parts.closed)], True
+        if ours and any(is_instance(Phrase(a, said.scope), Phrase(b, found.scope)) for a, b in slipped):
+            return [], False
         if claimed and proved:
-            shown = not (ours or theirs or changed) and self._claims_differ(claimed, proved)
-            return ([self._change(joined("and", claimed), proved[0])], True) if shown else (changed, False)
-        if len(ours) == len(theirs) == 1 and not changed and self._premises_differ(ours[0], theirs[0]):
-            return [self._change(ours[0], theirs[0])], True
+            return changed, False
+        if ours and theirs:
+            shown = len(ours) == len(theirs) == 1 and not changed and self._premises_differ(*ours, *theirs)
+            return ([self._change(*ours, *theirs)], True) if shown else (changed, False)
         unmatched = [
-            *(self._missing(premise, theirs) for premise in ours),
-            *(self._extra(premise, ours) for premise in theirs),
+            *map(self._missing, ours),
+            *map(self._extra, theirs),
             *(Difference("missing conclusion", claim, None) if not theirs else None for claim in claimed),
             *(Difference("extra conclusion", None, claim, harmless=True) for claim in proved),
         ]
@@ -117,37 +119,38 @@ class _Clauses:
         tested = search(question)
         if tested.counterexample:
             return False
-        whole = all(variable.type in (NAT, INT) for variable in question.variables)
-        return (whole and tested.cases > 0) or all(await self.prove([question]))
+        if tested.cases and all(variable.type in (NAT, INT) for variable in question.variables):
+            return True
+        [proved] = await self.prove([question])
+        return tested.cases > 0 if proved is None else proved
 
     def _premises_differ(self, ours: Term, theirs: Term) -> bool:
         questions = ((ours, self.said, self.found), (theirs, self.found, self.said))
         return is_statable(self.alignment) and any(search(self._goal(*q)).counterexample for q in questions)
 
-    def _claims_differ(self, ours: Sequence[Term], theirs: Sequence[Term]) -> bool:
-        if len(theirs) > 1 or not is_statable(self.alignment):
-            return False
-        same = app("iff", self.alignment.carried(joined("and", ours)), theirs[0])
-        return bool(search(goal(self.found.parts, self.found.parts.premises, same)).counterexample)
-
-    def _missing(self, premise: Term, unexplained: Sequence[Term]) -> Difference | None:
-        """None if the theorem may say it in a way of its own: by a type, an instance or another premise."""
-        about = set(free_names(self.alignment.carried(premise)))
-        theorem = self.found.parts
-        ways = [*unexplained, *theorem.instances]
-        ways += [Var(variable.name) for variable in theorem.variables if is_foreign(variable.type)]
+    def _missing(self, premise: Term) -> Difference | None:
+        """None if the theorem may say it in a way of its own, by a type or an instance."""
+        about, theorem = set(free_names(self.alignment.carried(premise))), self.found.parts
+        constrained = {name for instance in theorem.instances for name in free_names(instance)}
+        constrained |= {variable.name for variable in theorem.variables if is_foreign(variable.type)}
         paired = {ours.name for ours, _ in self.alignment.pairs}
-        if any(about.intersection(free_names(way)) for way in ways) or set(free_names(premise)) - paired:
+        if about & constrained or set(free_names(premise)) - paired:
             return None
-        naturals = (Var(v.name, type=NAT) for v in theorem.variables if v.type == NAT)
-        includes_zero = self.said.form(premise) in (self.found.form(app("le", ONE, n)) for n in naturals)
-        return Difference("missing premise", premise, None, harmless=includes_zero)
+        return Difference("missing premise", premise, None, harmless=self._only_admits_zero(premise))
 
-    def _extra(self, premise: Term, unexplained: Sequence[Term]) -> Difference | None:
-        about = set(free_names(premise))
+    def _only_admits_zero(self, premise: Term) -> bool:
+        """Positive integers are often taken as plain naturals. If 0 matters, it is a counterexample."""
+        theorem = self.found.parts
+        naturals = [Var(variable.name, type=NAT) for variable in theorem.variables if variable.type == NAT]
+        positive = {self.found.form(app("le", ONE, n)) for n in naturals}
+        signs = positive | {self.found.form(app("le", ZERO, n)) for n in naturals}
+        return self.said.form(premise) in positive and signs.isdisjoint(
+            map(self.found.form, theorem.premises)
+        )
+
+    def _extra(self, premise: Term) -> Difference | None:
         paired = {theirs.name for _, theirs in self.alignment.pairs}
-        others = (free_names(self.alignment.carried(other)) for other in unexplained)
-        if any(map(about.intersection, others)) or about - paired or is_foreign(premise):
+        if set(free_names(premise)) - paired or is_foreign(premise):
             return None
         # A comment that declares nothing is a summary, and prose takes its operations to be defined.
         summary = any(ours.name in self.reading.unstated for ours, _ in self.alignment.pairs)

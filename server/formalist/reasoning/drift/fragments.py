@@ -4,11 +4,12 @@ Ordinary docstrings mention related statements, so only prose that sets a proble
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.prose.reader import read
-from formalist.prose.readings import Unreadable
+from formalist.prose.readings import Reading, Unreadable
 from formalist.prose.syntax.asides import without_asides
 from formalist.reasoning.alignment import Parts
 from formalist.reasoning.drift.differences import Difference
@@ -22,7 +23,11 @@ from formalist.statement.types import COMPLEX, INT, NAT, REAL
 _PROBLEM = re.compile(r"\b(?:[Ss]how|[Pp]rove)\b")
 _FORMULA = re.compile(r"\$\$(.+?)\$\$|\$([^$]+)\$|\\\((.+?)\\\)|\\\[(.+?)\\\]", re.DOTALL)
 _RELATION = re.compile(r"[=<>≤≥≠≡]|\\(?:[lgn]eq?|equiv)(?![a-z])")
-_ANSWER = re.compile(r"Show that it is\s+(?:\\\w+\{\s*\([A-E]\)\s*\}|\([A-E]\))?[\s\\]*(\d+)\.\s*$")
+_ASKED = re.compile(
+    r"(?i:find|what is|determine|compute|evaluate)(?: the value of)? \$(?P<value>[^$=]+?)(?:[.?]\$|\$ ?[.?])"
+    r"[^?]*Show that it is\s+(?:\\\w+\{\s*\([A-E]\)\s*\}\\?)?\s*(?P<answer>[^$]+?)\.\s*$",
+    re.DOTALL,
+)
 _NAMES = r"\$[a-zA-Z]\b[^$]*\$(?:(?:,|,? and|) \$[a-zA-Z]\b[^$]*\$)*"
 _KIND = r"(?:(?:positive|negative|non-?negative|non-?zero|distinct) )*(?P<kind>real|complex)(?: numbers?|s)"
 _DECLARATIONS = (
@@ -31,15 +36,15 @@ _DECLARATIONS = (
     r"(?P<names>\$[a-zA-Z](?:, *[a-zA-Z])*) *\\in *\\mathbb *\{?(?P<kind>[RCZ])\}?\$",
 )
 _KINDS = {"real": REAL, "complex": COMPLEX, "r": REAL, "c": COMPLEX, "z": INT}
-_SMALLEST_FORMULA = 5
-"""In symbols. Any two short formulas are nearly the same."""
+_SMALLEST_FORMULA = 3
+"""In variables and numerals. Any two short formulas are nearly the same."""
 
 
 def fragments(prose: str, theorem: Statement, lexicon: Lexicon) -> list[Difference]:
     if not _PROBLEM.search(prose):
         return []
     prose, parts = without_asides(prose), Parts.of(theorem)
-    return [*_types(prose, parts), *_formulas(prose, parts, lexicon), *_answer(prose, parts)]
+    return [*_types(prose, parts), *_formulas(prose, parts, lexicon), *_answer(prose, parts, lexicon)]
 
 
 def _types(prose: str, theorem: Parts) -> Iterator[Difference]:
@@ -62,34 +67,47 @@ def _formulas(prose: str, theorem: Parts, lexicon: Lexicon) -> Iterator[Differen
     variables = list({variable.name: variable for variable in (*inner, *theorem.variables)}.values())
     scope = Scope({v.name: Binding(v.name, v.type) for v in variables}, loose=True)
     clauses = [Phrase(atom.term, scope) for atom in Phrase(theorem.matrix, scope).atoms()]
-    said = [(Phrase(term, scope), span) for term, span in _read_formulas(prose, variables, lexicon)]
-    theirs, ours = {clause.form for clause in clauses}, {formula.form for formula, _ in said}
+    said = [
+        (Phrase(atom.term, scope), Span(*found.span()))
+        for found in _FORMULA.finditer(prose)
+        if _RELATION.search(found[0]) and (claim := _claim(found[0], variables, lexicon))
+        for atom in Phrase(claim, scope).atoms()
+    ]
+    theirs, ours = {clause.unsigned for clause in clauses}, {formula.unsigned for formula, _ in said}
     for formula, span in said:
-        if formula.form in theirs or sum(1 for _ in subterms(formula.term)) < _SMALLEST_FORMULA:
-            continue
-        names = set(free_names(formula.term))
-        rivals = (c for c in clauses if c.form not in ours and set(free_names(c.term)) == names)
-        if clause := next((clause for clause in rivals if is_slip(formula, clause)), None):
-            yield Difference("changed", formula.term, clause.term, formula.term, words=span)
+        if formula.unsigned not in theirs and _size(formula.term) >= _SMALLEST_FORMULA:
+            for clause in clauses:
+                if clause.unsigned not in ours and _are_rivals(formula, clause):
+                    yield Difference("changed", formula.term, clause.term, formula.term, words=span)
+                    break
 
 
-def _read_formulas(prose: str, variables: list[Variable], lexicon: Lexicon) -> Iterator[tuple[Term, Span]]:
-    for found in _FORMULA.finditer(prose):
-        if _RELATION.search(found[0]):
-            try:
-                readings = read(found[0], lexicon, variables)
-            except Unreadable:
-                continue
-            statement = readings[0].statement
-            if len(readings) == 1 and all(variable.in_scope for variable in statement.variables):
-                span = Span(*found.span(found.lastindex or 0))
-                yield from ((conclusion.term, span) for conclusion in statement.conclusions)
+def _are_rivals(a: Phrase, b: Phrase) -> bool:
+    """With the words unread, a part that is added or dropped may well be meant."""
+    same_variables = set(free_names(a.term)) == set(free_names(b.term))
+    return same_variables and _size(a.term) == _size(b.term) and is_slip(a, b)
 
 
-def _answer(prose: str, theorem: Parts) -> Iterator[Difference]:
-    found = _ANSWER.search(prose)
-    match theorem.conclusions:
-        case [App("eq", (_, Num() as value)) as claim] if found:
-            if found[1] not in (part.digits for part in subterms(claim) if isinstance(part, Num)):
-                answer = Num(found[1], type=value.type)
-                yield Difference("changed", answer, value, answer, words=Span(*found.span(1)))
+def _size(term: Term) -> int:
+    return sum(isinstance(part, Var | Num) for part in subterms(term))
+
+
+def _claim(formula: str, variables: Sequence[Variable], lexicon: Lexicon) -> Term | None:
+    """If it has one reading, in the theorem's variables alone."""
+    with suppress(Unreadable):
+        match read(formula, lexicon, variables):
+            case [Reading(statement)] if all(variable.in_scope for variable in statement.variables):
+                return statement.claim
+    return None
+
+
+def _answer(prose: str, theorem: Parts, lexicon: Lexicon) -> Iterator[Difference]:
+    """The theorem gives another number for the very thing that is asked for."""
+    if not (found := _ASKED.search(prose)):
+        return
+    scope = Scope(loose=True)
+    match _claim(f"${found['value']} = {found['answer']}$", theorem.variables, lexicon), theorem.conclusions:
+        case App("eq", (asked, answer)) as said, [App("eq", (given, value)) as claim]:
+            numbers = {scope.value(answer).value, scope.value(value).value}
+            if Phrase(asked, scope).form == Phrase(given, scope).form and len(numbers - {None}) == 2:
+                yield Difference("changed", said, claim, said, words=Span(*found.span("answer")))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
+from formalist.reasoning.alignment import Unpaired
 from formalist.reasoning.normal.forms import Binding, Scope
 from formalist.reasoning.normal.respelling import bare, respelled
 from formalist.statement.terms import (
@@ -17,6 +18,7 @@ from formalist.statement.terms import (
     Var,
     Verbatim,
     children,
+    free_names,
     operands,
     subterms,
 )
@@ -38,6 +40,12 @@ class Phrase:
     @property
     def form(self) -> Hashable:
         return self.scope.form(respelled(self.term))
+
+    @property
+    def unsigned(self) -> frozenset[Hashable]:
+        """The same for a claim and its denial."""
+        term = respelled(self.term)
+        return frozenset((self.scope.claim(term), self.scope.claim(term, holds=False)))
 
     @property
     def head(self) -> str:
@@ -68,19 +76,20 @@ def is_slip(said: Phrase, found: Phrase) -> bool:
     )
 
 
+def is_instance(said: Phrase, found: Phrase) -> bool:
+    """The second has formulas where the first has variables, as `n + 1` for a positive `n`."""
+    return all(isinstance(a.term, Var) and b.parts for a, b in _mismatches(said, found))
+
+
 def has_same_atoms(said: Phrase, found: Phrase) -> bool:
     """The same claims are put together by other connectives or quantifiers."""
 
-    def atoms(phrase: Phrase) -> set[frozenset[Hashable]]:
-        found = set()
-        for atom in phrase.atoms():
-            # A variable may be bound at another depth on the other side.
-            bindings = {name: Binding("some", b.type) for name, b in atom.scope.bindings.items()}
-            scope, term = replace(atom.scope, bindings=bindings), respelled(atom.term)
-            found.add(frozenset((scope.claim(term), scope.claim(term, holds=False))))
-        return found
+    def nameless(atom: Phrase) -> frozenset[Hashable]:
+        """A variable may be bound at another depth on the other side."""
+        bindings = {name: Binding("some", binding.type) for name, binding in atom.scope.bindings.items()}
+        return Phrase(atom.term, replace(atom.scope, bindings=bindings)).unsigned
 
-    return atoms(said) == atoms(found)
+    return set(map(nameless, said.atoms())) == set(map(nameless, found.atoms()))
 
 
 def is_foreign(term: Term) -> bool:
@@ -98,24 +107,41 @@ def _differ_in_one_place(a: Phrase, b: Phrase) -> bool:
             left = [part for part, form in zip(ours, forms, strict=True) if form not in others]
             right = [part for part, form in zip(theirs, others, strict=True) if form not in forms]
         else:
-            rows = list(zip(ours, theirs, forms, others, strict=False))
-            left, right = ([row[side] for row in rows if row[2] != row[3]] for side in (0, 1))
+            left = [part for i, part in enumerate(ours) if forms[i : i + 1] != others[i : i + 1]]
+            right = [part for i, part in enumerate(theirs) if forms[i : i + 1] != others[i : i + 1]]
         if len(left) == len(right) == 1 and _differ_in_one_place(left[0], right[0]):
             return True
         if a.head in ("and", "or") and len(left + right) == 1:
             return not is_foreign((left + right)[0].term)
         if not left and not right:
             return False
-    if _foreign_names(a.term) != _foreign_names(b.term) or _has_unpaired(a) or _has_unpaired(b):
+    if _foreign_names(a.term) != _foreign_names(b.term) or any(
+        isinstance(key, Unpaired) for key in _variables(a)
+    ):
         return False
     return (
         Counter(forms) == Counter(others)  # Another leaf, another operation, or swapped arguments.
         or a.form in others
         or b.form in forms
-        or (_is_polynomial(a.term) and _is_polynomial(b.term))
+        or (_is_polynomial(a.term) and _is_polynomial(b.term) and _variables(a) == _variables(b))
         or _symbols(a) == _symbols(b)
+        or _has_one_symbol_replaced(a, b)
         or (a.term.type is None and has_same_atoms(a, b))
     )
+
+
+def _has_one_symbol_replaced(a: Phrase, b: Phrase) -> bool:
+    """Wherever it occurs."""
+    pairs = list(_mismatches(a, b))
+    same_shape = all([p.form for p in x.parts] == [p.form for p in y.parts] for x, y in pairs)
+    return same_shape and len({(x.head, y.head) for x, y in pairs}) == 1
+
+
+def _mismatches(a: Phrase, b: Phrase) -> Iterator[tuple[Phrase, Phrase]]:
+    if a.head == b.head and len(a.parts) == len(b.parts) > 0:
+        yield from (pair for parts in zip(a.parts, b.parts, strict=True) for pair in _mismatches(*parts))
+    elif a.form != b.form:
+        yield a, b
 
 
 def _turned(term: Term) -> Term:
@@ -144,10 +170,9 @@ def _foreign_names(term: Term) -> set[str]:
     return {_head(part) for part in subterms(term) if isinstance(part, Const | Verbatim)}
 
 
-def _has_unpaired(phrase: Phrase) -> bool:
+def _variables(phrase: Phrase) -> set[Hashable]:
     bindings = phrase.scope.bindings
-    variables = (part.name for part in subterms(phrase.term) if isinstance(part, Var))
-    return any(name in bindings and bindings[name].key == ("unpaired", name) for name in variables)
+    return {bindings[name].key if name in bindings else name for name in free_names(phrase.term)}
 
 
 def _is_polynomial(term: Term) -> bool:

@@ -8,8 +8,8 @@ from itertools import permutations
 from typing import NamedTuple
 
 from formalist.prose.elaboration.bounds import at_most
-from formalist.reasoning.normal.polynomials import Polynomial, atom, constant
 from formalist.reasoning.normal.respelling import ZERO, bare
+from formalist.statement.polynomials import Polynomial, atom, constant
 from formalist.statement.terms import (
     App,
     Bind,
@@ -86,8 +86,9 @@ class Scope:
             case App("congruent", (a, Num("0" | "1" as rest), Num("2") as two)) if not holds:
                 return self.claim(app("congruent", a, Num("1" if rest == "0" else "0"), two))
             case App("congruent", (a, b, modulus)):
-                gap = self.value(a) - self.value(b)
-                return _signed(Form("congruent", (gap.unsigned, self.value(modulus))), holds)
+                x, y, m = map(self.value, (a, b, modulus))
+                gap = x - (constant(y.value % m.value) if y.value and m.value and x.value is None else y)
+                return _signed(Form("congruent", (gap.unsigned, m)), holds)
         return _signed(self._opaque(term), holds)
 
     def value(self, term: Term) -> Polynomial:

@@ -59,6 +59,10 @@ def _logic(term: Term) -> Term | None:
             return app("implies", app("and", a, b), c)
         case App("and", (App("implies", forth), App("implies", back))) if forth == back[::-1]:
             return App("iff", forth)
+        case Bind("exists_unique", name, domain, body):
+            other = _fresh(body, domain, f"{name}'")
+            only = app("implies", substitute(body, {name: other}), app("eq", other, Var(name, type=domain)))
+            return replace(term, binder="exists", body=app("and", body, _bound("forall", other, only)))
     return None
 
 
