@@ -55,6 +55,7 @@ REPLIES = {
     "reasoning beside": Events([delta(reasoning_content='{"answer": 7}'), delta("stop", content=GOOD)]),
     "reasoning alone": Events([delta("stop", content="", reasoning_content=GOOD)]),
     "empty choices first": Events([{"choices": []}, {"choices": None}, delta("stop", content=GOOD)]),
+    "no finish reason": Events([delta(content=GOOD)]),
     "no closing event": Events([delta("stop", content=GOOD)], done=False),
 }
 

@@ -19,7 +19,8 @@ from formalist.provers.registry import LANGUAGES, Provers
 from formalist.statement.source import FormalistError
 
 _TRIAL = (Message("user", "Reply with the word ready."),)
-_TRIAL_TOKENS = 32
+_TRIAL_TOKENS = 1000
+"""Some reasoning models fail outright when they have no room to think."""
 
 
 class FindingRecord(Record):

@@ -113,7 +113,9 @@ class Outlines:
 
     def follow(self, buffer: Buffer) -> None:
         """The tree's ranges move with the text, and it goes when its comment is edited."""
-        if self._shown and self._shown.buffer is buffer:
+        if self._shown and self._shown.buffer.uri == buffer.uri:
+            if self._shown.buffer is not buffer:  # It was closed, and is now opened again.
+                self._shown = None
             self._send(reveal=False)
 
     def _current(self, uri: str) -> _Shown:

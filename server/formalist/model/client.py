@@ -53,7 +53,7 @@ class Endpoint:
 
 @asynccontextmanager
 async def connect(settings: ModelSettings | None) -> AsyncIterator[Endpoint | None]:
-    endpoint = settings and Endpoint(settings)
+    endpoint = Endpoint(settings) if settings else None
     try:
         yield endpoint
     finally:

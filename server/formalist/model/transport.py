@@ -112,7 +112,7 @@ class Transport:
             raise Refusal(error.body or error.response.reason_phrase, error.status_code) from None
         try:
             async with stream:
-                await _read(stream, response)
+                await _read(stream.response, response)
         except Refusal as refusal:
             passing = refusal.status is not None and (refusal.status == 429 or refusal.status >= 500)
             raise (_Interrupted(str(refusal), refusal.status) if passing else refusal) from None
@@ -127,20 +127,21 @@ class Transport:
         return "".join(filter(str.isprintable, text[:_LONGEST_QUOTE])).rstrip(".")
 
 
-async def _read(stream: openai.AsyncStream[object], response: Response) -> None:
-    """A server may send a whole body though it was asked to stream."""
+async def _read(body: httpx2.Response, response: Response) -> None:
+    """Not by openai's iterator: it hides `[DONE]`, and finds nothing in a body that was not streamed."""
     try:
-        if "text/event-stream" in stream.response.headers.get("content-type", ""):
-            async for event in stream:
-                response.add(event)
+        if "text/event-stream" in body.headers.get("content-type", ""):
+            async for event in httpx2.EventSource(body):
+                if event.data.strip() == "[DONE]":
+                    return
+                if event.data:
+                    response.add(json.loads(event.data))
                 if response.overran:
                     return
         else:
-            response.add(json.loads(await stream.response.aread()))
-    except (openai.APIConnectionError, httpx2.RequestError):
+            response.add(json.loads(await body.aread()))
+    except httpx2.RequestError:
         raise _Interrupted("the connection broke during the reply") from None
-    except openai.APIError as error:
-        raise Refusal(error.body) from None
     except (ValueError, RecursionError):
         raise Refusal("its answer is not a chat completion; the address usually ends in /v1") from None
     if response.finish is None:
