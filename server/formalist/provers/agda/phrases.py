@@ -14,6 +14,10 @@ from formalist.provers.agda.tokens import name_parts
 MARK = re.compile("\x01([^\x02]*)\x02")
 
 
+def tagged(name: str, word: str) -> str:
+    return f"\x01{name} {word}\x02"
+
+
 def marked(spelling: Spelling) -> Spelling:
     """An operator is tagged at its first part. Names that start alike are listed in order of use."""
     unused = list(spelling.needs)
@@ -28,7 +32,7 @@ def marked(spelling: Spelling) -> Spelling:
             return word
         if len(names) > 1 or len(name_parts(short_name(name))) > 1:
             unused.remove(name)
-        return f"\x01{name} {word}\x02"
+        return tagged(name, word)
 
     return spelling.model_copy(update={"text": re.sub(r"\{\w*(?::\d+)?\}|[^\s(){}]+", mark, spelling.text)})
 

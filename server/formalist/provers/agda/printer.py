@@ -13,7 +13,7 @@ from formalist.lexicon.concepts import APPLICATION, Lexicon, Library, Spelling
 from formalist.provers.agda.divisors import NONZERO, is_nonzero_numeral, with_side_conditions
 from formalist.provers.agda.notation import Notation, application
 from formalist.provers.agda.phrases import INSTANCE_SIDE_CONDITIONS, PHRASES, marked
-from formalist.provers.agda.proposition import names_in
+from formalist.provers.agda.proposition import AS_TYPE, INSTANCE, LET, names_in
 from formalist.provers.agda.unfolding import extensional, kind_of, part_of, unfold, written_out
 from formalist.provers.protocols import Inexpressible
 from formalist.provers.spelling import Printed, fill
@@ -62,6 +62,12 @@ class Printer:
         )
         return self._arrows(term, is_outermost=True)
 
+    def text(self, term: Term) -> str:
+        """One clause, to show. Its divisors are taken to be nonzero."""
+        self._taken = names_in(term)
+        self._witnesses = dict.fromkeys(subterms(term), "")
+        return self._print(term).text
+
     def _print(self, term: Term) -> Printed:
         match term:
             case Var(name):
@@ -91,6 +97,11 @@ class Printer:
         parts, witnesses = [], dict(self._witnesses)
 
         def proposition(term: Term) -> Printed:
+            match term:
+                case App(concept, (type_,)) if concept == AS_TYPE:
+                    return self._print(type_)
+                case Verbatim(text) if judgment and judgment.name.strip("_") in text.split():
+                    return self._print(term)
             return self._print(Const(judgment.name, (term,)) if judgment else term)
 
         while True:
@@ -103,6 +114,10 @@ class Printer:
             match term:
                 case App("implies", (App(concept, (divisor,)), term)) if concept == NONZERO:
                     parts.append(self._side_condition(divisor))
+                case App("implies", (App(concept, (instance,)), term)) if concept == INSTANCE:
+                    parts.append(f"{{{{_ : {self._print(instance).text}}}}}")
+                case App("implies", (App(concept, (Var(name), value)), term)) if concept == LET:
+                    parts.append(f"(let {name} = {self._print(value).text})")
                 case App("implies", (premise, term)):
                     parts.append(proposition(premise).at(1))
                 case _:

@@ -120,7 +120,7 @@ async def library_names(session: Session, names: Iterable[str]) -> None:
     """Find out, once a session, what qualified names such as `Data.Nat.Base._+_` stand for."""
     unknown = [name for name in dict.fromkeys(names) if name not in session.library_names]
     modules = {module_of(name) for name in unknown}
-    present = sorted(module for module in modules if _may_exist(session, module))
+    present = sorted(module for module in modules if may_exist(session, module))
     asked = [name for name in unknown if module_of(name) in present]
     found: list[list[Origin]] = []
     if asked:
@@ -143,7 +143,7 @@ def short_name(name: str) -> str:
     return name.rpartition(".")[2]
 
 
-def _may_exist(session: Session, module: str) -> bool:
+def may_exist(session: Session, module: str) -> bool:
     is_unseen = module.startswith("Agda.") or bool(session.project.unregistered)
     return is_unseen or session.mirror.source(module) is not None
 

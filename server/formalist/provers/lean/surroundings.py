@@ -37,7 +37,7 @@ def surroundings(site: Site) -> Surroundings:
         (*(_source(text, each.tokens) for each in _in_force(before)), *site.preamble),
         "\n\n".join(map(_prose, dict.fromkeys(notes[:1] + notes[-1:]))),
         tuple(_excerpt(text, each, each.tokens) for each in definitions),
-        tuple(_excerpt(text, each, _before_proof(cut, each)) for each in theorems),
+        tuple(_excerpt(text, each, before_proof(cut, each)) for each in theorems),
         _required([attributes(cut, each) for each in theorems[:_NEIGHBOURS]]),
     )
 
@@ -82,7 +82,7 @@ def _in_force(commands: Sequence[Command]) -> list[Command]:
     return [command for scope in scopes for command in scope]
 
 
-def _before_proof(cut: Outline, theorem: Command) -> Sequence[Token]:
+def before_proof(cut: Outline, theorem: Command) -> Sequence[Token]:
     tokens, index, open_lets = theorem.tokens, 0, 0
     while index < len(tokens):
         token = tokens[index]
