@@ -28,7 +28,7 @@ _DEFINIENS = re.compile(
 _MEANS = re.compile(
     r"`([^`]+)`,?\s*(?:means|says|states|asserts|holds (?:if|iff|when)|denotes|is|:)\s*(?:that\s+)?"
 )
-_NOUN = r"[a-z-]+(?: [a-z-]+){0,2}?"
+_NOUN = r"[a-z-]+(?: (?!of )[a-z-]+){0,2}?"
 _WORDING = re.compile(r"(?:#\d|[^\W\d][\w-]*)(?: (?:#\d|[^\W\d][\w-]*)){0,8}")
 _LOGIC = re.compile(r"\b(?:all|every|each|some|there|exists?|not|no|that|which|such|its|it|or(?! equal))\b")
 
@@ -45,7 +45,7 @@ def documented_wordings(definition: Definition) -> list[str]:
     slotted = _with_slots(
         phrase[:1].lower() + phrase[1:] if phrase[1:2] != " " or phrase[0] == "A" else phrase, names
     )
-    if slotted is None:
+    if slotted is None or _LOGIC.search(slotted):
         return []
     if called:
         slotted = re.sub(
@@ -54,7 +54,7 @@ def documented_wordings(definition: Definition) -> list[str]:
     wording = _shaped(slotted, definition)
     slots = sorted(re.findall(r"#(\d)", wording))
     wanted = [] if wording.startswith("a") else [str(index + 1) for index in range(len(names))]
-    return [wording] if slots == wanted and _WORDING.fullmatch(wording) and not _LOGIC.search(wording) else []
+    return [wording] if slots == wanted and _WORDING.fullmatch(wording) else []
 
 
 def _argument_names(application: str, definition: Definition) -> list[str]:

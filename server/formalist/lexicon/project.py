@@ -1,16 +1,18 @@
 """The lexicon at a place: built in, then learned from the project's definitions, then its own file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from formalist.lexicon.concepts import Concept, Lexicon
 from formalist.lexicon.files import builtin
 from formalist.lexicon.latex import blueprint_macros
+from formalist.lexicon.signatures import parse_type
 from formalist.lexicon.vocabulary import concept_name, learned, with_overloads
 from formalist.project import project_of, read_toml
 from formalist.statement.source import FormalistError
+from formalist.statement.terms import App, subterms
 from formalist.statement.tree import Definition
 
 _NO_FILE = Lexicon()
@@ -44,7 +46,9 @@ def _layered(
             or entry.constant
             or entry.spellings(["mathlib", "lean", "agda_stdlib", "agda"])
         ):
-            _check_slots(name, merged, entry, file)
+            for text, fault in _faults(name, merged, entry):
+                line = file.read_text("utf-8").partition(text)[0].count("\n") + 1
+                raise FormalistError(f"{file}:{line}: {fault}.")
             if name in own or entry.constant:
                 own[name] = merged
             else:
@@ -54,12 +58,16 @@ def _layered(
     return base.under(Lexicon.model_construct(concepts=layer, macros={}))
 
 
-def _check_slots(name: str, concept: Concept, entry: Concept, file: Path) -> None:
+def _faults(name: str, concept: Concept, entry: Concept) -> Iterator[tuple[str, str]]:
+    """What is wrong with an entry, each with the text to find it by."""
+    known = builtin().concepts
+    for text in (*entry.takes, entry.gives):
+        parts = subterms(parse_type(text)) if text.strip() else [App("")]
+        for type in (part.concept for part in parts if isinstance(part, App)):
+            if type not in known or known[type].gives != "type":
+                yield text, f"“{type}” is not a type; write a project's own in backticks"
     for wording in (*entry.en, *entry.fr, *entry.sv):
         count = 0 if concept.gives == "type" and "#" not in wording else len(concept.takes)
-        if sorted(re.findall(r"#(\d)", wording)) != [str(index + 1) for index in range(count)]:
-            line = file.read_text("utf-8").partition(wording)[0].count("\n") + 1
-            slots = ", ".join(f"#{index + 1}" for index in range(count)) or "no slot"
-            raise FormalistError(
-                f"{file}:{line}: “{wording}” must have {slots}, since {name} takes {count} arguments."
-            )
+        slots = [f"#{index + 1}" for index in range(count)]
+        if sorted(re.findall(r"#\d", wording)) != slots:
+            yield wording, f"“{wording}” must have {', '.join(slots) or 'no slot'}, as {name} takes {count}"

@@ -203,6 +203,7 @@ def _is_commentary(tokens: Sequence[Token], partial: _Partial, rules: Grammar) -
     is_formula = all(token.term or token.problem for token in tokens)
     return (
         not is_formula
+        and _DEFINITION.isdisjoint(tokens[0].keys)
         and tokens[0].keys.isdisjoint(rules.first("<assumption>"))
         and names.isdisjoint(partial.discourse.first_use)
     )

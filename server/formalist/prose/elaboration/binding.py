@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import reduce
 
-from formalist.prose.formula.relations import INDEXED, PLAIN_LETTERS, VAGUE
+from formalist.prose.elaboration.unknowns import refuse_unknown_things
+from formalist.prose.formula.relations import PLAIN_LETTERS, VAGUE
 from formalist.prose.meaning.scope import TRUE, arguments_of_functions, conjunction
-from formalist.prose.readings import Unreadable
 from formalist.statement.terms import (
     App,
     Bind,
@@ -48,19 +48,18 @@ def bind(term: Term, scope: Mapping[str, Term], defined: Mapping[str, tuple[str,
         if isinstance(part, Var) and part.type == TYPE
     }
     term = _as_types(term, types)
-    outer = []
+    outer, running = [], _on_both_sides(term) - scope.keys() - types
     for name in free_names(term):
-        local = None if name in scope or name in types else _along_spine(term, name)
-        if local is None and name not in declared | types | scope.keys():
-            _refuse_if_hidden(term, name)
-            _refuse_if_undefined(term, name)
-        term = local or term
-        outer += [name] * (local is None and not (name in types and name in scope))
+        if name in running and (local := _along_spine(term, name)):
+            term = local
+        elif not (name in types and name in scope):
+            outer.append(name)
+    refuse_unknown_things(term, [name for name in outer if name not in {*declared, *types, *scope}])
     spans = {part.name: part.span for part in reversed([*subterms(term)]) if isinstance(part, Var)}
     outer.sort(key=lambda name: name not in types)
     for name in reversed(outer):
         term = Bind("forall", name, TYPE if name in types else UNKNOWN, term, span=spans[name])
-    return _declared(term, scope)
+    return _declared(term, {**_assumed_types(term), **scope})
 
 
 def _is(term: Term, concept: str) -> bool:
@@ -141,6 +140,14 @@ def _as_types(term: Term, types: set[str]) -> Term:
     return map_children(term, lambda child: _as_types(child, types))
 
 
+def _on_both_sides(term: Term) -> set[str]:
+    """The variables on both sides of an implication inside a clause."""
+    statement = decompose(term)
+    parts = subterms(App("all", (*(premise.term for premise in statement.premises), statement.claim)))
+    sides = (map(free_names, children(part)) for part in parts if _is(part, "implies"))
+    return {name for premise, conclusion in sides for name in set(premise) & set(conclusion)}
+
+
 def _along_spine(term: Term, name: str) -> Term | None:
     """In "there is δ such that P(x) implies Q(x)", x ranges over just that implication."""
     match term:
@@ -165,62 +172,31 @@ def _localized(term: Term, name: str) -> Term | None:
     return map_children(term, lambda child: parts[id(child)] or child) if all(parts.values()) else None
 
 
-def _refuse_if_hidden(term: Term, name: str) -> None:
-    """In "there is M such that f(x) ≤ M", M may or may not depend on x."""
-    witnessed = [part for part in subterms(term) if isinstance(part, Bind) and part.binder == "exists"]
-
-    def uses(term: Term) -> list[Term]:
-        return [part for part in subterms(term) if isinstance(part, Var) and part.name == name]
-
-    for part in witnessed:
-        exponents = [p.args[1] for p in subterms(part) if isinstance(p, App) and p.concept == "pow"]
-        if (name in arguments_of_functions(part) or any(map(uses, exponents))) and len(uses(part)) == len(
-            uses(term)
-        ):
-            raise Unreadable(f"say whether this holds for all {name}", *filter(None, [uses(part)[0].span]))
-
-
-def _refuse_if_undefined(term: Term, name: str) -> None:
-    """In "F(n) ≤ n²" or "U is bounded", the letter names something that is defined elsewhere."""
-    statement = decompose(term)
-    premises = [premise.term for premise in statement.premises if name in free_names(premise.term)]
-    calls = [part for part in subterms(term) if isinstance(part, Call) and part.function == Var(name)]
-    if calls:
-        is_arbitrary = name in "fgh" or (calls[0].type == INDEXED and name.islower())
-        described = any(isinstance(part, App) and Var(name) in part.args for part in subterms(term))
-        undefined = not (described or any(is_arbitrary or isinstance(part, Bind) for part in premises))
-    else:
-        undefined = not premises and any(_is_only_about(claim.term, name) for claim in statement.conclusions)
-    if undefined:
-        use = next(part for part in subterms(term) if isinstance(part, Var) and part.name == name)
-        raise Unreadable(f"nothing here says what {name} is", *filter(None, [use.span]))
-
-
-def _is_only_about(claim: Term, name: str) -> bool:
-    if _is(claim, "native") or _is(claim, "not"):
-        return _is_only_about(children(claim)[0], name)
-    mentions = [arg for arg in children(claim) if free_names(arg)]
-    alone = mentions == [Var(name)] or (mentions == [app("abs", Var(name))] and _is(claim, "eq"))
-    return alone and isinstance(claim, App) and App("empty_set") not in claim.args
-
-
 def _declared(term: Term, scope: Mapping[str, Term]) -> Term:
     if not isinstance(term, Bind):
         return map_children(term, lambda child: _declared(child, scope))
     domain, body = term.domain, term.body
     if domain == UNKNOWN:
         found = _take_declaration(body, term.name, term.binder) if term.binder != "lambda" else None
-        domain, body = found or (scope.get(term.name) or _assumed_type(body, term.name), body)
+        domain, body = found or (scope.get(term.name, UNKNOWN), body)
     return replace(term, domain=domain, body=_declared(body, {**scope, term.name: domain}))
 
 
-def _assumed_type(body: Term, name: str) -> Term:
-    """The type of n in "if n is an even integer, …, and if n is an odd integer, …"."""
-    premises = (children(part)[0] for part in subterms(body) if _is(part, "implies"))
-    assumed = [part for premise in premises for part in operands("and", premise)]
-    said = [part for part in subterms(body) if _is(part, "is_a") and children(part)[0] == Var(name)]
-    types = {children(part)[1] for part in said} - set(VAGUE)
-    return types.pop() if len(types) == 1 and all(any(p is a for a in assumed) for p in said) else UNKNOWN
+def _assumed_types(term: Term) -> dict[str, Term]:
+    """The type of a free n in "if n is an even integer, …, and if n is an odd integer, …"."""
+    statement = decompose(term)
+    parts = list(subterms(statement.claim))
+    assumed = {id(p) for part in parts if _is(part, "implies") for p in operands("and", children(part)[0])}
+    said: dict[Term, set[Term]] = {}
+    for part in parts:
+        if isinstance(part, App) and part.concept == "is_a" and part.args[1] not in VAGUE:
+            said.setdefault(part.args[0], set()).add(part.args[1] if id(part) in assumed else UNKNOWN)
+    free = {Var(name): name for name in free_names(statement.claim)}
+    return {
+        free[variable]: types.pop()
+        for variable, types in said.items()
+        if variable in free and len(types) == 1
+    }
 
 
 def _take_declaration(body: Term, name: str, binder: str) -> tuple[Term, Term] | None:

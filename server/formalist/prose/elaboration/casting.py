@@ -179,6 +179,8 @@ class Caster:
                 type = _join(
                     [self._least(part, within, whole or concept in _OWN_TYPE, thorough) for part in parts]
                 )
+                if (concept, type) == ("abs", COMPLEX):
+                    return REAL
                 return (
                     widest(type, self._needs(term, type, scope, whole, thorough)) if type in NUMBERS else type
                 )
@@ -234,12 +236,14 @@ class Caster:
                 body = self._at(operands_of(term)[0], type, _inside(term, scope))
                 summand = replace(summand, body=body, type=function(domain, type))
                 return replace(term, args=(self._value(indices, scope), summand), type=type)
+            case App("abs", (z,)) if self._least(z, scope) == COMPLEX:
+                return self._at(App("modulus", (Cast(z, type=COMPLEX),), type=REAL), type, scope)
             case App("neg" | "abs") if type == NAT:
                 self._fail("a natural number is needed here", term, scope)
             case App("abs" | "min" | "max") if type == COMPLEX:
                 own = self._least(term, scope)
                 if own == COMPLEX:
-                    self._fail("say that these numbers are complex", term, scope)
+                    self._fail("complex numbers have no order", term, scope)
                 return Cast(self._operation(term, own, scope), type=type)
             case App("sub", (a, b)) if (
                 type == NAT and not scope.native and not at_most(b, a, scope.facts, True)

@@ -31,6 +31,8 @@ class Meeting:
 
     types: tuple[Term, ...]
     floor: Term
+    defined: Term | None
+    """The type of the y of `y = …`, which must have room for the other side."""
 
 
 class Holes:
@@ -72,8 +74,8 @@ class Holes:
         self._solved[a] = b
         return True
 
-    def meet(self, types: Iterable[Term], floor: Term, use: Use) -> None:
-        self._meetings.append(Meeting(tuple(types), floor))
+    def meet(self, types: Iterable[Term], floor: Term, use: Use, defined: Term | None = None) -> None:
+        self._meetings.append(Meeting(tuple(types), floor, defined))
         for type in map(self.resolved, self._meetings[-1].types):
             if isinstance(type, Hole):
                 self._traits[type].uses.add(use)
@@ -126,10 +128,11 @@ class Holes:
             return foreign[0]
         if not known:
             return None
+        room = widest(NAT, *(m.floor for m in meetings if m.defined and self.resolved(m.defined) == hole))
         if "whole" in traits.uses:
-            return NAT if set(known) == {NAT} else INT
-        if traits.counts and not {NAT, INT}.isdisjoint(known):
-            return INT if INT in known else NAT
+            return NAT if {*known, room} == {NAT} else INT
+        if traits.counts and room != RAT and not {NAT, INT}.isdisjoint(known):
+            return INT if INT in known else room
         follows = traits.follows or widest(*known) in (RAT, COMPLEX)
         type = widest(*known, *(meeting.floor for meeting in meetings))
         return (REAL if type == RAT and RAT not in known else type) if follows else None

@@ -6,6 +6,7 @@ Arithmetic comes out with the type `NUMERAL`, and a number that must be of one c
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NoReturn
 
 from formalist.lexicon.concepts import Concept, Lexicon
@@ -260,7 +261,9 @@ class Inference:
         if result == parameter and parameter != Var("Z"):
             return replace(term, type=NUMERAL)
         if parameter != Var("A") or any(map(self._is_number, term.args)):
-            self._meet(term.args, "index" if term.concept == "prime" else _USES.get(parameter, "number"))
+            defined = term.args[0].type if term.concept == "eq" and isinstance(term.args[0], Var) else None
+            use = "index" if term.concept == "prime" else _USES.get(parameter, "number")
+            self._meet(term.args, use, defined=defined)
         else:
             left, right = map(self._type_of, term.args)
             if not self._holes.unify(left, right) and not (
@@ -292,12 +295,12 @@ class Inference:
             self._fail("this is not of the kind that is needed here", arg)
         return arg
 
-    def _meet(self, terms: Sequence[Term], use: Use, *others: Term) -> None:
+    def _meet(self, terms: Sequence[Term], use: Use, *others: Term, defined: Term | None = None) -> None:
         parts = [part for term in terms for part in arithmetic(term)]
         floors = (_FLOORS.get(part.concept, NAT) for part in parts if isinstance(part, App))
         decimals = (RAT for part in parts if isinstance(part, Num) and "." in part.digits)
         leaves = [self._type_of(part) for part in parts if part.type != NUMERAL]
-        self._holes.meet([*leaves, *others], widest(NAT, *floors, *decimals), use)
+        self._holes.meet([*leaves, *others], widest(NAT, *floors, *decimals), use, defined)
         for part in parts:
             if use in ("whole", "index") and isinstance(part, App) and part.concept == "pow":
                 self._meet(part.args[1:], "index")
@@ -309,8 +312,8 @@ class Inference:
         return term.type == NUMERAL or self._holes.is_number(self._type_of(term))
 
     def _shape(self, term: Term) -> Term:
-        """What is known of a value's type so far."""
-        leaves = [self._type_of(part) for part in arithmetic(term) if part.type != NUMERAL]
+        """What is known of a value's type so far. Of a long sum, the last operands tell enough."""
+        leaves = [self._type_of(part) for part in islice(arithmetic(term), 16) if part.type != NUMERAL]
         known = [type for type in leaves if not isinstance(type, Hole)]
         foreign = [type for type in known if type not in NUMBERS]
         return foreign[0] if foreign else widest(*known) if known else leaves[0] if leaves else NUMERAL
@@ -324,10 +327,11 @@ def is_operator(concept: Concept) -> bool:
 
 def arithmetic(term: Term) -> Iterator[Term]:
     """The operations and operands that are at one number type with this term."""
-    yield term
-    if isinstance(term, App) and term.type == NUMERAL:
-        for operand in operands_of(term):
-            yield from arithmetic(operand)
+    waiting = [term]
+    while waiting:
+        yield (part := waiting.pop())
+        if isinstance(part, App) and part.type == NUMERAL:
+            waiting += operands_of(part)
 
 
 def operands_of(term: App) -> Sequence[Term]:

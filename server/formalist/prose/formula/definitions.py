@@ -8,6 +8,8 @@ from formalist.lexicon.concepts import Lexicon
 from formalist.prose.formula.code import Code
 from formalist.prose.formula.names import Names
 from formalist.prose.formula.symbols import symbols
+from formalist.prose.readings import Unreadable
+from formalist.statement.source import FormalistError
 from formalist.statement.terms import Term, map_children
 
 
@@ -43,7 +45,12 @@ def expansion(concept: str, lexicon: Lexicon) -> Term | None:
         return None
     by_name = {name: (name, len(entry.takes)) for name, entry in lexicon.concepts.items() if len(name) > 1}
     names = Names({**notation(lexicon), **by_name})
-    return _unplaced(Code(symbols(means, 0, "code", {}), names).whole())
+    try:
+        return _unplaced(Code(symbols(means or "…", 0, "code", {}), names).whole())
+    except Unreadable as problem:
+        raise FormalistError(
+            f"In the project's lexicon, the `means` of {concept} is faulty: {problem}."
+        ) from None
 
 
 def _unplaced(term: Term) -> Term:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Literal
 
 from formalist.prose.readings import Unreadable
@@ -81,6 +82,7 @@ _SCRIPTS = "".join(_RAISED) + "".join(_LOWERED)
 LETTER = rf"[^\W\d_{_SCRIPTS}ℕℤℚℝℂπ½⅓¼¾]"
 _FRACTIONS = {"½": "(1/2)", "⅓": "(1/3)", "¼": "(1/4)", "¾": "(3/4)"}
 _MACRO_DEPTH = 16
+_MOST_SYMBOLS = 20_000
 
 
 def _pattern(letters: str) -> re.Pattern[str]:
@@ -94,7 +96,8 @@ def _pattern(letters: str) -> re.Pattern[str]:
         | \\(?:mathcal|mathscr)\s*(?P<powerset>\{{\s*P\s*\}}|P)(?=\s*(?:\\left)?\()
         | \\(?:mathcal|mathscr|mathfrak|mathbf|boldsymbol|vec)\s*(?P<styled>\{{\s*[A-Za-z]\s*\}}|[A-Za-z])
         | \\mathbb\s*\{{\s*(?P<universe>U)\s*\}}
-        | (?P<number>\d+(?:\{{,\}}\d{{3}})*(?:\.\d+)?) | (?P<letters>{letters})
+        | (?P<number>(?<![(\[{{,])\d{{1,3}}(?:,\d{{3}})+(?![\d,]*[)\]\\\d])
+          |\d+(?:\{{,\}}\d{{3}})*(?:\.\d+)?) | (?P<letters>{letters})
         | (?P<raised>[{"".join(_RAISED)}]+) | (?P<lowered>[{"".join(_LOWERED)}]+)
         | (?P<sign>{signs}) | \\(?P<command>[A-Za-z]+|[{{}}|,;:!]) | (?P<other>.)""",
         re.VERBOSE | re.DOTALL,
@@ -110,11 +113,13 @@ def symbols(text: str, start: int, notation: Notation, macros: Mapping[str, str]
     """`text` stands at offset `start` of the prose."""
     found = list(_scan(text, start, notation))
     for _ in range(_MACRO_DEPTH):
+        if len(found) == _MOST_SYMBOLS:
+            break
         if not any(symbol.kind == "command" and symbol.text in macros for symbol in found):
             return [
                 _command(symbol) if symbol.kind in ("command", "operator") else symbol for symbol in found
             ]
-        found = list(_expand(found, macros))
+        found = list(islice(_expand(found, macros), _MOST_SYMBOLS))
     raise Unreadable("a macro here is defined in terms of itself", Span(start, start + len(text)))
 
 
@@ -138,7 +143,7 @@ def _scan(text: str, start: int, notation: Notation) -> Iterator[Symbol]:
         elif group == "text":
             yield Symbol("text", value, Span(start + match.start(group), start + match.end(group)), spaced)
         elif group == "number":
-            yield Symbol("number", value.replace("{,}", ""), span, spaced)
+            yield Symbol("number", re.sub("[{,}]", "", value), span, spaced)
         elif value in ("Σ", "Π") and text.startswith("_", match.end()):
             yield Symbol("sign", "∑" if value == "Σ" else "∏", span, spaced)
         elif group == "letters" and value in ("mod", "div"):

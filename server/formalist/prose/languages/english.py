@@ -51,8 +51,9 @@ def _complements(words: str, subject: int) -> Iterator[Entry]:
         yield Entry("<relation word>", found[1], "word")
         yield Entry("<relation word>", plural(found[1]), "plural word")
     elif found := re.fullmatch(r"an? (.+)", words):
-        yield Entry("<worded noun>", found[1], "predicate", subject)
-        yield Entry("<worded noun>", plural(found[1]), "plural predicate", subject)
+        noun = "<compound noun>" if " " in found[1] else "<worded noun>"
+        yield Entry(noun, found[1], "predicate", subject)
+        yield Entry(noun, plural(found[1]), "plural predicate", subject)
     elif words.startswith("the "):
         yield Entry("<worded role>", words, "predicate", subject)
     else:

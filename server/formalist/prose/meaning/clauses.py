@@ -9,8 +9,17 @@ from formalist.prose.formula.relations import limit, negation, relate
 from formalist.prose.meaning.discourse import Discourse, Mention
 from formalist.prose.meaning.laws import generalized
 from formalist.prose.meaning.predicates import holds
-from formalist.prose.meaning.scope import TRUE, arguments_of_functions, close, conjunction, connect
-from formalist.prose.meaning.values import Claim, Names, Phrase, Predicate, Quantifier, Rejected, Sentence
+from formalist.prose.meaning.scope import ASIDES, TRUE, arguments_of_functions, close, conjunction, connect
+from formalist.prose.meaning.values import (
+    Claim,
+    Force,
+    Names,
+    Phrase,
+    Predicate,
+    Quantifier,
+    Rejected,
+    Sentence,
+)
 from formalist.prose.syntax.terminals import constrained, named
 from formalist.statement.terms import (
     App,
@@ -49,7 +58,8 @@ def said(here: Discourse, subject: Phrase, predicate: Predicate | None) -> Claim
         raise Rejected
     here.predicate, here.subject = predicate, ()
     quantifiers = tuple(
-        replace(q, force="generic") if q.force in ("a", "any") else q for q in subject.quantifiers
+        replace(q, force="generic") if q.force in ("a", "any", "however many") else q
+        for q in subject.quantifiers
     )
     claim = holds(predicate, replace(subject, quantifiers=quantifiers))
     for part in operands("and", claim.term):
@@ -87,12 +97,12 @@ def denied(claim: Claim) -> Claim:
 
 def before(things: Phrase, claim: Claim) -> Claim:
     """ "For all x, …"."""
-    forces = {"each": "every", "any": "every", "a": "generic"}
-    outer = tuple(replace(q, force=forces.get(q.force, q.force)) for q in things.quantifiers)  # type: ignore[arg-type]
+    forces: dict[Force, Force] = {"each": "every", "any": "every", "a": "generic"}
+    outer = tuple(replace(q, force=forces.get(q.force, q.force)) for q in things.quantifiers)
     if not outer or things.connective != "and":
         raise Rejected
     bound = {name for quantifier in outer for name in quantifier.names}
-    if any(bound & inner.names for inner in claim.pending if inner.force != "aside"):
+    if any(bound & inner.names for inner in claim.pending if inner.force not in ASIDES):
         raise Rejected
     # An aside on a variable that is bound already only adds its conditions.
     inner = (
@@ -112,9 +122,10 @@ def after(here: Discourse, claim: Claim, things: Phrase) -> Claim:
         quantifier = replace(
             quantifier, trails="a clause without it" if quantifier.names.isdisjoint(used) else "its clause"
         )
-        if quantifier.force in ("a", "generic"):
-            return replace(quantifier, force="every" if quantifier.names & indices else "aside")
-        return replace(quantifier, force="every") if quantifier.force in ("each", "any") else quantifier
+        is_open = quantifier.force in ("a", "generic", "where")
+        if quantifier.force in ("each", "any") or (is_open and quantifier.names & indices):
+            return replace(quantifier, force="every")
+        return replace(quantifier, force="aside") if quantifier.force == "a" else quantifier
 
     if any(q.names & inner.names for q in things.quantifiers for inner in claim.pending):
         raise Rejected
@@ -133,7 +144,7 @@ def declaration(here: Discourse, claim: Claim) -> Phrase:
     definitions = [part for part in parts if isinstance(part, App) and part.concept == "eq"]
     if definitions:
         return Phrase(variables, (Quantifier("generic", (), (generalized(here, conjunction(parts)),)),))
-    return Phrase(variables, (Quantifier("a", variables, tuple(parts)),))
+    return Phrase(variables, (Quantifier("where", variables, tuple(parts)),))
 
 
 def link(first: Claim, word: str = "", rest: Chain = ()) -> Chain:

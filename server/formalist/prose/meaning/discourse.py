@@ -68,4 +68,4 @@ class Discourse:
         new = [name for name in free_names(term) if self.first_use.get(name, -1) >= self.span.start]
         for name in new:
             del self.first_use[name]
-        return tuple(Var(name, span=term.span) for name in new)
+        return tuple(Var(name, span=term.span or self.span) for name in new)

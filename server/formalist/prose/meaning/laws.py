@@ -38,6 +38,8 @@ def generalized(
 
 
 def _running(premise: Term) -> set[str]:
+    if isinstance(premise, App) and premise.concept == "implies":
+        return set()
     return arguments_of_functions(premise) & set(free_names(premise))
 
 

@@ -56,7 +56,7 @@ def names(symbol: Term, rest: Names | None = None) -> Names:
     variables = tuple(named(symbol))
     if rest is None:
         return Names(variables)
-    last, used = rest.variables[-1], {name for part in rest.conditions for name in free_names(part)}
+    last, used = rest.variables[0], {name for part in rest.conditions for name in free_names(part)}
     if any(variable in rest.variables or variable.name in used for variable in variables):
         raise Rejected
     own = [part for part in rest.conditions if last.name in free_names(part)]
@@ -102,7 +102,11 @@ def introduced(here: Discourse, force: Force, nominal: Nominal, count: Term | No
     claim = holds(kind, Phrase(terms)) if kind else Claim(App("true"))
     if kind and not variables and terms[1:]:
         terms, claim = _in_their_form(kind, terms, claim)
-    variables = tuple(Var(name, span=here.span) for name in free_names(App("tuple", terms)))
+    variables = tuple(
+        replace(v, span=v.span or here.span)
+        for v in dict.fromkeys(p for t in terms for p in subterms(t))
+        if isinstance(v, Var)
+    )
     spanned = (replace(part, span=part.span or here.span) for part in operands("and", claim.term))
     here.declared.update(variable.name for variable in variables)
     stated = (generalized(here, part, defining=True) for part in (names.conditions if names else ()))
@@ -129,7 +133,7 @@ def bare(here: Discourse, nominal: Nominal, count: Term | None = None) -> Phrase
     """A plural with no determiner."""
     if not (nominal.kind and nominal.kind.plural) or (count and nominal.names):
         raise Rejected
-    return introduced(here, "a", nominal, count)
+    return introduced(here, "however many" if count else "a", nominal, count)
 
 
 def with_names(here: Discourse, force: Force, nominal: Nominal) -> Phrase:
@@ -372,3 +376,10 @@ def both_mentioned(here: Discourse) -> Phrase:
     """ "The two"."""
     singles = tuple(dict.fromkeys(m.terms[0] for m in here.mentions if m.concepts and not m.terms[1:]))
     return Phrase(singles) if len(singles) == 2 else pronoun(here, plural=True)
+
+
+def names_and(here: Discourse, symbol: Term, rest: Names) -> Names:
+    """In "integers a and n > 0", the bound may or may not cover a."""
+    spread = names(symbol, rest)
+    is_typing = all(isinstance(part, App) and part.concept in ("is_a", "member") for part in rest.conditions)
+    return spread if is_typing else here.choose([replace(spread, conditions=rest.conditions), spread])

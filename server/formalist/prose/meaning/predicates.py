@@ -301,3 +301,10 @@ def otherwise(here: Discourse) -> Predicate:
     if here.predicate is None:
         raise Rejected
     return negated(here.predicate)
+
+
+def congruent_to(here: Discourse, residue: Term) -> Predicate:
+    """ "Congruent to 1 mod 4", where "1 mod 4" has come as one formula."""
+    if not isinstance(residue, App) or residue.concept != "mod":
+        raise Rejected
+    return lexical(here, "congruent", {2: Phrase(residue.args[:1]), 3: Phrase(residue.args[1:])})

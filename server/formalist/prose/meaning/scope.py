@@ -26,7 +26,8 @@ from formalist.statement.types import PROP, UNKNOWN
 
 TRUE = App("true")
 _EXISTENTIAL = ("some", "a")
-_MOVABLE = (*_EXISTENTIAL, "generic", "aside", "each", "any", "every")
+ASIDES = ("aside", "where")
+_MOVABLE = (*_EXISTENTIAL, *ASIDES, "generic", "each", "any", "every")
 
 
 def conjunction(parts: Iterable[Term]) -> Term:
@@ -34,14 +35,17 @@ def conjunction(parts: Iterable[Term]) -> Term:
     return joined("and", kept) if kept[1:] else (kept or [TRUE])[0]
 
 
-def close(claim: Claim, negated: bool = False) -> Term:
-    """`negated` says that it stands under "not" or "no", where "any" means "some"."""
+def close(claim: Claim, negated: bool = False, located: bool = True) -> Term:
+    """`negated` says that it stands under "not" or "no", where "any" means "some".
+
+    A `located` term spans the clause's words; otherwise its first quantifier keeps its variable's.
+    """
     term = claim.term
     for depth, quantifier in reversed(list(enumerate(claim.pending))):
         under_no = negated or any(outer.force == "no" for outer in claim.pending[:depth])
         force = "some" if quantifier.force == "any" and under_no else quantifier.force
-        term = _quantified(_aside_force(quantifier, term) if force == "aside" else force, quantifier, term)
-    return replace(term, span=claim.term.span) if claim.pending and claim.term.span else term
+        term = _quantified(_aside_force(quantifier, term) if force in ASIDES else force, quantifier, term)
+    return replace(term, span=claim.term.span) if located and claim.pending and claim.term.span else term
 
 
 def _bound(binder: Binder, variables: Iterable[Var], body: Term) -> Term:
@@ -74,7 +78,7 @@ def _quantified(force: Force, quantifier: Quantifier, body: Term) -> Term:
         if force == "unique":
             return _bound("exists", variables, conjunction([both, only]))
         return _bound("forall", variables, app("implies", both, only))
-    if len(variables) != 1:
+    if len(variables) != 1 or force == "however many":
         raise Rejected
     if force == "eventually":
         start = Var(fresh_name("NMK", taken))
@@ -133,7 +137,9 @@ def _escape(concept: str, claim: Claim, other: Claim, is_left: bool) -> tuple[li
         match quantifier.force:
             case "generic":
                 return shared or (rebound.isdisjoint(quantifier.names) and (is_left or concept != "iff"))
-            case "aside" | "each" | "any":
+            case "where" if is_left and concept == "implies":
+                return True
+            case "aside" | "where" | "each" | "any":
                 return shared
             case "every":
                 return shared and not is_left
@@ -148,6 +154,6 @@ def _escape(concept: str, claim: Claim, other: Claim, is_left: bool) -> tuple[li
     if any(q.force not in passengers and not escapes(q) for q in leaving):
         raise Rejected
     # What exists in a premise is arbitrary for the conclusion, and an aside on both sides is a declaration.
-    declaring = [in_premise or (q.force == "aside" and not joining) for q in leaving]
+    declaring = [in_premise or (q.force in ASIDES and not joining) for q in leaving]
     leaving = [replace(q, force="generic") if turn else q for q, turn in zip(leaving, declaring, strict=True)]
     return leaving, replace(claim, pending=claim.pending[count:])

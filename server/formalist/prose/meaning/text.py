@@ -96,7 +96,7 @@ def proposition(here: Discourse, sentences: Sequence[Sentence]) -> Term:
     whole = steps.pop()[1]
     for assumed, claim in reversed(steps):
         whole = clauses.implies(here, claim, whole) if assumed else connect("and", claim, whole)
-    term = close(whole)
+    term = close(whole, located=False)
     if _leaks(term, ANONYMOUS):
         raise Rejected
     return term

@@ -12,8 +12,10 @@ Force = Literal[
     "any",  # existential under a negation, and otherwise universal
     "some",
     "a",  # an indefinite, until its place in the clause decides
+    "however many",  # "a product of primes": two stand for any number, but only in a subject
     "generic",  # "an odd square is…": universal over the whole sentence
-    "aside",  # "…, where k is an integer": a declaration, or a quantifier of either kind
+    "aside",  # "… for integers a and b": a declaration, or a quantifier of either kind
+    "where",  # "…, where k is an integer": an aside that in a premise is always a declaration
     "no",
     "unique",
     "at most one",

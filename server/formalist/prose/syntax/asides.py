@@ -35,7 +35,8 @@ _LABEL = re.compile(
 )
 _MEANINGFUL = re.compile(
     r"\b(?:not|no|non|false|wrong|incorrect|fails?|counterexample|disproved?|refuted?"
-    r"|définition|definition|todo|fixme|hypothesis|assumption|assume|suppose|let|if|when|for all|for every|every"
+    r"|définition|definition"
+    r"|except|unless|todo|fixme|hypothesis|assumption|assume|suppose|let|if|when|for all|for every|every"
     r"|prove|show|is|are|satisfies|consider|given|modulo|mod|in|only"
     r"|faux|fausse|pas|si|soit|soient|supposons|pour|tout|est|sont|hypothèse|contre-exemple"
     r"|falskt|falsk|inte|om|låt|antag|anta|för|alla|är|antagande|motexempel)\b",
@@ -65,8 +66,13 @@ def without_asides(prose: str) -> str:
         if any(_MEANINGFUL.search(words) for words in label.groupdict("").values()):
             break
         start = label.end()
-    letters = list(" " * start + _SKIPPED.sub(lambda found: " " * len(found[0]), prose[start:]))
+    letters = list(" " * start + _SKIPPED.sub(_blanked, prose[start:]))
     for mark in _MARKS.finditer("".join(letters)):
         for group in (1, 2) if mark[1] else (3, 4):
             letters[mark.start(group) : mark.end(group)] = " " * len(mark[group])
     return "".join(letters)
+
+
+def _blanked(found: re.Match[str]) -> str:
+    is_qualification = found[0][0] in "([" and "http" not in found[0] and _MEANINGFUL.search(found[0])
+    return found[0] if is_qualification else " " * len(found[0])

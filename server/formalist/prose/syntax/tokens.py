@@ -163,7 +163,11 @@ def _grouped(items: Sequence[Word | _Piece], letter_words: str) -> Iterator[Word
     for index, item in enumerate([*items, Word("", Span(0, 0))]):
         if run and (
             isinstance(item, Word)
-            or not (depth or _joins(run[-1], item, items[index + 1 : index + 2], letter_words))
+            or not (
+                depth
+                or _awaits_argument(run)
+                or _joins(run[-1], item, items[index + 1 : index + 2], letter_words)
+            )
         ):
             notation: Notation = next((piece.notation for piece in run if piece.notation != "plain"), "plain")
             yield Run(tuple(piece.symbol for piece in run if piece.symbol.text != "\n"), notation)
@@ -173,6 +177,11 @@ def _grouped(items: Sequence[Word | _Piece], letter_words: str) -> Iterator[Word
             depth += (item.symbol.text in _OPENING) - (item.symbol.text in _CLOSING)
         elif item.text:
             yield item
+
+
+def _awaits_argument(run: Sequence[_Piece]) -> bool:
+    """After `log_2` or `sin^2`."""
+    return len(run) > 2 and run[-3].symbol.text in _WITHOUT_BRACKETS and run[-2].symbol.text in "_^"
 
 
 def _joins(left: _Piece, right: _Piece, following: Sequence[Word | _Piece], letter_words: str) -> bool:

@@ -1,0 +1,73 @@
+"""Letters that the prose never introduces. Most are arbitrary numbers; some cannot be taken so."""
+
+from collections.abc import Sequence
+
+from formalist.prose.formula.relations import INDEXED
+from formalist.prose.meaning.scope import arguments_of_functions
+from formalist.prose.readings import Unreadable
+from formalist.statement.terms import App, Bind, Call, Term, Var, app, children, free_names, subterms
+from formalist.statement.tree import decompose
+
+
+def refuse_unknown_things(term: Term, names: Sequence[str]) -> None:
+    if not names:
+        return
+    undefined, hidden = _defined_elsewhere(term), _under_a_witness(term)
+    for use in subterms(term):
+        if isinstance(use, Var) and use.name in names and use.name in undefined | hidden:
+            question = (
+                "nothing here says what {} is"
+                if use.name in undefined
+                else "say whether this holds for all {}"
+            )
+            raise Unreadable(question.format(use.name), *filter(None, [use.span]))
+
+
+def _defined_elsewhere(term: Term) -> set[str]:
+    """The F of "F(n) ≤ n²", or the U of "U is bounded"."""
+    statement, parts = decompose(term), list(subterms(term))
+    premises = [premise.term for premise in statement.premises]
+    assumed = {name for premise in premises for name in free_names(premise)}
+    described = {name for premise in premises if isinstance(premise, Bind) for name in free_names(premise)}
+    described |= {
+        arg.name for part in parts if isinstance(part, App) for arg in part.args if isinstance(arg, Var)
+    }
+    found = {name for claim in statement.conclusions for name in _sole_subject(claim.term)} - assumed
+    for part in parts:
+        if isinstance(part, Call) and isinstance(function := part.function, Var):
+            is_arbitrary = function.name in "fgh" or (part.type == INDEXED and function.name.islower())
+            if function.name not in described and not (is_arbitrary and function.name in assumed):
+                found.add(function.name)
+    return found
+
+
+def _sole_subject(claim: Term) -> list[str]:
+    match claim:
+        case App("native" | "not", (inner,)):
+            return _sole_subject(inner)
+        case App(concept, args) if App("empty_set") not in args:
+            mentions, names = [arg for arg in args if free_names(arg)], free_names(claim)[:1]
+            alone = [[Var(name)] for name in names] + [
+                [app("abs", Var(name))] for name in names if concept == "eq"
+            ]
+            return names if mentions in alone else []
+    return []
+
+
+def _under_a_witness(term: Term) -> set[str]:
+    """In "there is M such that f(x) ≤ M", M may or may not depend on x."""
+    hidden: set[str] = set()
+    outside: set[str] = set()
+    waiting = [term]
+    while waiting:
+        match part := waiting.pop():
+            case Bind("exists"):
+                powers = (p for p in subterms(part) if isinstance(p, App) and p.concept == "pow")
+                hidden |= arguments_of_functions(part) | {
+                    name for p in powers for name in free_names(p.args[1])
+                }
+            case Var(name):
+                outside.add(name)
+            case _:
+                waiting += children(part)
+    return hidden - outside
