@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
-from pathlib import Path
 
 from formalist.provers.agda.highlighting import Highlighting, Meaning
 from formalist.provers.agda.mixfix import ANONYMOUS, INSTANCE, Binding, Items, Parser, Word, nested, notation
 from formalist.provers.agda.outline import GROUPS, Declaration, Outline
-from formalist.provers.agda.patterns import Libraries, Matcher
+from formalist.provers.agda.patterns import Matcher
 from formalist.provers.agda.session import Load
 from formalist.provers.agda.signatures import Signatures
+from formalist.provers.agda.sites import Sources
 from formalist.provers.agda.terms import LEVEL, Scope, Typer
 from formalist.provers.agda.tokens import Token, tokenize
 from formalist.provers.inspection import Elaborated
@@ -71,16 +71,16 @@ def _holds(declaration: Declaration) -> bool:
 
 
 class Reader:
-    def __init__(self, load: Load, own_root: Path, libraries: Libraries) -> None:
-        self.load, self._libraries = load, libraries
-        self._names = Highlighting(load, own_root)
+    def __init__(self, load: Load, sources: Sources) -> None:
+        self.load, self._sources = load, sources
+        self._names = Highlighting(load, sources)
         self._outline = self._names.outline
         self._definitions: dict[tuple[str, Meaning], Definition] = {}
 
     def elaborated(self, written: Written, printed: str = "") -> Elaborated:
         """`printed` is the type as Agda prints it, for the variables that have no annotation."""
         parser = Parser(self._outline.text)
-        typer = Typer(Matcher(parser, self._libraries), lambda const: self._described(const, parser))
+        typer = Typer(Matcher(parser, self._sources), lambda const: self._described(const, parser))
         head = list(takewhile(lambda token: token.text != "where", written.declaration.head))
         after_name = head[len(written.declaration.names) + (written.declaration.kind != "signature") :]
         items = self._items(after_name)
@@ -109,7 +109,7 @@ class Reader:
             span,
             written.name.span,
             Span(head[-len(after_name) - 1].span.end, head[-1].span.end),
-            comment and Comment(comment, self._outline.prose(comment), "other"),
+            Comment(comment, self._outline.prose(comment), "other") if comment else None,
             statement,
             None if is_theorem else value,
             proved=not is_postulate and not any(span.start <= h.start < span.end for h in self._holes),
@@ -139,6 +139,12 @@ class Reader:
             if (meaning := self._names.meaning(token)) and not meaning.is_variable:
                 found[token.text] = meaning if found.get(token.text, meaning) == meaning else None
         return found
+
+    def _printed(self, word: str) -> Meaning | None:
+        """Agda prints a name that is not in scope in full."""
+        module, _, name = word.rpartition(".")
+        site = self._sources.exported(module, name) if module and word not in self._vocabulary else None
+        return Meaning(site) if site else self._vocabulary.get(word)
 
     def _items(self, tokens: Iterable[Token]) -> Items:
         return nested(Word(token.text, token.span, self._names.meaning(token)) for token in tokens)
@@ -196,11 +202,9 @@ class Reader:
             lambda word: word[1] if word[1] in variables and word[0] not in variables else word[0], printed
         )
         own = Parser(printed)
-        typer = Typer(Matcher(own, self._libraries), lambda const: self._described(const, own))
+        typer = Typer(Matcher(own, self._sources), lambda const: self._described(const, own))
         words = (
-            Word(
-                token.text, token.span, None if token.text in variables else self._vocabulary.get(token.text)
-            )
+            Word(token.text, token.span, None if token.text in variables else self._printed(token.text))
             for token in tokenize(printed)
         )
         stated: dict[str, Term] = {}

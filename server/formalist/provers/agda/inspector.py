@@ -8,11 +8,11 @@ from formalist.lexicon.files import builtin
 from formalist.provers.agda.declarations import Reader, Written, written_in
 from formalist.provers.agda.literate import blanked
 from formalist.provers.agda.outline import opens_documentation, outline_of
-from formalist.provers.agda.patterns import Libraries
 from formalist.provers.agda.place import AgdaPlace
 from formalist.provers.agda.process import quoted
 from formalist.provers.agda.reports import diagnose
 from formalist.provers.agda.session import Load, Session
+from formalist.provers.agda.sites import Sources
 from formalist.provers.inspection import Elaborated, Heading, rewritten
 from formalist.provers.markup import wrapped
 from formalist.provers.protocols import Comment, Inexpressible
@@ -44,7 +44,7 @@ class AgdaInspector:
         async with session.turn():
             load, end = await _checked(session, document)
             if self._reader is None or self._reader.load is not load:
-                self._reader = Reader(load, session.mirror.root, Libraries(session.mirror))
+                self._reader = Reader(load, Sources(session.mirror, await session.builtins()))
             reader, places = self._reader, {each.name.span for each in wanted if each.name.span.end <= end}
             checked = [each for each in _written(load.document) if each.name.span in places]
             found = [reader.elaborated(each) for each in checked]

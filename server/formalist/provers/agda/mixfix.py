@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from formalist.provers.agda.highlighting import Meaning
+from formalist.provers.agda.notation import Fixity
 from formalist.provers.agda.tokens import KEYWORDS, name_parts
 from formalist.statement.source import Span
 from formalist.statement.terms import Bind, Binder, Call, Const, Num, Term, Var, Verbatim
@@ -20,6 +21,7 @@ ANONYMOUS, INSTANCE = "_", "⦃"
 _BRACKETS = {"(": ")", "{": "}", "⦃": "⦄"}
 _ARROWS, _LAMBDAS, _FORALLS = ("→", "->"), ("λ", "\\"), ("∀", "forall")
 _EXISTENTIALS = ("∃-syntax", "Σ-syntax")
+_LONGEST = 200
 _LOWEST = float("-inf")
 
 
@@ -36,6 +38,18 @@ class Word:
     @property
     def is_operator(self) -> bool:
         return bool(self.meaning and self.meaning.is_operator)
+
+    @property
+    def operator(self) -> str:
+        """The mixfix name that starts with this word."""
+        name = self.meaning.site.alias if self.meaning else ""
+        if "_" not in name or name_parts(name)[:1] != [self.base]:
+            raise _Unparsed
+        return self.text.removesuffix(self.base) + name
+
+    @property
+    def fixity(self) -> Fixity:
+        return (self.meaning and self.meaning.site.fixity) or Fixity()
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,6 +140,8 @@ class Parser:
                 found.append(Binding(ANONYMOUS, self.expression(domain), _extent(domain)))
 
     def _expression(self, items: Items) -> Term:
+        if len(items) > _LONGEST:
+            raise _Unparsed
         if items[0].text in _LAMBDAS:
             arrow = _find(items, _ARROWS)
             if not arrow or items[1].text == "where":
@@ -135,6 +151,10 @@ class Parser:
         bindings, rest = self.telescope(items)
         if len(rest) < len(items):
             return _bound("forall", bindings, self.expression(rest), items)
+        meanings = (each.meaning for each in items if isinstance(each, Word))
+        fixities = [meaning.site.fixity for meaning in meanings if meaning and meaning.is_operator]
+        if len(fixities) > 1 and None in fixities:
+            raise _Unparsed
         operators = _Operators(self, items)
         term = operators.at_least(_LOWEST)
         if not operators.is_done:
@@ -142,6 +162,8 @@ class Parser:
         return term
 
     def applied(self, word: Word, name: str, args: Sequence[Term], span: Span) -> Term:
+        if word.meaning and "_" in word.base and word.base != word.meaning.site.alias:
+            raise _Unparsed  # A section, such as `(_+ 1)`.
         if word.meaning:
             self.meanings[name] = self.by_place[span] = word.meaning
         if word.meaning and not word.meaning.is_variable:
@@ -174,8 +196,8 @@ class _Operators:
     def at_least(self, level: float) -> Term:
         start = self._at
         term = self._operand()
-        while (word := self._operator()) and word.meaning and word.meaning.site.fixity.level >= level:
-            name = self._name(word, after_operand=True)
+        while (word := self._operator()) and word.fixity.level >= level:
+            name = word.operator
             if not _base(name).startswith("_"):
                 raise _Unparsed
             term = self._operation(word, name, [term], start)
@@ -193,8 +215,8 @@ class _Operators:
         start, first = self._at, self._items[self._at] if not self.is_done else None
         if isinstance(first, Word) and first.meaning and first.is_operator:
             if first.meaning.site.name in _EXISTENTIALS:
-                return self._existential(first.meaning.site.fixity.level)
-            if (name := self._name(first, after_operand=False)).endswith("_"):
+                return self._existential(first.fixity.level)
+            if (name := first.operator).endswith("_"):
                 return self._operation(first, name, [], start)
         head, args = self._atom(), list[Term]()
         while self._continues():
@@ -210,7 +232,7 @@ class _Operators:
             return not self.is_done
         if word.base in self._awaited[-1:]:
             return False
-        return not word.is_operator or "_" not in _ends(self._name(word, after_operand=True))
+        return not word.is_operator or "_" not in _ends(word.operator)
 
     def _atom(self) -> Term:
         if self.is_done:
@@ -220,14 +242,13 @@ class _Operators:
             self._at = len(self._items)
             return self._parser.expression(self._items[start:])
         if isinstance(item, Word) and item.is_operator:
-            return self._operation(item, self._name(item, after_operand=False), [], start)
+            return self._operation(item, item.operator, [], start)
         self._at += 1
         if isinstance(item, Word):
             return self._parser.applied(item, item.text, (), item.span)
         return self._parser.expression(item.items)
 
     def _operation(self, word: Word, name: str, args: list[Term], start: int) -> Term:
-        assert word.meaning
         if _base(name).startswith("_") != bool(args):
             raise _Unparsed
         self._at += 1
@@ -236,7 +257,7 @@ class _Operators:
             args.append(self.at_least(_LOWEST))
             self._skip(self._awaited.pop())
         if name.endswith("_"):
-            fixity = word.meaning.site.fixity
+            fixity = word.fixity
             is_greedy = fixity.keyword == "infixr" or not _base(name).startswith("_")
             args.append(self.at_least(fixity.level + (0 if is_greedy else 1e-6)))
         return self._parser.applied(word, name, args, self._since(start))
@@ -262,24 +283,6 @@ class _Operators:
         if self.is_done or self._items[self._at].text != part:
             raise _Unparsed
         self._at += 1
-
-    def _name(self, word: Word, after_operand: bool) -> str:
-        """The mixfix name that starts with this word. That of a renamed one follows from where it stands."""
-        assert word.meaning
-        site, qualifier = word.meaning.site, word.text.removesuffix(word.base)
-        if name_parts(site.name)[:1] == [word.base] and "_" in site.name:
-            return qualifier + site.name
-        if word.text in site.syntax:
-            raise _Unparsed
-        later = self._items[self._at + 1 :]
-        same = (each for each in later if isinstance(each, Word) and each.meaning == word.meaning)
-        if (closing := next(same, None)) and closing.base != word.base:
-            if site.name.count("_") > 1:
-                raise _Unparsed
-            return f"{word.text}_{closing.base}"
-        if not after_operand:
-            return f"{word.text}_"
-        return f"{qualifier}_{word.base}{'' if site.name.count('_') == 1 else '_'}"
 
     def _since(self, start: int) -> Span:
         return _extent(self._items[start : self._at])

@@ -9,13 +9,12 @@ from itertools import count
 
 from formalist.lexicon.concepts import Library, Spelling
 from formalist.lexicon.files import builtin
-from formalist.provers.agda.highlighting import Meaning, Site, module_name, outline_at
-from formalist.provers.agda.mirror import Mirror
+from formalist.provers.agda.highlighting import Meaning
 from formalist.provers.agda.mixfix import Parser, Word, nested
 from formalist.provers.agda.notation import Fixity
-from formalist.provers.agda.outline import Declaration
 from formalist.provers.agda.phrases import MARK, PHRASES, marked
 from formalist.provers.agda.scope import module_of, short_name
+from formalist.provers.agda.sites import Site, Sources
 from formalist.statement.source import Span
 from formalist.statement.terms import Bind, Call, Const, Num, Term, Var, children, free_names
 
@@ -40,41 +39,9 @@ class Pattern:
         return _size(self.tree)
 
 
-class Libraries:
-    """Follows a library's re-exports, to tell whether one of its names is the one defined at a site."""
-
-    def __init__(self, mirror: Mirror) -> None:
-        self._mirror = mirror
-        self._sites: dict[tuple[str, str], set[tuple[str, str]]] = {}
-
-    def denotes(self, qualified: str, site: Site) -> bool:
-        return (site.module, site.name) in self._exported(module_of(qualified), short_name(qualified))
-
-    def _exported(self, module: str, name: str) -> set[tuple[str, str]]:
-        if (module, name) not in self._sites:
-            self._sites[module, name] = {(module, name)}
-            if source := self._mirror.source(module):
-                outline = outline_at(source.path)
-                self._sites[module, name].add((module_name(outline), name))
-                for item in outline.declarations:
-                    if item.kind == "import" and "public" in item.words and (old := _imported_as(item, name)):
-                        self._sites[module, name] |= self._exported(item.names[0], old)
-        return self._sites[module, name]
-
-
-def _imported_as(item: Declaration, name: str) -> str | None:
-    text = f" {' '.join(item.words)} "
-    if found := re.search(rf" (\S+) to (?:infix\S* \S+ )?{re.escape(name)} ", text):
-        return found[1]
-    if f" {name} to " in text:
-        return None
-    listed = {keyword: names.split() for keyword, names in re.findall(r" (using|hiding) \( ([^)]*)\)", text)}
-    return name if name in listed.get("using", [name]) and name not in listed.get("hiding", ()) else None
-
-
 class Matcher:
-    def __init__(self, parser: Parser, libraries: Libraries) -> None:
-        self._parser, self._libraries = parser, libraries
+    def __init__(self, parser: Parser, sources: Sources) -> None:
+        self._parser, self._sources = parser, sources
 
     def site(self, term: Const) -> Site:
         return self._parser.by_place[term.span].site
@@ -105,7 +72,7 @@ class Matcher:
                 site = self.site(term)
                 if short_name(name) not in (short_name(written), site.name):
                     return False
-                if not self._libraries.denotes(name, site):
+                if not self._sources.denotes(name, site):
                     return False
             case Call(), Call():
                 pass
@@ -119,9 +86,7 @@ class Matcher:
         if not isinstance(term, Const):
             return False
         site = self.site(term)
-        return any(
-            short_name(name) == site.name and self._libraries.denotes(name, site) for name in qualified
-        )
+        return any(short_name(name) == site.name and self._sources.denotes(name, site) for name in qualified)
 
 
 @cache
@@ -148,7 +113,7 @@ def _parsed(spelling: Spelling) -> Term:
         if qualified:
             name = short_name(qualified)
             fixity = Fixity("infix", 4 if name.startswith("_") else 8)
-            meaning = Meaning(Site(module_of(qualified), name, fixity), is_operator=word != name)
+            meaning = Meaning(Site(module_of(qualified), name, name, fixity), is_operator=word != name)
             words.append(Word(f"{module_of(qualified)}.{word}", next(places), meaning))
         else:
             slot = piece[2] or ""

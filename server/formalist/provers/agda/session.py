@@ -1,6 +1,8 @@
 """A project's warm Agda, which is started on demand, restarted when it dies and stopped when idle."""
 
 import asyncio
+import os
+from asyncio.subprocess import DEVNULL, PIPE
 from collections.abc import AsyncIterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -48,6 +50,7 @@ class Session:
         self._mirror: Mirror | None = None
         self._process: Process | None = None
         self._loaded: Load | None = None
+        self._builtins: Path | None = None
         self._copier = ThreadPoolExecutor(1)
         """One thread, so that the text of a cancelled request cannot land after a newer one."""
         self._lock = asyncio.Lock()
@@ -109,6 +112,15 @@ class Session:
         answers = await self._process.run(held.copy, commands, self._limits.patience)
         self._loaded = held
         return [_displayed(answer) for answer in answers]
+
+    async def builtins(self) -> Path:
+        """The folder with the sources of `Agda.Builtin`."""
+        if self._builtins is None:
+            agda = await asyncio.create_subprocess_exec(
+                self._program.path, "--print-agda-dir", stdout=PIPE, stderr=DEVNULL
+            )
+            self._builtins = Path(os.fsdecode((await agda.communicate())[0]).strip(), "lib", "prim")
+        return self._builtins
 
     def remember(self, load: Load | None) -> None:
         """A command changed the state of the loaded file. With `None`, the file must be loaded again."""

@@ -86,6 +86,8 @@ class Typer:
             case Const(name, args) if args and short_name(name) not in _INDEXED_DATA:
                 deciding = args if "_" in name else args[:1]
                 return not all(map(self._is_type, deciding))
+            case Call(_, args):
+                return not all(map(self._is_type, args))
             case Var():
                 return False
         return not isinstance(term, Const)
@@ -94,12 +96,10 @@ class Typer:
         if (isinstance(term, Var) and term.type is None) or term.type == LEVEL:
             return True
         if isinstance(term, App):
-            return (
-                term.concept in ("true", "false")
-                or (term.concept in self._concepts
-                and self._concepts[term.concept].gives == "type")
+            return term.concept in ("true", "false") or (
+                term.concept in self._concepts and self._concepts[term.concept].gives == "type"
             )
-        is_capital = isinstance(term, Const) and short_name(term.name)[0].isupper()
+        is_capital = isinstance(term, Call) or (isinstance(term, Const) and short_name(term.name)[0].isupper())
         return is_capital and term.type is None and not self.is_proposition(term)
 
     def _binding(self, raw: Bind, scope: Scope) -> Term:

@@ -181,7 +181,7 @@ def _outline(tree: Json) -> str:
 def _is_typed_as(pattern: Pattern, args: Sequence[Term], type_: Term | None) -> bool:
     """A notation such as `+` or `∣` is its concept in any structure, but `n % 2 = 0` only in the integers."""
     entry, on, solved = pattern.source.entry, pattern.source.spelling.on, dict[str, Term | None]()
-    if on and args[0].type not in map(App, on):
+    if on and args[0].type not in [App(each) for each in on]:
         return False
     declared = zip((*entry.takes, entry.gives), (*(arg.type for arg in args), type_), strict=True)
     if not all(_fits(parse_type(text), actual, solved) for text, actual in declared):

@@ -87,7 +87,7 @@ class Patterns:
 
     def _signatures(self, source: Source) -> Iterator[str]:
         """The spelling over typed variables, for each number type that it might serve."""
-        numbers = [number for number in NUMBERS if number in map(App, source.spelling.on)]
+        numbers = [App(on) for on in source.spelling.on]
         for number in numbers or (NAT, INT, REAL):
             takes = [self._instance(parse_type(taken), number) for taken in source.entry.takes]
             gives = self._instance(parse_type(source.entry.gives), number)
@@ -152,7 +152,7 @@ def _matches(tree: Json, node: Json, found: Match) -> bool:
     if head(tree) != head(node) or tree.get("digits") != node.get("digits"):
         return False
     if tree["kind"] == "variable":
-        return found.bound.get(tree["name"]) == node["name"]
+        return bool(found.bound.get(tree["name"]) == node["name"])
     if tree["kind"] in ("forall", "lambda"):
         found.bound[tree["name"]] = node["name"]
     ours, theirs = _parts(tree), _parts(node)

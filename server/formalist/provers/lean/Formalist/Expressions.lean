@@ -34,6 +34,8 @@ structure Context where
   within : Extent := (0, 0)
   /-- The names in the source of the variables that were bound on the way here. -/
   names : Std.HashMap FVarId Name := {}
+  /-- What is nested deeper stays as text. A `let` costs more, since its value may be copied. -/
+  room : Nat := 80
 
 structure State where
   types : Std.HashMap Expr Json := {}
@@ -49,6 +51,8 @@ def claim (candidates : Option (Array Extent)) : EncodeM (Option Extent) := do
   let some extent := inside.find? (!placed.contains ·) <|> inside.back? | return none
   modify fun state => { state with placed := state.placed.insert extent }
   return extent
+
+def deeper (cost : Nat) : EncodeM α → EncodeM α := withReader fun c => { c with room := c.room - cost }
 
 def verbatim (e : Expr) : MetaM Json := do
   let printed ← withOptions (·.setBool `pp.funBinderTypes true |>.setBool `pp.coercions.types true) (ppExpr e)
@@ -74,7 +78,7 @@ mutual
 /-- A value has a `type`, which is JSON in a string so that both sides can cache it. -/
 partial def term (e : Expr) : EncodeM Json := withIncRecDepth do
   let e := e.cleanupAnnotations
-  let { sources, names, within } ← read
+  let { sources, names, within, .. } ← read
   let extent ← if sources.terms.isEmpty then pure none else
     claim sources.terms[shape (names.getD · .anonymous) e]?
   let type := (← inferType e).cleanupAnnotations
@@ -86,13 +90,14 @@ partial def term (e : Expr) : EncodeM Json := withIncRecDepth do
 
 partial def cachedType (type : Expr) : EncodeM Json := do
   if let some json := (← get).types[type]? then return json
-  let json : Json := (← withReader ({ · with sources := {} }) (term type.headBeta)).compress
+  let json : Json := (← withReader ({ · with sources := {}, room := 20 }) (term type.headBeta)).compress
   modify fun state => { state with types := state.types.insert type json }
   return json
 
 partial def untyped (e : Expr) : EncodeM Json := do
   if let some digits := (e.nat? <|> e.rawNatLit?).map toString <|> decimal? e then
     return node "number" [("digits", digits)]
+  if (← read).room == 0 && !e.isFVar && !e.isConst then return ← verbatim e
   if e.isSorry then return node "verbatim" [("text", "sorry")]
   match e with
   | .sort level => return node (if level.isAlwaysZero then "prop" else "type")
@@ -105,7 +110,7 @@ partial def untyped (e : Expr) : EncodeM Json := do
     if ← isProp domain then return ← term (body.instantiate1 value)
     let encoded ← term value
     binding name body fun fresh inner => withLetDecl fresh domain value fun x =>
-      return node "let" [("name", fresh.toString), ("value", encoded), ("body", ← inner x)]
+      return node "let" [("name", fresh.toString), ("value", encoded), ("body", ← deeper 10 (inner x))]
   | _ =>
     match e.getAppFn with
     | .const name _ =>
@@ -139,7 +144,7 @@ partial def arguments (e : Expr) : EncodeM Json := do
   let parameters := (← getFunInfoNArgs e.getAppFn e.getAppNumArgs).paramInfo
   let mut explicit := #[]
   for argument in e.getAppArgs, i in [0:e.getAppNumArgs] do
-    if parameters[i]?.all (·.isExplicit) then explicit := explicit.push (← term argument)
+    if parameters[i]?.all (·.isExplicit) then explicit := explicit.push (← deeper 1 (term argument))
   return Json.arr explicit
 end
 
