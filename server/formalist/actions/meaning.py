@@ -113,7 +113,7 @@ class MeaningChecks:
         for done in range(0, len(changed), _BATCH):
             progress(f"Checking meanings: {done} of {len(changed)}")
             batch = changed[done : done + _BATCH]
-            trapped = await traps.find(prover.inspector, document, [each for _, each in batch], lexicon)
+            trapped = await traps.find(prover.inspector, document, [each for _, each in batch])
             for key, declaration in batch:
                 drift, extent = Drift((), compared=False), _extent(declaration)
                 if comment := _statement_comment(declaration):

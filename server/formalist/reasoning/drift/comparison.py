@@ -11,7 +11,14 @@ from formalist.reasoning.alignment import Alignment, Parts, Side, align
 from formalist.reasoning.counterexamples import search
 from formalist.reasoning.drift.differences import Comparison, Difference
 from formalist.reasoning.drift.number_types import binders, type_differences
-from formalist.reasoning.drift.slips import Phrase, has_same_atoms, is_foreign, is_instance, is_slip
+from formalist.reasoning.drift.slips import (
+    Phrase,
+    has_same_atoms,
+    is_foreign,
+    is_instance,
+    is_slip,
+    is_written_alike,
+)
 from formalist.reasoning.equivalence import Prove, goal, is_statable
 from formalist.reasoning.normal.respelling import ONE, ZERO, respelled
 from formalist.statement.terms import App, Term, Var, app, free_names, subterms
@@ -59,9 +66,10 @@ class _Clauses:
             return [], True
         if said.form(said.parts.closed) == found.form(found.parts.closed):
             return [], True
+        said, found = self._without_twins()
         added = {premise.term for premise in self.reading.added}
-        ours = [p for p in said.premises if p not in added and not await self._follows(p, said, found)]
-        theirs = [p for p in found.premises if not await self._follows(p, found, said)]
+        ours = [p for p in said.premises if p not in added and not await self._follows(p, self.said)]
+        theirs = [p for p in found.premises if not await self._follows(p, self.found)]
         # A premise that was weakened or strengthened still follows in one direction.
         slipped = [(a, b) for a, b in self._slips(said.premises, found.premises) if a in ours or b in theirs]
         slipped += self._slips(said.conclusions, found.conclusions)
@@ -89,6 +97,12 @@ class _Clauses:
         ]
         return changed + [each for each in unmatched if each], None not in unmatched
 
+    def _without_twins(self) -> Iterator[Side]:
+        for side, other in ((self.said, self.found), (self.found, self.said)):
+            premises = _lacking_twins(side.premises, side, other.premises, other)
+            conclusions = _lacking_twins(side.conclusions, side, other.conclusions, other)
+            yield replace(side, premises=premises, conclusions=conclusions)
+
     def _slips(self, ours: Sequence[Term], theirs: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
         others = [Phrase(term, self.found.scope) for term in theirs]
         for term in ours:
@@ -104,18 +118,18 @@ class _Clauses:
         said, found = (Phrase(side.parts.closed, side.scope) for side in (self.said, self.found))
         return has_same_atoms(said, found) and len(binders(said.term)) == len(binders(found.term))
 
-    def _on_right(self, terms: Sequence[Term], side: Side) -> list[Term]:
-        return [self.alignment.carried(term) if side is self.said else term for term in terms]
+    def _goal(self, premise: Term, of: Side) -> Statement:
+        """That it follows from the other side's premises."""
+        theorem, carried = self.found.parts, self.alignment.carried
+        if of is self.said:
+            return goal(theorem, theorem.premises, carried(premise))
+        return goal(theorem, list(map(carried, self.said.parts.premises)), premise)
 
-    def _goal(self, premise: Term, of: Side, given: Side) -> Statement:
-        [claim] = self._on_right([premise], of)
-        return goal(self.found.parts, self._on_right(given.parts.premises, given), claim)
-
-    async def _follows(self, premise: Term, of: Side, given: Side) -> bool:
-        """From the other side's premises. Among whole numbers, many cases without a failure suffice."""
+    async def _follows(self, premise: Term, of: Side) -> bool:
+        """Among whole numbers, many cases without a failure suffice."""
         if not is_statable(self.alignment):
             return False
-        question = self._goal(premise, of, given)
+        question = self._goal(premise, of)
         tested = search(question)
         if tested.counterexample:
             return False
@@ -125,7 +139,7 @@ class _Clauses:
         return tested.cases > 0 if proved is None else proved
 
     def _premises_differ(self, ours: Term, theirs: Term) -> bool:
-        questions = ((ours, self.said, self.found), (theirs, self.found, self.said))
+        questions = ((ours, self.said), (theirs, self.found))
         return is_statable(self.alignment) and any(search(self._goal(*q)).counterexample for q in questions)
 
     def _missing(self, premise: Term) -> Difference | None:
@@ -156,6 +170,11 @@ class _Clauses:
         summary = any(ours.name in self.reading.unstated for ours, _ in self.alignment.pairs)
         harmless = summary or not self.reading.is_whole or _guards(premise, self.found.parts.matrix)
         return Difference("extra premise", None, premise, harmless=harmless)
+
+
+def _lacking_twins(ours: Sequence[Term], side: Side, theirs: Sequence[Term], other: Side) -> tuple[Term, ...]:
+    twins = [Phrase(term, other.scope) for term in theirs]
+    return tuple(t for t in ours if not any(is_written_alike(Phrase(t, side.scope), twin) for twin in twins))
 
 
 def _guards(premise: Term, matrix: Term) -> bool:

@@ -76,6 +76,11 @@ def is_slip(said: Phrase, found: Phrase) -> bool:
     )
 
 
+def is_written_alike(said: Phrase, found: Phrase) -> bool:
+    """Their normal forms may still differ, since `n < m` is `n + 1 ≤ m` only for whole numbers."""
+    return not any(_mismatches(*(Phrase(_turned(side.term), side.scope) for side in (said, found))))
+
+
 def is_instance(said: Phrase, found: Phrase) -> bool:
     """The second has formulas where the first has variables, as `n + 1` for a positive `n`."""
     return all(isinstance(a.term, Var) and b.parts for a, b in _mismatches(said, found))
@@ -113,7 +118,7 @@ def _differ_in_one_place(a: Phrase, b: Phrase) -> bool:
             return True
         if a.head in ("and", "or") and len(left + right) == 1:
             return not is_foreign((left + right)[0].term)
-        if not left and not right:
+        if is_written_alike(a, b) or not (left or right):
             return False
     if _foreign_names(a.term) != _foreign_names(b.term) or any(
         isinstance(key, Unpaired) for key in _variables(a)
