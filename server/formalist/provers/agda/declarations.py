@@ -10,6 +10,7 @@ from formalist.provers.agda.highlighting import Highlighting, Meaning
 from formalist.provers.agda.mixfix import ANONYMOUS, INSTANCE, Binding, Items, Parser, Word, nested, notation
 from formalist.provers.agda.outline import GROUPS, Declaration, Outline
 from formalist.provers.agda.patterns import Matcher
+from formalist.provers.agda.proposition import names_in
 from formalist.provers.agda.session import Load
 from formalist.provers.agda.signatures import Signatures
 from formalist.provers.agda.sites import Sources
@@ -141,10 +142,11 @@ class Reader:
         return found
 
     def _printed(self, word: str) -> Meaning | None:
-        """Agda prints a name that is not in scope in full."""
-        module, _, name = word.rpartition(".")
-        site = self._sources.exported(module, name) if module and word not in self._vocabulary else None
-        return Meaning(site) if site else self._vocabulary.get(word)
+        """Agda also prints names that the file never writes."""
+        if word not in self._vocabulary:
+            sites = self._names.imported(word) if word[0].isalpha() else []
+            self._vocabulary[word] = Meaning(sites[0]) if len(sites) == 1 else None
+        return self._vocabulary[word]
 
     def _items(self, tokens: Iterable[Token]) -> Items:
         return nested(Word(token.text, token.span, self._names.meaning(token)) for token in tokens)
@@ -261,6 +263,10 @@ def _without_spans(term: Term) -> Term:
     return replace(map_children(term, _without_spans), span=None)
 
 
+def _is_mentioned(name: str, terms: Iterable[Term]) -> bool:
+    return name not in (ANONYMOUS, INSTANCE) and any(name in names_in(term) for term in terms)
+
+
 def _typed(
     typer: Typer, outer: Sequence[Binding], own: Sequence[Binding], result: Term, body: Term | None
 ) -> tuple[Statement, Term | None]:
@@ -272,7 +278,7 @@ def _typed(
         later = [result, *(other.domain for other in bindings[index + 1 :])]
         if domain == LEVEL:
             scope = inner
-        elif typer.is_proposition(domain) and not any(each.name in free_names(term) for term in later):
+        elif typer.is_proposition(domain) and not _is_mentioned(each.name, later):
             context += [Premise(part, span=part.span, origin="prover") for part in operands("and", domain)]
         elif each.name == INSTANCE:
             context.append(Instance(domain, span=domain.span, origin="prover"))

@@ -31,6 +31,7 @@ class Highlighting:
             mark["range"][1] - 1: mark for mark in load.highlighting or () if mark["definitionSite"]
         }
         self._skipped = _skipped(load.document.text)
+        self._aliases: dict[tuple[Site, str], Site] = {}
         self._sites: dict[tuple[str, int], Site | None] = {}
 
     def meaning(self, token: Token) -> Meaning | None:
@@ -43,7 +44,26 @@ class Highlighting:
         if not mark or not site:
             return None
         is_part = "operator" in mark["atoms"] and "_" not in token.text.rpartition(".")[2]
+        if is_part and "_" not in site.alias:
+            site = self._renamed(site, token.text)
         return Meaning(site, is_part or token.text in site.syntax, not _VARIABLES.isdisjoint(mark["atoms"]))
+
+    def imported(self, name: str) -> list[Site]:
+        """What the modules that the file imports offer under a name, which may be qualified."""
+        qualifier, _, base = name.rpartition(".")
+        imports = [item for item in self.outline.declarations if item.kind == "import" and item.names]
+        modules = [item.names[0] for item in imports if qualifier in ("", item.alias)] or [qualifier]
+        sites = filter(None, (self._sources.exported(module, base) for module in modules))
+        return list({(site.module, site.name): site for site in sites}.values())
+
+    def _renamed(self, site: Site, word: str) -> Site:
+        """Agda points past the renaming of a constructor, such as that of `pos` to `+_`."""
+        if (site, word) not in self._aliases:
+            base = word.rpartition(".")[2]
+            found = (each for name in (f"{base}_", f"{base}_]", f"_{base}_") for each in self.imported(name))
+            same = (each for each in found if (each.module, each.name) == (site.module, site.name))
+            self._aliases[site, word] = next(same, site)
+        return self._aliases[site, word]
 
     def _site(self, file: str, position: int) -> Site | None:
         if (file, position) not in self._sites:

@@ -30,6 +30,8 @@ class AgdaInspector:
     def __init__(self, session_of: Callable[[Document], Awaitable[Session]]) -> None:
         self._session_of = session_of
         self._reader: Reader | None = None
+        self._known: dict[Span, Elaborated] = {}
+        """What it has read, by the span of the name."""
 
     def headings(self, document: Document) -> list[Heading]:
         return [Heading(each.name.span, each.declaration.comment is not None) for each in _written(document)]
@@ -44,15 +46,21 @@ class AgdaInspector:
         async with session.turn():
             load, end = await _checked(session, document)
             if self._reader is None or self._reader.load is not load:
-                self._reader = Reader(load, Sources(session.mirror, await session.builtins()))
-            reader, places = self._reader, {each.name.span for each in wanted if each.name.span.end <= end}
-            checked = [each for each in _written(load.document) if each.name.span in places]
-            found = [reader.elaborated(each) for each in checked]
+                self._reader, self._known = (
+                    Reader(load, Sources(session.mirror, await session.builtins())),
+                    {},
+                )
+            reader, known = self._reader, self._known
+            places = {each.name.span for each in wanted if each.name.span.end <= end}
+            unread = places - known.keys()
+            new = [each for each in _written(load.document) if each.name.span in unread]
+            found = [reader.elaborated(each) for each in new]
             printed = await _printed(session, [each.name for each in found if _lacks_a_type(each)])
-            return [
-                reader.elaborated(written, printed[each.name]) if each.name in printed else each
-                for written, each in zip(checked, found, strict=True)
-            ]
+            for written, each in zip(new, found, strict=True):
+                known[each.name_span] = (
+                    reader.elaborated(written, printed[each.name]) if each.name in printed else each
+                )
+            return [known[place] for place in sorted(places & known.keys())]
 
     async def definitions(self, document: Document, declaration: Elaborated) -> Sequence[Definition]:
         """Asking takes a load of its own, which a statement in concepts alone does not need."""
@@ -65,9 +73,7 @@ class AgdaInspector:
             for each in _written(document)
             if each.name.text in declaration.own and each.span.end <= declaration.span.start
         ]:
-            known = [
-                each for each in await self.elaborated(document, spans) if _is_expandable(each, declaration)
-            ]
+            known = [each for each in await self._named(document, spans) if _is_expandable(each, declaration)]
             if (opened := _opened(declaration, known)) is declaration:
                 break
             declaration = opened
@@ -103,6 +109,12 @@ class AgdaInspector:
         lines = wrapped(prose, WIDTH - len(indent) - len("-- | "))
         comment = f"-- {bar}" + f"{document.newline}{indent}-- ".join(lines)
         return Edit(old, comment) if old else Edit(Span(line, line), indent + comment + document.newline)
+
+    async def _named(self, document: Document, spans: Sequence[Span]) -> list[Elaborated]:
+        """Even a load that Agda holds costs a look at every import, so it is asked only for what is new."""
+        if self._reader and self._reader.load.document == document and self._known.keys() >= set(spans):
+            return [self._known[span] for span in spans]
+        return await self.elaborated(document, spans)
 
     async def _place(self, document: Document, declaration: Elaborated) -> AgdaPlace:
         line = document.text.rfind("\n", 0, declaration.span.start) + 1

@@ -59,16 +59,8 @@ class Sources:
         if source is None and not builtin.is_file():
             return None
         outline, is_own = outline_at(source.path if source else builtin), bool(source and source.is_own)
-        for item in outline.declarations:
-            declares = name in item.names and item.kind not in ("import", "module")
-            if (
-                declares
-                or item.words == ["constructor", name]
-                or ("public" in item.words
-                and _renaming(item, name))
-            ):
-                if all(outer.kind != "clause" for outer in item.ancestors):
-                    return self._site(outline, item, name, is_own)
+        if found := next((item for item in outline.declarations if _exports(item, name)), None):
+            return self._site(outline, found, name, is_own)
         passing = (item for item in outline.declarations if item.kind == "import" and _passes_on(item, name))
         return next(filter(None, (self.exported(item.names[0], name) for item in passing)), None)
 
@@ -94,7 +86,7 @@ class Sources:
         )
 
     def _renamed(self, outline: Outline, opening: Declaration, renaming: re.Match[str], here: Site) -> Site:
-        """Which module an `open` means is not known, so its names only borrow the fixity of their namesakes."""
+        """The module of a plain `open` is not known, so its names only borrow the fixity of namesakes."""
         old, stated = renaming[1], renaming[2] and Fixity(renaming[2], float(renaming[3]))
         if opening.kind == "import" and (origin := self.exported(opening.names[0], old)):
             return replace(origin, alias=here.name, fixity=stated or origin.fixity)
@@ -120,6 +112,13 @@ def _renaming(item: Declaration, name: str) -> re.Match[str] | None:
         return None
     pattern = rf"(?<!module) (\S+) to (?:(infix[lr]?) (-?\d+(?:\.\d+)?) )?{re.escape(name)} "
     return re.search(pattern, " ".join(item.words))
+
+
+def _exports(item: Declaration, name: str) -> bool:
+    if item.kind in ("import", "open", "module"):
+        return "public" in item.words and _renaming(item, name) is not None
+    declares = name in item.names or item.words == ["constructor", name]
+    return declares and all(outer.kind != "clause" for outer in item.ancestors)
 
 
 def _passes_on(item: Declaration, name: str) -> bool:

@@ -8,6 +8,7 @@ from formalist.lexicon.files import builtin
 from formalist.lexicon.signatures import parse_type
 from formalist.provers.agda.mixfix import ANONYMOUS, INSTANCE
 from formalist.provers.agda.patterns import Matcher, Pattern
+from formalist.provers.agda.proposition import names_in
 from formalist.provers.agda.scope import short_name
 from formalist.provers.agda.unfolding import kind_of, part_of
 from formalist.statement.source import Span
@@ -99,14 +100,14 @@ class Typer:
             return term.concept in ("true", "false") or (
                 term.concept in self._concepts and self._concepts[term.concept].gives == "type"
             )
-        is_capital = isinstance(term, Call) or (isinstance(term, Const) and short_name(term.name)[0].isupper())
-        return is_capital and term.type is None and not self.is_proposition(term)
+        is_capital = isinstance(term, Const) and short_name(term.name)[0].isupper()
+        return (is_capital or isinstance(term, Call)) and term.type is None and not self.is_proposition(term)
 
     def _binding(self, raw: Bind, scope: Scope) -> Term:
         name, domain, inner = self.bind(raw.name, raw.domain, raw.span, scope)
         is_named = raw.name not in (ANONYMOUS, INSTANCE)
         body = self.term(raw.body, inner if is_named else scope)
-        is_used = is_named and name in free_names(body)
+        is_used = is_named and name in names_in(body)
         if raw.binder == "lambda":
             type_ = function(domain, body.type or PROP)
             return Bind("lambda", name, domain, body, type=type_, span=raw.span)
