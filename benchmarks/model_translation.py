@@ -1,12 +1,13 @@
 """The configured model on UniGeo and on library_statements.toml, by clause and directly; and our overhead.
 
-    python -m benchmarks.model_translation                 the overhead alone, on a scripted endpoint
-    python -m benchmarks.model_translation DATA [START]    also the model; Agda needs standard-library
+    python -m benchmarks.model_translation                 the overhead, on a scripted endpoint
+    python -m benchmarks.model_translation DATA            the model; Agda needs standard-library
 
 Direct translation has the same context, checks and repairs, but the whole text is its one clause.
-START picks another 20 of UniGeo's statements. Each result goes to standard error, to be read.
+Each result goes to standard error, to be read.
 """
 
+import argparse
 import asyncio
 import sys
 import tempfile
@@ -110,16 +111,19 @@ async def trial(
     await asyncio.gather(*(run(at, case["reference"], each) for at, case in pairs for each in STRATEGIES))
 
 
-async def trials(data: Path, start: int, root: Path, lean: Prover, agda: Prover) -> None:
+async def trials(options: argparse.Namespace, root: Path, lean: Prover, agda: Prover) -> None:
     table: Table = defaultdict(Counter)
     geometry, library = root / "geometry", root / "library"
     geometry.mkdir()
     library.mkdir()
-    unigeo.build_library(data, geometry)
+    unigeo.build_library(options.data, geometry)
     (library / "library.agda-lib").write_text("include: .\ndepend: standard-library\n")
     own = tomllib.loads(Path(__file__).with_name("library_statements.toml").read_text("utf-8"))["files"]
     files = [(library / file["name"], file["header"], file["cases"]) for file in own]
-    files.append((geometry / "UniGeo.lean", unigeo.HEADER, unigeo.cases(data, UNIGEO_CASES, start)))
+    files.append(
+        (geometry / "UniGeo.lean", unigeo.HEADER, unigeo.cases(options.data, UNIGEO_CASES, options.start))
+    )
+    files = [each for each in files if each[0].name.endswith(options.only)]
     async with connect(model_settings()) as endpoint:
         assert endpoint, "No model is configured."
         await asyncio.gather(
@@ -153,18 +157,21 @@ async def overhead(root: Path, lean: Prover) -> None:
     print(f"overhead per round: {median(seconds[1:]) * 1000:.0f} ms, median of {ROUNDS} warm statements")
 
 
-async def main(arguments: Sequence[str]) -> None:
+async def main(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         lean, agda = LeanProver(), AgdaProver()
         try:
-            if arguments:
-                await trials(
-                    Path(arguments[0]), int(arguments[1]) if arguments[1:] else 0, Path(folder), lean, agda
-                )
-            await overhead(Path(folder), lean)
+            if options.data:
+                await trials(options, Path(folder), lean, agda)
+            else:
+                await overhead(Path(folder), lean)
         finally:
             await asyncio.gather(lean.close(), agda.close())
 
 
 if __name__ == "__main__":
-    asyncio.run(main(sys.argv[1:]))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", nargs="?", type=Path, help="the folder with UniGeo")
+    parser.add_argument("--start", type=int, default=0, help="1 or 2 picks another 20 of UniGeo's statements")
+    parser.add_argument("--only", default="", help="the end of the names of the files to try, such as .agda")
+    asyncio.run(main(parser.parse_args()))

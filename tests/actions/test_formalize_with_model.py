@@ -1,5 +1,9 @@
 """The model's path, with scripted replies and real Lean."""
 
+import asyncio
+import json
+import os
+import sys
 from itertools import count
 
 import pytest
@@ -8,7 +12,9 @@ import pytest_asyncio
 from formalist.actions.formalize import formalize
 from formalist.actions.formalize_all import formalize_all, settled_edits
 from formalist.model.client import connect
+from formalist.model.messages import estimate_tokens
 from formalist.provers.lean.prover import LeanProver
+from formalist.reasoning.translation.briefing import BUDGET
 from formalist.reasoning.translation.translator import MOST_REPAIR_ROUNDS
 from formalist.statement.source import Document
 from tests.model.endpoint import Failure, ScriptedEndpoint
@@ -109,6 +115,38 @@ async def test_the_prompts_show_the_file(bench):
         assert all(words in prompt for prompt in bench.prompts)
 
 
+async def test_a_prompt_keeps_to_its_budget_however_much_the_project_says(bench):
+    words = "Every roll of items is a list. " * 2000
+    (guide := bench.path.with_name("GUIDE.md")).write_text(f"Prefer rolls. {words}")
+    (settings := bench.path.with_name("formalist.toml")).write_text(f'guide = "{guide.name}"')
+    definitions = "".join(f"/-- {words[:900]} -/\ndef roll{n} : List Nat := []\n" for n in range(80))
+    try:
+        assert (await bench(OUTLINE, translated(), above=f"/-! {words} -/\n{definitions}")).settled
+    finally:
+        settings.unlink()
+    for prompt in bench.prompts:
+        assert "Prefer rolls." in prompt
+        assert estimate_tokens(prompt) < BUDGET + 1500
+
+
+async def test_the_command_writes_the_statement_and_reports_its_meaning_and_cost(bench, tmp_path):
+    (file := tmp_path / "Rolls.lean").write_text(f"/-- {PROSE} -/\n")
+    bench.server.script(OUTLINE, translated())
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "formalist", "formalize", "--write", "--json", file),
+        env=os.environ | bench.server.environment,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.PIPE,
+    )
+    output, messages = await process.communicate()
+    [record] = json.loads(output)
+    [offer] = record["offers"]
+    assert (process.returncode, record["outcome"], offer["origin"]) == (0, "written", "model")
+    assert offer["text"] in file.read_text()
+    assert offer["read_back"].startswith("Let n be a natural number")
+    assert "Used 2 model calls" in messages.decode()
+
+
 async def test_the_files_variables_are_not_bound_again(bench):
     outline = {"clauses": [OUTLINE["clauses"][0], *OUTLINE["clauses"][2:]]}
     reply = {"translations": {"3.1": SHRINKS, "3.2": "l = []"}}
@@ -157,6 +195,11 @@ async def test_an_instance_added_by_a_repair_is_never_written_unseen(bench):
     first = {"translations": translated()["translations"] | {"2": "List 3"}}
     [problem] = (await bench(OUTLINE, first, repair)).problems
     assert "has `Inhabited Empty`, which the text does not state" in problem.message
+
+
+async def test_an_instance_may_follow_a_clause_of_the_grammars(bench):
+    result = await bench(OUTLINE, translated(instances={"1": ["[NeZero n]"]}))
+    assert signature(result.settled).startswith("(n : Nat) [NeZero n] (l : List Nat)")
 
 
 async def test_repairs_are_bounded(bench):
@@ -242,6 +285,14 @@ async def test_a_disagreement_is_a_choice_ranked_by_agreement(bench):
         (True, "2 of 3"),
         (False, "1 of 3"),
     ]
+
+
+async def test_a_statement_that_half_the_samples_decline_is_never_written_unseen(bench):
+    def step(request):
+        is_first = request.body["temperature"] == 0
+        return (translated() if "TO DO" in request.prompt else OUTLINE) if is_first else {"declined": "No."}
+
+    assert [problem.code for problem in (await bench(step, samples=2)).problems] == ["doubtful"]
 
 
 async def test_a_file_of_comments_gets_distinct_names(bench):

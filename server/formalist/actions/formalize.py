@@ -119,6 +119,8 @@ async def by_model(at: Workplace, model: Model, so_far: Formalization) -> Formal
     for number, group in enumerate(found.groups, 1):
         offer = min((offer_of(each, at) for each in group), key=lambda o: (len(o.doubts), len(o.notes)))
         agreement = [f"{len(group)} of {model.samples} samples say this"] if model.samples > 1 else []
+        if len(found.groups) == 1 and 2 * len(group) <= model.samples:
+            offer = replace(offer, doubts=(*offer.doubts, *agreement))
         offers.append(replace(offer, choice=Choice(number, len(found.groups), (*agreement, *offer.notes))))
     if offers:
         return Formalization(at.comment, tuple(offers), reservations(at.comment, offers))

@@ -32,27 +32,31 @@ _WEAKENING = ("or", "implies", "not")
 def revised(outline: Outline, reply: TranslationReply, labels: Collection[str]) -> tuple[Outline, list[str]]:
     """Only the clauses with these labels can change. Also gives the reason for each translation refused."""
     objections = []
-    for entry in reversed([entry for entry in outline.leaves if entry.label in labels]):
-        part, text = entry.part, reply.translations.get(entry.label)
-        text = text and _bare(text, part)
-        if text is not None and text != _text(part):
-            if objection := _objection(text, entry):
-                objections.append(f"For clause {entry.label}, `{text}` was refused: {objection}.")
-                continue
-            part = replace(part, term=Verbatim(text), origin="model", notes=(), doubts=_doubts(text, entry))
-        # At first an instance renders its clause, as `Group G` does "a group". Later it assumes more.
-        span = None if _text(entry.part) else part.span
-        added = reply.instances.get(entry.label, ()) if _admits_instances(outline, entry) else ()
-        instances = [Part("instance", "", span, "model", term=Verbatim(_unbracketed(each))) for each in added]
-        placed = [*instances, part] if part.role == "conclusion" else [part, *instances]
-        outline = outline.replaced(entry.label, *placed)
-    return outline, objections[::-1]
+    for entry in outline.leaves:
+        if entry.label not in labels or entry.label not in reply.translations:
+            continue
+        text = _bare(reply.translations[entry.label], entry.part)
+        if objection := _objection(text, entry):
+            objections.append(f"For clause {entry.label}, `{text}` was refused: {objection}.")
+        elif text != _text(entry.part):
+            part = replace(entry.part, term=Verbatim(text), origin="model", notes=())
+            outline = outline.replaced(entry.label, replace(part, doubts=_doubts(text, entry)))
+    return outline, objections
 
 
-def _admits_instances(outline: Outline, entry: Entry) -> bool:
-    """Only a telescope has room for an assumption."""
-    around = entry.label.rpartition(".")[0]
-    return all(other.part.form == "for all" for other in outline.entries if other.label == around)
+def with_instances(outline: Outline, reply: TranslationReply, repairing: bool) -> Outline:
+    """At first an instance renders its clause, as `Group G` does "a group". In a repair it assumes more."""
+    present = {_text(entry.part) for entry in outline.leaves if entry.part.role == "instance"}
+    telescopes = {"", *(entry.label for entry in outline.entries if entry.part.form == "for all")}
+    for label in reversed([entry.label for entry in outline.entries if entry.label in reply.instances]):
+        part = next(entry.part for entry in outline.entries if entry.label == label)
+        texts = [text for text in map(_unbracketed, reply.instances[label]) if text and text not in present]
+        span = None if repairing else part.span
+        instances = [Part("instance", "", span, "model", term=Verbatim(text)) for text in texts]
+        if label.rpartition(".")[0] in telescopes:
+            placed = [*instances, part] if part.role == "conclusion" else [part, *instances]
+            outline = outline.replaced(label, *placed)
+    return outline
 
 
 def _text(part: Part) -> str:

@@ -17,7 +17,7 @@ from formalist.reasoning.translation.checking import checked, mended
 from formalist.reasoning.translation.grammar import with_grammar
 from formalist.reasoning.translation.outline import Entry, Outline
 from formalist.reasoning.translation.quotes import anchored, sentences
-from formalist.reasoning.translation.revisions import revised
+from formalist.reasoning.translation.revisions import revised, with_instances
 from formalist.settings import Task
 
 MOST_REPAIR_ROUNDS = 3
@@ -114,6 +114,7 @@ class Translator:
         if reply.missing:
             raise Declined(f"The model finds that the libraries here cannot state it: {reply.missing}")
         outline, objections = revised(outline, reply, labels)
+        outline = with_instances(outline, reply, repairing=task == "repair")
         for entry in outline.leaves:
             if entry.part.term is None:
                 unanswered = replace(entry.part, status="failed", message="the model gave no translation")
