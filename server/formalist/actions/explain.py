@@ -21,7 +21,7 @@ from formalist.provers.protocols import Prover
 from formalist.statement.source import Document, Edit, Span
 from formalist.statement.terms import App, Call, Const, Term, Var, app, map_children, subterms
 from formalist.statement.tree import Definition, Statement, decompose
-from formalist.statement.types import TYPE
+from formalist.statement.types import TYPE, UNKNOWN
 
 _WHETHER = {
     "en": "Open question: is the following true?",
@@ -96,7 +96,7 @@ def _vocabulary(declaration: Elaborated) -> list[Definition]:
     )
     used = {part.concept for part in subterms(whole) if isinstance(part, App)} & concepts.keys()
     taken = {wording for concept in used for wording in concepts[concept].en}
-    own = (each for each in declaration.constants if each.name in declaration.own)
+    own = (each for each in declaration.constants if each.name in declaration.own and each.result != UNKNOWN)
     return [each for each in own if taken.isdisjoint(learned(each).en)]
 
 

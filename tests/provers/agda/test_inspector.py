@@ -15,7 +15,7 @@ HEADER = """module Inspected where
 open import Data.Nat.Base renaming (_*_ to _⊗_)
 open import Data.Nat.Divisibility using (_∣_)
 open import Data.Integer.Base as ℤ using (+_)
-open import Data.List.Base using (List; _∷_; length; map; sum; upTo)
+open import Data.List.Base using (List; _∷_; map; sum; upTo)
 open import Data.Product using (_×_; ∃; ∃-syntax; Σ-syntax)
 open import Relation.Nullary using (¬_)
 open import Relation.Binary.PropositionalEquality using (_≡_; refl)
@@ -27,7 +27,7 @@ SIGNATURES = {
     "∀ {n} → ∃[ k ] k > n × k ≤ 9": "(forall n nat (exists k nat (and (gt k n) (le k 9))))",
     "Σ[ k ∈ ℕ ] ∃ λ j → k ≡ j": "(exists k nat (exists j nat (eq k j)))",
     "∀ i n → i ℤ.+ + n ℤ.≥ + 2": "(forall i int (forall n nat (ge (add i (cast:int n)) 2)))",
-    "∀ x (l : List ℕ) → length (x ∷ l) > 0": "(forall x nat (forall l (list nat) (gt (length (cons x l)) 0)))",
+    "∀ x (l : List ℕ) → x ∷ l ≡ l": "(forall x nat (forall l (list nat) (eq (cons x l) l)))",
     "∀ n → sum (map (λ i → i) (upTo n)) ≥ n": "(forall n nat (ge (sum (below n) (lambda i nat i)) n))",
 }
 

@@ -109,7 +109,8 @@ async def test_every_concept_that_is_printed_comes_back(inspector, request, libr
 
 
 async def test_spans_are_in_the_document_however_it_was_saved(inspector, core):
-    text = "\ufeff/-- 𝔸 é -/\r\n@[simp] theorem t (𝓃 : Nat)\r\n  (h : 𝓃 - 1 > 0) : (𝓃 - 1) / 2 < 𝓃 - 1 := by\r\n  omega"
+    text = "\ufeff/-- 𝔸 é -/\r\n@[simp] theorem t (𝓃 : Nat)\r\n"
+    text += "  (h : 𝓃 - 1 > 0) : (𝓃 - 1) / 2 < 𝓃 - 1 := by\r\n  omega"
     found = await last(inspector, core, text)
     variable, premise = found.statement.context
     assert [each.span.of(text) for each in (variable, premise)] == ["𝓃", "𝓃 - 1 > 0"]
@@ -152,7 +153,8 @@ structure Point where x : Nat
 
 
 async def test_a_projects_own_nat_is_not_the_built_in_one(inspector, core):
-    text = "namespace T\ninductive Nat | z\ndef Nat.gcd (a b : Nat) := a\nexample (n : Nat) : Nat.gcd n n = n := rfl"
+    text = "namespace T\ninductive Nat | z\ndef Nat.gcd (a b : Nat) := a\n"
+    text += "example (n : Nat) : Nat.gcd n n = n := rfl"
     found = await last(inspector, core, text)
     assert found.statement.variables == [Variable("n", Const("Nat"))]
     assert isinstance(found.statement.claim.args[0], Const)
@@ -175,7 +177,8 @@ async def test_variables_that_the_declaration_does_not_bind(inspector, core, tex
 
 
 async def test_the_telescope_keeps_its_order(inspector, core):
-    text = "example {α : Type} [Inhabited α] (l : List α) (h : 0 < l.length) (l : Nat) : let k := l; k = l := rfl"
+    text = "example {α : Type} [Inhabited α] (l : List α) (h : 0 < l.length) (l : Nat) : "
+    text += "let k := l; k = l := rfl"
     context = (await last(inspector, core, text)).statement.context
     assert list(map(type, context)) == [Variable, Instance, Variable, Premise, Variable, LocalDefinition]
     assert (context[0].type, context[4].name, context[4].span.of(text)) == (TYPE, "l'", "l")

@@ -239,12 +239,13 @@ def _definition(name: str, meaning: Meaning) -> Definition:
     if site.outline is None or site.declaration is None:
         return unknown
     outline, declaration = site.outline, site.declaration
-    if declaration.kind == "signature":
+    if declaration.kind == "signature" or declaration.words[2:3] == [":"]:
         types = (
             [each for each in outline.declarations if each.kind in ("data", "record")] if site.is_own else []
         )
         reader = Signatures(name for each in types for name in each.names)
-        found = reader.definition(name, " ".join(declaration.words[len(declaration.names) + 1 :])) or unknown
+        words = takewhile("where".__ne__, declaration.words[declaration.words.index(":") + 1 :])
+        found = reader.definition(name, " ".join(words)) or unknown
     else:
         found = replace(unknown, parameters=tuple(_levels(declaration)))
     return replace(found, documentation=outline.documentation(declaration))

@@ -118,7 +118,9 @@ class Parser:
                 if item.text == INSTANCE and colon is None:
                     yield Binding(INSTANCE, self.expression(item.items), item.span, is_explicit=False)
                     continue
-                for name in (word for word in item.items[:colon] if word.text not in ("@", "0", "ω")):
+                # `{A = B : Set}` binds `B`.
+                first = (_find(item.items[:colon], ("=",)) or -1) + 1
+                for name in (word for word in item.items[first:colon] if word.text not in ("@", "0", "ω")):
                     written = INSTANCE if item.text == INSTANCE else name.text
                     yield Binding(written, domain, name.span, item.text == "(")
 

@@ -51,12 +51,11 @@ class Typer:
         self.constants: dict[str, Definition] = {}
 
     def bind(self, name: str, domain: Term, place: Span | None, scope: Scope) -> tuple[str, Term, Scope]:
-        type_ = self.term(domain, scope)
-        if domain == UNKNOWN:
-            type_ = self.inferred.get(place) or self.stated.get(name, UNKNOWN)
         taken, fresh = {called for called, _, _ in scope.values()}, "x" if name == ANONYMOUS else name
         while fresh in taken:
             fresh += "′"
+        found = self.inferred.get(place) or self.stated.get(fresh, UNKNOWN)
+        type_ = found if domain == UNKNOWN else self.term(domain, scope)
         shadowed = {f"{name} {fresh}": scope[name]} if name in scope else {}
         return fresh, type_, {**scope, **shadowed, name: (fresh, type_, place)}
 
