@@ -3,8 +3,8 @@
     python benchmarks/smad_wordings.py DATA [--show OUTCOME]
 
 A reading matches if it has the reference's variables, types, premises and claim, up to names, the order of
-variables and premises, and casts (the references compute in one type of numbers). A record that introduces
-a constant is no statement, so each of its wordings should be declined.
+variables and premises, ¬∃ for ∀¬, and casts (the references compute in one type of numbers). A record that
+introduces a constant is no statement, so each of its wordings should be declined.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
 
@@ -23,7 +24,18 @@ from formalist.prose.formula.symbols import symbols
 from formalist.prose.reader import read
 from formalist.prose.readings import Unreadable
 from formalist.prose.writer import say
-from formalist.statement.terms import App, Bind, Cast, Num, Term, Var, joined, map_children, substitute
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Cast,
+    Num,
+    Term,
+    Var,
+    free_names,
+    joined,
+    map_children,
+    substitute,
+)
 from formalist.statement.tree import decompose
 from formalist.statement.types import TYPE
 
@@ -72,6 +84,10 @@ def skeleton(term: Term, names: dict[str, str]) -> Term:
             return Num(digits)
         case Cast(value):
             return skeleton(value, names)
+        case Bind("exists", name, domain, Bind("exists", other, _, body) as second) if (
+            uses := free_names(body)
+        ) and uses.index(other) < uses.index(name):
+            return skeleton(replace(second, body=Bind("exists", name, domain, body)), names)
         case Bind(binder, name, domain, body):
             inner = names | {name: str(len(names))}
             return Bind(binder, inner[name], skeleton(domain, names), skeleton(body, inner))
@@ -89,6 +105,9 @@ def skeleton(term: Term, names: dict[str, str]) -> Term:
 
 def forms(term: Term) -> Iterator[object]:
     """One for each order of its variables."""
+    match term:
+        case App("not", (Bind("exists", name, domain, body),)):
+            term = Bind("forall", name, domain, App("not", (body,)))
     statement = decompose(term)
     for variables in permutations(variable for variable in statement.variables if variable.type != TYPE):
         names = {variable.name: str(index) for index, variable in enumerate(variables)}

@@ -19,7 +19,7 @@ from formalist.statement.types import (
 )
 
 CONNECTIVES = ("not", "and", "or", "implies", "iff")
-ALPHA = Var("α")
+ALPHA, PAIR = Var("α"), app("pair", NAT, REAL)
 ORDERED = (NAT, INT, RAT, REAL)
 NAMES = {
     NAT: "nmk",
@@ -32,6 +32,9 @@ NAMES = {
     set_of(REAL): "AB",
     set_of(NAT): "ST",
     set_of(ALPHA): "UV",
+    set_of(set_of(NAT)): "W",
+    set_of(PAIR): "X",
+    PAIR: "p",
     app("finset", NAT): "E",
     list_of(NAT): ["l", "xs"],
     list_of(ALPHA): ["ys"],

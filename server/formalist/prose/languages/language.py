@@ -10,6 +10,7 @@ from typing import Any, Literal, Protocol, cast
 from unicodedata import normalize
 
 from formalist.lexicon.concepts import Concept, Language, Lexicon
+from formalist.prose.formula.definitions import notation
 from formalist.prose.meaning import phrases, predicates, text
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.values import Phrase
@@ -137,7 +138,11 @@ def language_of(prose: str, lexicon: Lexicon) -> Language:
 @lru_cache(maxsize=48)
 def _known(language: Language, lexicon: Lexicon) -> frozenset[str]:
     wordings = (wording for concept in lexicon.concepts.values() for wording in concept.wordings(language))
-    return _function_words(language).union(_WORD.findall(" ".join(wordings).lower()))
+    return (
+        _function_words(language)
+        .union(_WORD.findall(" ".join(wordings).lower()))
+        .difference(notation(lexicon))
+    )
 
 
 @cache
