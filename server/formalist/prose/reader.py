@@ -29,6 +29,7 @@ from formalist.statement.tree import Variable
 
 LONGEST_PROSE = 10_000
 _MOST_READINGS = 8
+_ENGLISH: Language = "en"
 _DEFINITION = frozenset(["definition", "définition", "def"])
 
 
@@ -51,11 +52,16 @@ def read(
     whole = Span(len(text) - len(text.lstrip()), len(text.rstrip()))
     if whole.end - whole.start > LONGEST_PROSE:
         raise Unreadable(f"this is longer than the limit of {LONGEST_PROSE:,} characters", whole)
-    language = language or language_of(text, lexicon)
-    try:
-        return _read(with_decimal_points(text, language), lexicon, variables, language)
-    except RecursionError:
-        raise Unreadable("this is nested too deeply to read", whole) from None
+    problems = []
+    # A few English words can look foreign.
+    for tried in [language] if language else dict.fromkeys([language_of(text, lexicon), _ENGLISH]):
+        try:
+            return _read(with_decimal_points(text, tried), lexicon, variables, tried)
+        except Unreadable as problem:
+            problems.append(problem)
+        except RecursionError:
+            raise Unreadable("this is nested too deeply to read", whole) from None
+    raise problems[0]
 
 
 def _read(
