@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import pytest
 
-from formalist.lexicon.files import builtin
 from formalist.provers.lean.prover import LeanProver
 from formalist.reasoning.traps import CODES, find
 from formalist.reasoning.traps.vacuity import contradictory_premises, trivial_conclusions, unused_variables
@@ -47,6 +46,8 @@ WARNINGS = {
         "counterexample": "x = 0, y = 2",
     },
     "(f : ℝ → ℝ) (h : f x = x) : f 1 = 1": {"auto-bound": "that one value", "counterexample": "x = 0"},
+    "(h : x ^ 2 = 4) : x = 2": {"auto-bound": "a natural number only by default"},
+    "(x : ℝ) (n : ℕ) (h : 1 < x) : 1 ≤ x ^ (n / 2)": {"rounded-division": "For n = 1"},
     "(count : ℕ) : cuont + 0 ≥ 0 * count": {"auto-bound": "Did you mean `count`?"},
     "(x : Reel) : [x].length = 1": {"auto-bound": "misspelt"},
     "(n : ℕ) (h : 1 < n) : ∀ n : ℕ, n ≠ 1": {"shadowed-variable": "new variable", "counterexample": "n' = 1"},
@@ -171,7 +172,7 @@ def checked(standin):
             assert await errors(prover, document) == []
             declarations = await prover.inspector.elaborated(document)
             found = defaultdict(list)
-            for diagnostic in await find(prover.inspector, document, declarations, builtin()):
+            for diagnostic in await find(prover.inspector, document, declarations):
                 found[line_at(diagnostic.span)].append(diagnostic)
             fixed = [
                 fixed_line(document, fix)

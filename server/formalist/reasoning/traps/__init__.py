@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from formalist.lexicon.concepts import Lexicon
 from formalist.provers.inspection import Elaborated, Inspector
 from formalist.provers.protocols import Inexpressible
 from formalist.reasoning.evaluation.constants import CONSTANTS, ON_WHOLE_NUMBERS
@@ -54,10 +53,7 @@ _VERDICTS = ("contradictory-premises", "counterexample", "missing-bound", "no-co
 
 
 async def find(
-    inspector: Inspector,
-    document: Document,
-    declarations: Sequence[Elaborated],
-    lexicon: Lexicon | None = None,
+    inspector: Inspector, document: Document, declarations: Sequence[Elaborated]
 ) -> list[Diagnostic]:
     diagnostics = []
     for declaration in declarations:

@@ -11,9 +11,9 @@ from formalist.reasoning.traps.findings import Finding, Rewrite, head
 from formalist.reasoning.traps.sites import ROUNDING, TRUNCATION
 from formalist.reasoning.traps.trials import FUEL, Trial, value_of
 from formalist.statement.source import Severity
-from formalist.statement.terms import App, Num, Term, children, free_names
+from formalist.statement.terms import App, Num, Term, children, free_names, subterms
 from formalist.statement.tree import decompose
-from formalist.statement.types import INT, NAT
+from formalist.statement.types import INT, NAT, REAL
 
 _RULES = {
     TRUNCATION: "subtraction of natural numbers stops at 0",
@@ -72,7 +72,7 @@ def _in_premise(trial: Trial, found: Witness) -> Finding | None:
         # Such as `∀ n, f n = 2 * n - 1`, where `f 0` plays no part.
         harmless = site.quantified and subject.is_open and subject.search.cases > 0
     else:
-        harmless = not (lost or site.cast)
+        harmless = not (lost or site.cast or _is_root(trial))
     return _finding(trial, "hint" if harmless and not subject.is_refuted else "warning", differing)
 
 
@@ -82,11 +82,19 @@ def _in_claim(trial: Trial, found: Witness) -> Finding | None:
     if subject.is_refuted and (cause := trial.failing(negated(site.atom), meant)):
         return _finding(trial, "warning", cause)
     if changed := _changing(trial, *[site.atom] * bool(site.sought)):
-        striking = trial.hazard.code == TRUNCATION or site.cast or site.summed
+        striking = trial.hazard.code == TRUNCATION or site.cast or site.summed or _is_root(trial)
         return _finding(trial, "warning" if striking else "hint", changed)
     if value_of(site.atom, found.values) and value_of(meant, found.values):
         return None
-    return _finding(trial, "warning" if site.cast or subject.is_refuted else "hint", found)
+    return _finding(trial, "warning" if site.cast or subject.is_refuted or _is_root(trial) else "hint", found)
+
+
+def _is_root(trial: Trial) -> bool:
+    """As in `x ^ (n / 2)` for a real `x`. A sign such as `(-1) ^ (n / 2)` is meant to round."""
+    powers = (children(part) for part in subterms(trial.site.atom) if head(part) == "pow")
+    return trial.hazard.code == ROUNDING and any(
+        exponent is trial.site.term and base.type == REAL and head(base) != "neg" for base, exponent in powers
+    )
 
 
 def _changing(trial: Trial, *facts: Term) -> Witness | None:

@@ -50,7 +50,10 @@ class Trial:
         return self.example(self.site.problem(self.failure, *facts))
 
     def finding(self, severity: Severity, found: Witness | None, fact: str) -> Finding:
-        message = f"For {found}, {fact}" if found and str(found) else fact[0].upper() + fact[1:]
+        values = found and str(
+            replace(found, texts={self._written(name): text for name, text in found.texts.items()})
+        )
+        message = f"For {values}, {fact}" if values else fact[0].upper() + fact[1:]
         span = self.subject.located(self.site.term.span, self.site.atom.span, self.site.clause.span)
         return Finding(self.hazard.code, severity, span, message, self._assumption())
 
@@ -61,6 +64,10 @@ class Trial:
         fact = f"nothing was found to rule out that {self.quoted} {self.hazard.action}."
         goal = self.site.obligation(self.hazard.condition, *self.host)
         return replace(self.finding("hint", None, fact), unless=goal)
+
+    def _written(self, name: str) -> str:
+        """A variable that is bound twice was given a mark to tell it apart."""
+        return name if name in self.subject.declaration.span.of(self.subject.text) else name.rstrip("'₁₂₃")
 
     def _assumption(self) -> Rewrite | None:
         names = free_names(self.hazard.condition)

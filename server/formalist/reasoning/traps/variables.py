@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from formalist.reasoning.traps.findings import Finding, Rewrite, Subject
+from formalist.reasoning.traps.findings import Finding, Rewrite, Subject, head
 from formalist.reasoning.traps.vacuity import unused_variables
 from formalist.statement.source import Span
 from formalist.statement.terms import App, Bind, Num, Term, Var, free_names, subterms
@@ -13,6 +13,13 @@ from formalist.statement.types import NAT, TYPE
 
 _NAMED_TYPE = re.compile(r"[A-Za-z]{3,}|[ℕℤℚℝℂ]")
 """No one calls a type variable so: the type is misspelt, or not imported."""
+_OF_ANY_NUMBERS = {"", "nat", "not", "and", "or", "implies", "iff", "eq", "ne", "lt", "le", "gt", "ge"} | {
+    "add",
+    "sub",
+    "mul",
+    "div",
+    "pow",
+}
 
 
 def auto_bound(subject: Subject) -> Iterator[Finding]:
@@ -50,8 +57,17 @@ def _undeclared(subject: Subject, variable: Variable, span: Span | None, message
         message += " The premise holds for that one value, not for all."
         rewrite = Rewrite(f"Assume it for all {name}", holders[0].span, general)
         return Finding("auto-bound", "warning", span, message, rewrite)
+    if variable.type == NAT and _leaves_types_open(subject):
+        return Finding("auto-bound", "warning", span, f"{message} It is a natural number only by default.")
     accidental = not styled or name == "π" or _NAMED_TYPE.fullmatch(name)
     return Finding("auto-bound", "warning" if accidental else "hint", span, message)
+
+
+def _leaves_types_open(subject: Subject) -> bool:
+    """It has only signs that any number type has, and names no type or function."""
+    signature = subject.declaration.signature_span.of(subject.text)
+    plain = all(head(part) in _OF_ANY_NUMBERS for part in subject.parts)
+    return plain and not subject.declaration.scope and not re.search(r"ℕ|[A-Za-z]{3}", signature)
 
 
 def shadowed(subject: Subject) -> Iterator[Finding]:
