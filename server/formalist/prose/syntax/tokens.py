@@ -43,7 +43,8 @@ _DELIMITED = re.compile(
     | \\begin\{(?:equation|align|gather|displaymath|math)\*?\}(?P<latex6>.+?)\\end\{\w+\*?\}""",
     re.VERBOSE | re.DOTALL,
 )
-_WORD = re.compile(rf"(?<![\\\d_^{{])(?<!{LETTER})(?:{LETTER}|[\u0300-\u036f])+(?:[-‐‑'’]{LETTER}+)*")
+_LETTERS = rf"(?:{LETTER}|[\u0300-\u036f])+"
+_WORD = re.compile(rf"(?<![\\\d_^{{])(?<!{LETTER}){_LETTERS}(?:[-‐‑'’]{_LETTERS})*")
 _OPENING, _CLOSING = frozenset("([{⦃⌊⌈"), frozenset(")]}⦄⌋⌉")
 _BINDERS = frozenset(["∀", "∃", "∃!", "∄", "fun"])
 _CONNECTIVES = frozenset("⇒↔∧∨")
