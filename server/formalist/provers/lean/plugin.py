@@ -1,6 +1,6 @@
 """Building the server plugin from the modules in `Formalist/`, once per toolchain and source.
 
-Every module is compiled on its own. One that this Lean rejects is left out, with those that import it.
+Every module is compiled and cached on its own. One that this Lean rejects is left out, with those that import it.
 """
 
 import asyncio
@@ -8,13 +8,14 @@ import hashlib
 import json
 import os
 import re
+import shutil
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from filelock import AsyncFileLock
 from platformdirs import user_cache_path
 
 from formalist.provers.lean.processes import run
@@ -22,7 +23,7 @@ from formalist.provers.lean.toolchain import Toolchain
 from formalist.statement.source import FormalistError
 
 SOURCES = Path(__file__).with_name("Formalist")
-CACHE_VERSION = 1
+CACHE_VERSION = 2
 ROOT = "FormalistPlugin"
 LIBRARY = ROOT + {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
 FAILURES = "failures.json"
@@ -41,12 +42,9 @@ class Plugin:
 
 async def build_plugin(toolchain: Toolchain, sources: Path = SOURCES) -> Plugin:
     modules = _read_modules(sources)
-    inputs = json.dumps([CACHE_VERSION, str(toolchain.folder), toolchain.description, modules])
-    folder = user_cache_path("formalist") / "lean-plugin" / hashlib.sha256(inputs.encode()).hexdigest()[:20]
+    build = _Build(toolchain, modules)
     try:
-        if not (folder / LIBRARY).exists():
-            folder.mkdir(parents=True, exist_ok=True)
-            await _build_into(folder, toolchain, modules)
+        folder = await _cached([str(toolchain.folder), toolchain.description, modules], build.link)
         return Plugin(folder / LIBRARY, json.loads((folder / FAILURES).read_bytes()))
     except (OSError, ValueError, FormalistError) as error:
         return Plugin.missing(str(error))
@@ -56,16 +54,19 @@ def _read_modules(sources: Path) -> dict[str, str]:
     return {source.stem: source.read_text("utf-8") for source in sorted(sources.glob("*.lean"))}
 
 
-async def _build_into(folder: Path, toolchain: Toolchain, modules: Mapping[str, str]) -> None:
-    """Each file appears whole, and the library last, so processes may race to build the same plugin."""
-    with TemporaryDirectory(dir=folder) as name:
-        scratch = Path(name)
-        failures = await _Build(toolchain, scratch, modules).link()
-        (scratch / FAILURES).write_text(json.dumps(failures))
-        (scratch / FAILURES).replace(folder / FAILURES)
-        # Windows refuses to replace a library that the winner of a race has loaded.
-        with suppress(PermissionError):
-            (scratch / LIBRARY).replace(folder / LIBRARY)
+async def _cached(inputs: object, make: Callable[[Path], Awaitable[None]]) -> Path:
+    """A folder that appears whole. A second process that needs it waits for the first."""
+    digest = hashlib.sha256(json.dumps([CACHE_VERSION, inputs]).encode()).hexdigest()[:20]
+    folder = user_cache_path("formalist") / "lean-plugin" / digest
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        async with AsyncFileLock(folder.with_suffix(".lock")):
+            if not folder.exists():
+                with TemporaryDirectory(dir=folder.parent) as scratch:
+                    (made := Path(scratch, "made")).mkdir()
+                    await make(made)
+                    made.rename(folder)
+    return folder
 
 
 class _Rejected(FormalistError):
@@ -73,49 +74,60 @@ class _Rejected(FormalistError):
 
 
 class _Build:
-    def __init__(self, toolchain: Toolchain, scratch: Path, modules: Mapping[str, str]) -> None:
-        self._toolchain, self._scratch, self._modules = toolchain, scratch, modules
-        self._slots = asyncio.Semaphore(min(os.cpu_count() or 1, 4))
-        self._elaborated: dict[str, asyncio.Task[None]] = {}
+    def __init__(self, toolchain: Toolchain, modules: Mapping[str, str]) -> None:
+        self._toolchain, self._modules = toolchain, modules
+        self._slots = asyncio.Semaphore(min(os.cpu_count() or 1, 8))
+        self._built: dict[str, asyncio.Task[Path]] = {}
 
-    async def link(self) -> dict[str, str]:
-        (self._scratch / "Formalist").mkdir()
-        self._elaborated = {name: asyncio.create_task(self._elaborate(name)) for name in self._modules}
-        outcomes = await asyncio.gather(*map(self._compile, self._modules), return_exceptions=True)
-        failures = {}
+    async def link(self, folder: Path) -> None:
+        self._built = {name: asyncio.create_task(self._module(name)) for name in self._modules}
+        outcomes = await asyncio.gather(*self._built.values(), return_exceptions=True)
+        failures, built = {}, {}
         for name, outcome in zip(self._modules, outcomes, strict=True):
-            if isinstance(outcome, _Rejected):
+            if isinstance(outcome, Path):
+                built[name] = outcome
+            elif isinstance(outcome, _Rejected):
                 failures[name] = str(outcome)
-            elif outcome:
+            else:
                 raise outcome
-        built = [name for name in self._modules if name not in failures]
-        await self._lean(ROOT, "".join(f"import Formalist.{name}\n" for name in built))
-        await self._leanc("-shared", "-o", LIBRARY, f"{ROOT}.c", *(f"Formalist/{name}.o" for name in built))
-        return failures
+        await self._lean(
+            folder, ROOT, "".join(f"import Formalist.{name}\n" for name in built), built.values()
+        )
+        objects = (str(home / "Formalist" / f"{name}.o") for name, home in built.items())
+        await self._leanc(folder, "-shared", "-o", LIBRARY, f"{ROOT}.c", *objects)
+        (folder / FAILURES).write_text(json.dumps(failures))
 
-    async def _elaborate(self, name: str) -> None:
-        for imported in re.findall(r"^import Formalist\.(\w+)", self._modules[name], re.MULTILINE):
-            await self._elaborated[imported]
-        await self._lean(f"Formalist/{name}", self._modules[name])
+    async def _module(self, name: str) -> Path:
+        source, stem = self._modules[name], f"Formalist/{name}"
+        imports = [
+            await self._built[other] for other in re.findall(r"^import Formalist\.(\w+)", source, re.M)
+        ]
 
-    async def _compile(self, name: str) -> None:
-        await self._elaborated[name]
-        await self._leanc("-c", "-o", f"Formalist/{name}.o", f"Formalist/{name}.c")
+        async def make(folder: Path) -> None:
+            await self._lean(folder, stem, source, imports)
+            await self._leanc(folder, "-c", "-o", f"{stem}.o", f"{stem}.c")
 
-    async def _lean(self, stem: str, source: str) -> None:
-        (self._scratch / f"{stem}.lean").write_text(source, "utf-8")
-        await self._run("lean", f"{stem}.lean", "-o", f"{stem}.olean", "-c", f"{stem}.c")
+        return await _cached(
+            [self._toolchain.description, name, source, [home.name for home in imports]], make
+        )
 
-    async def _leanc(self, *arguments: str) -> None:
-        await self._run("leanc", "-O1", "-fPIC", "-DLEAN_EXPORTING", *arguments)
+    async def _lean(self, folder: Path, stem: str, source: str, imports: Iterable[Path]) -> None:
+        """Lean looks for a package's modules in one folder, so those imported are copied in."""
+        (folder / "Formalist").mkdir()
+        for compiled in (file for home in imports for file in home.glob("Formalist/*.olean")):
+            shutil.copy(compiled, folder / "Formalist")
+        (folder / f"{stem}.lean").write_text(source, "utf-8")
+        await self._run(folder, "lean", f"{stem}.lean", "-o", f"{stem}.olean", "-c", f"{stem}.c")
 
-    async def _run(self, program: str, *arguments: str) -> None:
+    async def _leanc(self, folder: Path, *arguments: str) -> None:
+        # The time goes into Lean's own library, so optimizing the plugin would only slow the first start.
+        await self._run(folder, "leanc", "-O0", "-fPIC", "-DLEAN_EXPORTING", *arguments)
+
+    async def _run(self, folder: Path, program: str, *arguments: str) -> None:
         tools = self._toolchain.folder
         path = os.pathsep.join([str(tools), *os.get_exec_path()])
         async with self._slots:
-            outcome = await run(
-                tools / program, *arguments, folder=self._scratch, PATH=path, LEAN_PATH=str(self._scratch)
-            )
+            outcome = await run(tools / program, *arguments, folder=folder, PATH=path, LEAN_PATH=str(folder))
         if outcome.status:
             rejected = program == "lean" and re.search(r"\.lean:\d+:\d+: error", outcome.output)
             raise (_Rejected if rejected else FormalistError)(outcome.output or f"{program} was stopped.")
