@@ -1,6 +1,6 @@
 """Building the server plugin from the modules in `Formalist/`, once per toolchain and source.
 
-Every module is compiled and cached on its own. One that this Lean rejects is left out, with those that import it.
+Each module is compiled and cached alone. One that this Lean rejects is left out, with those that import it.
 """
 
 import asyncio
@@ -65,7 +65,7 @@ async def _cached(inputs: object, make: Callable[[Path], Awaitable[None]]) -> Pa
                 with TemporaryDirectory(dir=folder.parent) as scratch:
                     (made := Path(scratch, "made")).mkdir()
                     await make(made)
-                    made.rename(folder)
+                    shutil.move(made, folder)
     return folder
 
 
@@ -100,7 +100,8 @@ class _Build:
     async def _module(self, name: str) -> Path:
         source, stem = self._modules[name], f"Formalist/{name}"
         imports = [
-            await self._built[other] for other in re.findall(r"^import Formalist\.(\w+)", source, re.M)
+            await self._built[other]
+            for other in re.findall(r"^import Formalist\.(\w+)", source, re.MULTILINE)
         ]
 
         async def make(folder: Path) -> None:
