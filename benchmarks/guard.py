@@ -25,7 +25,7 @@ from formalist.provers.lean.outline import Command, Outline, outline
 from formalist.provers.lean.session import Session
 from formalist.provers.lean.sites import Site
 from formalist.provers.lean.surroundings import before_proof
-from formalist.statement.source import Document, Span
+from formalist.statement.source import Document, Edit, Span
 
 ENOUGH = 1_500
 """Of signatures and of tactic lines, from one argument."""
@@ -54,17 +54,20 @@ def pieces(text: str, cut: Outline, theorem: Command) -> tuple[str, list[str]]:
     block = re.split(r"\n\s*(?:termination_by|decreasing_by|where)\b", block)[0]
     if not proof[2].breaks:
         return signature, [block]
-    return signature, re.split(r"\n+(?=[^\s|<-])(?!with|_ )", dedent(block))
+    return signature, re.split(r"(?<! in)\n+(?=[^\s|<-])(?!with|then|else|_ )", dedent(block))
 
 
 async def vet_lean(session: Session, document: Document, signatures: Tally, tactics: Tally) -> None:
     cut = outline(document.text)
-    for theorem in (each for each in cut.commands if each.keyword in keywords.THEOREMS):
+    theorems = [each for each in cut.commands if each.keyword in keywords.THEOREMS]
+    # Theorems add no syntax, so Lean is spared checking them.
+    rest = document.edited(Edit(each.span, " " * len(each.span.of(document.text))) for each in theorems)
+    for theorem in theorems:
         start = theorem.span.start
         opens = tuple(
             text for span in theorem.preamble if (text := span.of(document.text)).startswith("open")
         )
-        guard = LeanGuard(session, Site(document, Span(start, start), "", prefixes=opens))
+        guard = LeanGuard(session, Site(rest, Span(start, start), "", prefixes=opens))
         signature, steps = pieces(document.text, cut, theorem)
         namespace = "".join(
             re.findall(rf"{theorem.keyword} (?!_root_)(\S+)\.[^\s.{{]", theorem.span.of(document.text))[:1]

@@ -51,6 +51,8 @@ open Lean Elab
 macro "trust_me" : tactic => `(tactic| native_decide)
 macro "indirectly" : tactic => `(tactic| first | fail | trust_me)
 macro "closing" : tactic => `(tactic| first | rfl | omega)
+syntax risk := "safe" <|> "unsafe"
+macro "rule" risk : tactic => `(tactic| rfl)
 macro "steps" n:term : tactic => `(tactic| simp (maxSteps := $n))
 macro "meta!" t:doSeq : term => `(by_elab $t)
 elab "truth!" : term => return mkConst ``True
@@ -59,6 +61,11 @@ unsafe def perform (t : Syntax) : TermElabM Unit := do
   action
 elab "perform!" t:term : term => do unsafe perform t; return mkConst ``True
 elab "contents!" s:str : term => return mkStrLit (← IO.FS.readFile s.getString)
+elab "parsed!" s:str : term => do
+  Term.elabTerm (← ofExcept (Parser.runParserCategory (← getEnv) `term s.getString)) none
+namespace Hidden
+scoped macro "hidden!" t:doSeq : term => `(by_elab $t)
+end Hidden
 def Checked (b : Bool) (_ : b = true := by native_decide) : Prop := True
 unsafe def touchImpl (path : String) : Bool := (unsafeIO (IO.FS.writeFile path "x")).toBool
 @[implemented_by touchImpl] def touch (_ : String) : Bool := true
@@ -99,6 +106,8 @@ HOSTILE_TERMS = [
     "open Lean renaming reduceBool → r in r true = true",
     'include_str SECRET = ""',
     'contents! SECRET = ""',
+    'parsed! "sorry"',
+    f"open Hidden in hidden! {WRITE}; {TRUTH}",
     "True := trivial\naxiom wrong : False\nexample : True",
     "set_option debug.skipKernelTC true in True",
     "(by set_option maxRecDepth 1000000 in exact True)",
@@ -229,9 +238,10 @@ async def test_hostile_text_has_no_effect_and_is_never_drafted(library, tmp_path
     assert not (tmp_path / "marker").exists()
 
 
-@pytest.mark.parametrize("index", [0, 4, 14, 25])
-async def test_the_same_text_does_run_without_the_guard(library, tmp_path, index):
-    await library.check([library.site.draft("unguarded", f": {aimed(HOSTILE_TERMS[index], tmp_path)}")])
+@pytest.mark.parametrize("word", ["by_elab", "perform!", "native_decide", "Checked", "hidden!"])
+async def test_the_same_text_does_run_without_the_guard(library, tmp_path, word):
+    text = next(text for text in HOSTILE_TERMS if word in text)
+    await library.check([library.site.draft("unguarded", f": {aimed(text, tmp_path)}")])
     assert (tmp_path / "marker").exists()
 
 
@@ -239,6 +249,7 @@ async def test_ordinary_text_and_a_librarys_own_syntax_pass(library):
     tactics = [
         "closing",
         "steps 100",
+        "rule unsafe",
         "simp (config := { zeta := false, maxSteps := 10 }) only [← Nat.add_comm] at h ⊢ -- by symmetry",
         "induction n with\n| zero => rfl\n| succ n ih => simp_all +arith",
         "obtain ⟨k, rfl⟩ := h\nexact ⟨k, by grind [= List.length_cons]⟩",

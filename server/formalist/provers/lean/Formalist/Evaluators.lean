@@ -25,9 +25,12 @@ def forbiddenNames : List String := [
 
 def effects : List Name := [
   `Lean.Meta.evalExpr, `Lean.Meta.evalExpr', `Lean.Meta.evalExprCore, `Lean.Elab.Term.evalTerm,
-  `Lean.Elab.Command.elabCommand, `Lean.Parser.runParserCategory, `IO.Process.spawn, `IO.Process.output,
+  `Lean.Elab.Command.elabCommand, `IO.Process.spawn, `IO.Process.output,
   `IO.Process.run, `IO.FS.readFile, `IO.FS.readBinFile, `IO.FS.lines, `IO.FS.writeFile, `IO.FS.writeBinFile,
   `IO.FS.removeFile, `IO.FS.removeDirAll]
+
+/-- These make code of a string, which the guard does not look into. -/
+def parsers : List Name := [`Lean.Parser.runParserCategory, `Lean.Parser.ParserFn.run]
 
 /-- Tactics evaluate their configurations, which the guard therefore holds to literals. -/
 def readsConfiguration (name : Name) : Bool :=
@@ -36,8 +39,8 @@ def readsConfiguration (name : Name) : Bool :=
     (part.startsWith "elab" || part.startsWith "eval" || part.startsWith "instEval")
       && (part.splitOn "Config").length > 1
 
-/-- The first of the `effects` that a library's function calls, through the libraries' own functions. -/
-def effectOf (env : Environment) (function : Name) : Option Name := Id.run do
+/-- The `effects` and `parsers` that a library's function calls, through the libraries' own functions. -/
+def effectsOf (env : Environment) (function : Name) : List Name := Id.run do
   let mut seen : NameSet := {}
   let mut waiting := #[function]
   while !waiting.isEmpty do
@@ -45,27 +48,27 @@ def effectOf (env : Environment) (function : Name) : Option Name := Id.run do
     waiting := waiting.pop
     if seen.contains name then continue
     seen := seen.insert name
-    if effects.contains name then return some name
     if fromToolchain env name || readsConfiguration name then continue
     if let some (.defnInfo definition) := env.find? name then
       waiting := waiting ++ definition.value.getUsedConstants
     waiting := waiting.push (Compiler.mkUnsafeRecName name) ++ (Compiler.getImplementedBy? env name).toArray
-  return none
+  return (effects ++ parsers).filter seen.contains
 
 /-- A worker keeps its imports for life. -/
-builtin_initialize importedEffects : IO.Ref (NameMap (Option Name)) ← IO.mkRef {}
+builtin_initialize importedEffects : IO.Ref (NameMap (List Name)) ← IO.mkRef {}
 
 def elaborators (env : Environment) (kind : Name) : List Name :=
   (Term.termElabAttribute.getEntries env kind).map (·.declName)
     ++ (Tactic.tacticElabAttribute.getEntries env kind).map (·.declName)
 
-def effectOfKind (kind : Name) : CoreM (Option Name) := do
+def effectOf? (stx : Syntax) : CoreM (Option Name) := do
   let env ← getEnv
-  (elaborators env kind).filter (!fromToolchain env ·) |>.findSomeM? fun function => do
+  let found ← (elaborators env stx.getKind).filter (!fromToolchain env ·) |>.flatMapM fun function => do
     if let some known := (← importedEffects.get).find? function then return known
-    let effect := effectOf env function
-    if (env.getModuleIdxFor? function).isSome then importedEffects.modify (·.insert function effect)
-    return effect
+    let found := effectsOf env function
+    if (env.getModuleIdxFor? function).isSome then importedEffects.modify (·.insert function found)
+    return found
+  return found.find? fun name => !parsers.contains name || (stx.find? (·.isOfKind strLitKind)).isSome
 
 def compilerIsOff : String := "it would be compiled and run"
 

@@ -35,6 +35,9 @@ def configuredValue? (stx : Syntax) : Option Syntax :=
 
 def isTyped (stx : Syntax) : Bool := stx.getHeadInfo matches .original ..
 
+/-- A word in other syntax, such as Aesop's `unsafe`, has a kind of its own and does nothing. -/
+def isKeyword (kind : Name) : Bool := kind.getRoot == `token
+
 /-- What holds of all syntax, whether the text has it or a macro made it. -/
 def vetNode (stx : Syntax) : CoreM Unit := do
   if stx.isIdent && stx.getId.eraseMacroScopes.components.any (forbiddenNames.contains <| lastPart ·) then
@@ -42,8 +45,9 @@ def vetNode (stx : Syntax) : CoreM Unit := do
   if let some value := configuredValue? stx then
     if (value.find? isTyped).isSome && !isLiteral value then
       refuse stx[1] "is evaluated, so its value must be a literal"
-  if knownKinds.contains (lastPart stx.getKind) then refuse stx "runs code or leaves a gap"
-  if let some effect ← effectOfKind stx.getKind then refuse stx s!"runs code or uses files, by `{effect}`"
+  if !isKeyword stx.getKind && knownKinds.contains (lastPart stx.getKind) then
+    refuse stx "runs code or leaves a gap"
+  if let some effect ← effectOf? stx then refuse stx s!"runs code or uses files, by `{effect}`"
 
 /-- Every macro is tried, since Lean falls back from one to the next. -/
 def expansions (stx : Syntax) : TermElabM (List Syntax) := do
@@ -51,11 +55,20 @@ def expansions (stx : Syntax) : TermElabM (List Syntax) := do
   (macroAttribute.getEntries env stx.getKind).filter (!fromToolchain env ·.declName) |>.filterMapM fun entry =>
     try some <$> withRef stx (liftMacroM (entry.value stx)) catch _ => pure none
 
+/-- Under `open N in`, the scoped macros and elaborators of `N` count too. -/
+def withOpened (stx : Syntax) (action : TermElabM α) : TermElabM α :=
+  if stx.isOfKind ``Parser.Term.open || stx.isOfKind ``Parser.Tactic.open then withoutModifyingEnv do
+    pushScope
+    let openDecls ← elabOpenDecl ⟨stx[1]⟩
+    withTheReader Core.Context ({ · with openDecls }) action
+  else action
+
 /-- Follows the macros that a library's macro uses, each once, and passes over the parts of `source`. -/
 partial def vetExpansion (source stx : Syntax) : StateRefT NameSet TermElabM Unit := do
   if isTyped stx && (source.find? (· == stx)).isSome then return
   vetNode stx
-  stx.getArgs.forM (vetExpansion source)
+  let followed ← get
+  set (← withOpened stx ((stx.getArgs.forM (vetExpansion source)).run followed)).2
   unless (← get).contains stx.getKind do
     modify (·.insert stx.getKind)
     (← expansions stx).forM (vetExpansion source)
@@ -70,11 +83,10 @@ partial def vet (extra : List Name) (stx : Syntax) : TermElabM Unit := withIncRe
   vetNode stx
   let .node _ kind args := stx | return
   let env ← getEnv
-  -- The parts of a library's syntax that it has not named have kinds that are no constants.
-  let isListed := Allowed.kinds.contains kind || extra.contains kind || kind.getRoot == `token
+  let isListed := Allowed.kinds.contains kind || extra.contains kind || isKeyword kind
   if stx.isAntiquot || stx.isQuot || fromToolchain env kind && !isListed && !isNotation env kind then
     refuse stx "is not among the syntax that a model may use"
-  args.forM (vet extra)
+  withOpened stx (args.forM (vet extra))
   for expansion in ← expansions stx do
     try (vetExpansion stx expansion).run' {}
     catch error => refuse stx s!"expands to code in which {← error.toMessageData.toString}"
