@@ -81,6 +81,8 @@ def _read(
             partials = _continued(partials, tokens, rules, text)
         except Unreadable as problem:
             unread.append((tokens, problem))
+            for partial in partials:
+                partial.discourse.mentions.clear()  # A later "it" may mean something in this sentence.
     if len(unread) == len(sentences) or not all(_is_commentary(t, partials[0], rules) for t, _ in unread):
         problems = [problem for _, problem in unread] or [Unreadable("there is no statement here")]
         raise Unreadable(str(problems[0]), *(span for problem in problems for span in problem.spans))

@@ -49,7 +49,7 @@ def bind(term: Term, scope: Mapping[str, Term], defined: Mapping[str, tuple[str,
     }
     term = _as_types(term, types)
     outer, running = [], _on_both_sides(term) - scope.keys() - types
-    for name in free_names(term):
+    for name in dict.fromkeys([*free_names(term), *sorted(types)]):
         if name in running and (local := _along_spine(term, name)):
             term = local
         elif not (name in types and name in scope):
@@ -58,7 +58,7 @@ def bind(term: Term, scope: Mapping[str, Term], defined: Mapping[str, tuple[str,
     spans = {part.name: part.span for part in reversed([*subterms(term)]) if isinstance(part, Var)}
     outer.sort(key=lambda name: name not in types)
     for name in reversed(outer):
-        term = Bind("forall", name, TYPE if name in types else UNKNOWN, term, span=spans[name])
+        term = Bind("forall", name, TYPE if name in types else UNKNOWN, term, span=spans.get(name))
     return _declared(term, {**_assumed_types(term), **scope})
 
 

@@ -336,7 +336,8 @@ def within(here: Discourse, claim: Claim, numbers: Term) -> Claim:
 def for_a(here: Discourse, claim: Claim, thing: Phrase, further: Phrase | None) -> Claim:
     """ "p > n for a prime p" may claim that there is one, or speak of any."""
     aside = after(here, claim, thing)
-    others = set(free_names(close(aside)))
+    start = claim.term.span.start if claim.term.span else 0
+    others = free_names(close(aside)) or any(here.first_use.get(name, start) < start for name in aside.pending[0].names)
     witnessed = after(
         here, claim, replace(thing, quantifiers=tuple(replace(q, force="some") for q in thing.quantifiers))
     )

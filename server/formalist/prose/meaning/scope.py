@@ -139,6 +139,9 @@ def _escape(concept: str, claim: Claim, other: Claim, is_left: bool) -> tuple[li
                 return shared or (rebound.isdisjoint(quantifier.names) and (is_left or concept != "iff"))
             case "where" if is_left and concept == "implies":
                 return True
+            case "aside" | "where" if concept == "and":
+                # It may yet turn out to declare what the conclusion speaks of.
+                return shared or rebound.isdisjoint(quantifier.names)
             case "aside" | "where" | "each" | "any":
                 return shared
             case "every":
