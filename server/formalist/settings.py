@@ -8,7 +8,7 @@ from pydantic.alias_generators import to_camel
 
 from formalist.statement.source import FormalistError
 
-Task = Literal["decompose", "translate", "repair", "judge", "explain", "prove", "extract", "learn"]
+Task = Literal["decompose", "translate", "repair", "judge", "explain", "prove", "step", "extract", "learn"]
 
 
 class _Section(BaseModel):

@@ -97,7 +97,10 @@ class QuickFix:
             result = self._rehearsed[buffer] = await formalize(prover, buffer.document, nearest)
             if any(mark.span.touches(nearest.span) for mark in buffer.diagnostics.get(DECLINED, ())):
                 self._mark(buffer, nearest, result.problems)
-            if buffer.was_typing_in(nearest.span) and needs_model(result) and editor.models.while_typing:
+            if not (needs_model(result) and editor.models.is_configured):
+                return
+            (await prover.place(buffer.document, nearest)).catalog.prepare()
+            if buffer.was_typing_in(nearest.span) and editor.models.while_typing:
                 with progress(editor, "Formalizing ahead", cancellable=True) as report:
                     # The replies are now in the cache, for when the user asks.
                     await formalize(
