@@ -61,6 +61,12 @@ async def test_a_slip_is_a_difference(prose, formula, kinds):
         ("If $x < y$ then $x + 1 < y + 1$.", "∀ a b : ℕ, a < b → a + 1 < b + 1"),
         ("Every prime greater than 2 is odd.", "∀ p : ℕ, Nat.Prime p → p ≠ 2 → p % 2 = 1"),
         ("The sum of two consecutive integers is odd.", "∀ a b : ℤ, b = a + 1 → (a + b) % 2 = 1"),
+        (
+            "Let $n$ be an integer such that $n^2 = k^3$ for some integer $k$. Then $n \\ne 2$.",
+            "∀ n k : ℤ, n ^ 2 = k ^ 3 → n ≠ 2",
+        ),
+        ("If the real number $x$ is between 0 and 1, then $x^2 < 2$.", "∀ x : ℝ, 0 < x → x < 1 → x ^ 2 < 2"),
+        ("If $f : ℕ → ℕ$ is increasing, then $f(0) \\le f(1)$.", "∀ f : ℕ → ℕ, StrictMono f → f 0 ≤ f 1"),
         ("There is an integer $k$ with $k^2 = 9$.", "∃ k : ℕ, k ^ 2 = 9"),
     ],
 )
@@ -90,6 +96,7 @@ async def test_a_title_or_a_paraphrase_is_not_compared(prose, formula):
     ("prose", "formula"),
     [
         ("For every positive integer $n$, $n \\le n^2$.", "∀ n : ℕ, n ≤ n ^ 2"),
+        ("`a ^ b = a` iff `b = 1`.", "∀ a b : ℕ, 1 < a → (a ^ b = a ↔ b = 1)"),
         ("For natural numbers $a$ and $b$, $(a - b) + b = a$.", "∀ a b : ℕ, b ≤ a → a - b + b = a"),
     ],
 )

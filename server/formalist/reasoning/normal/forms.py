@@ -21,6 +21,7 @@ from formalist.statement.terms import (
     Verbatim,
     app,
     free_names,
+    joined,
     operands,
     subterms,
 )
@@ -249,8 +250,16 @@ def _block(term: Bind) -> tuple[list[Bind], list[Term], Term]:
                 binders.append(rest)
                 rest = body
             case App("implies", (condition, conclusion)) if term.binder == "forall":
-                conditions += operands("and", condition)
-                rest = conclusion
+                first, *others = operands("and", condition)
+                rest = app("implies", joined("and", others), conclusion) if others else conclusion
+                if (
+                    isinstance(first, Bind)
+                    and first.binder == "exists"
+                    and first.name not in free_names(rest)
+                ):
+                    rest = replace(first, binder="forall", body=app("implies", first.body, rest))
+                else:
+                    conditions.append(first)
             case App("and") if term.binder == "exists":
                 *others, rest = sorted(operands("and", rest), key=lambda part: isinstance(part, Bind))
                 conditions += others
