@@ -24,6 +24,8 @@ class Attempt:
     """The counterexample, or why there is no proof."""
     seconds: float = 0
     """From when the prover had reached the hole."""
+    declaration: str = ""
+    """Its name as `assumes` gives it."""
 
     @property
     def summary(self) -> str:

@@ -3,33 +3,70 @@
 Holes come from `prover.tactician`. The `seconds` are wall time, from when the prover has reached the hole.
 """
 
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from formalist.actions.formalize import require_scannable
 from formalist.actions.proofs import Attempt, Suggestion
 from formalist.model.client import Model
+from formalist.model.prompts import Prompts
+from formalist.project import project_of
 from formalist.provers.protocols import Progress, Prover
-from formalist.provers.proving import Hole
+from formalist.provers.proving import Bench, Hole, NoGoal, Outcome, Proof, Source
+from formalist.reasoning.search.engine import Search
+from formalist.reasoning.search.finishing import Found, proved
+from formalist.reasoning.search.models import Advisers
 from formalist.statement.source import Document
 
 SECONDS = 5.0
+SUGGESTIONS = 8
+_CLOSING_SUGGESTIONS = 3
+_STEP_SHARE = 0.2
+"""Of a completion's time, kept for a next step in case there is no whole proof."""
 
 
 async def prove(
     prover: Prover, document: Document, hole: Hole, seconds: float = SECONDS, model: Model | None = None
 ) -> Attempt:
-    raise NotImplementedError
+    try:
+        async with prover.tactician.opened(document, hole) as bench:
+            began = time.monotonic()
+            attempt = await _attempt(bench, hole, seconds, _advisers(document, model))
+            return replace(attempt, seconds=time.monotonic() - began, declaration=bench.declaration)
+    except NoGoal as reason:
+        return Attempt(hole, "not tried", detail=str(reason))
 
 
 async def suggest(
     prover: Prover, document: Document, hole: Hole, seconds: float = SECONDS, model: Model | None = None
 ) -> list[Suggestion]:
     """Next steps, each with the goals that it leaves. Those that close the goal come first."""
-    raise NotImplementedError
+    try:
+        async with prover.tactician.opened(document, hole) as bench:
+            search = Search(bench, bench.goals[0], _advisers(document, model), hole.typed)
+            return await _next_steps(bench, hole, await search.first_steps(seconds), SUGGESTIONS)
+    except NoGoal:
+        return []
 
 
 async def complete(
     prover: Prover, document: Document, hole: Hole, seconds: float = SECONDS, model: Model | None = None
 ) -> Suggestion | None:
-    """A whole proof that begins with `hole.typed`, or else a next step that does."""
-    raise NotImplementedError
+    """A whole proof of the first goal that begins with `hole.typed`, or else a next step that does."""
+    try:
+        async with prover.tactician.opened(document, hole) as bench:
+            search = Search(bench, bench.goals[0], _advisers(document, model), hole.typed)
+            if bench.goals[0].independent and (found := await proved([search], seconds * (1 - _STEP_SHARE))):
+                others, replay = tuple(goal.text for goal in bench.goals[1:]), found.replay
+                return Suggestion(hole, replay.text, replay.edits, others, _origin(found), replay.assumes)
+            if search.counterexample or not (bench.fillable or hole.typed):
+                return None
+            steps = await search.first_steps(seconds * _STEP_SHARE)
+            return next(iter(await _next_steps(bench, hole, steps, 1)), None)
+    except NoGoal:
+        return None
 
 
 async def prove_all(
@@ -40,4 +77,83 @@ async def prove_all(
     model: Model | None = None,
 ) -> list[Attempt]:
     """One attempt for each hole, with `seconds` for each declaration. All their edits apply together."""
-    raise NotImplementedError
+    require_scannable(prover, document)
+    holes = prover.tactician.holes(document)
+    waiting = Counter(hole.declaration for hole in holes)
+    left = dict.fromkeys(waiting, seconds)
+    attempts = []
+    for number, hole in enumerate(holes, 1):
+        progress(f"goal {number} of {len(holes)}" + (f", in {hole.name}" if hole.name else ""))
+        share = max(left[hole.declaration], 0) / waiting[hole.declaration]
+        attempts.append(attempt := await prove(prover, document, hole, share, model and model.afresh()))
+        left[hole.declaration] -= min(attempt.seconds, share)
+        waiting[hole.declaration] -= 1
+    return _discharged(attempts)
+
+
+def _advisers(document: Document, model: Model | None) -> Advisers | None:
+    return model and Advisers(model, Prompts(project_of(document.path)))
+
+
+def _origin(found: Found) -> Source:
+    return (
+        "model" if any(step.source == "model" for proof in found.proofs for step in proof.steps) else "tactic"
+    )
+
+
+async def _attempt(bench: Bench, hole: Hole, seconds: float, advisers: Advisers | None) -> Attempt:
+    if not bench.fillable:
+        return Attempt(hole, "not tried", detail="It asks for data or an answer, which is yours to choose.")
+    searches = [Search(bench, goal, advisers) for goal in bench.goals]
+    if found := await proved(searches, seconds):
+        replay = found.replay
+        status = "proved assuming" if replay.assumes else "proved"
+        return Attempt(hole, status, replay.text, replay.edits, _origin(found), replay.assumes)
+    for search in searches:
+        if search.counterexample:
+            values = str(search.counterexample)
+            return Attempt(hole, "failed", detail=f"It is false for {values}." if values else "It is false.")
+    trouble = f" {advisers.trouble}" if advisers and advisers.trouble else ""
+    return Attempt(hole, "not found", detail=f"No proof was found in {seconds:.3g} s.{trouble}")
+
+
+async def _next_steps(bench: Bench, hole: Hole, outcomes: Sequence[Outcome], most: int) -> list[Suggestion]:
+    closing = list({each.step: each for each in outcomes if not each.goals}.values())[:_CLOSING_SUGGESTIONS]
+    distinct = {each.goals: each for each in reversed(outcomes) if each.goals}
+    others = sorted(distinct.values(), key=outcomes.index)
+    suggestions: list[Suggestion] = []
+    for outcome in [*closing, *others]:
+        proof = Proof(outcome.step, (None,) * len(outcome.goals))
+        replay = await bench.replay([proof, *(None for _ in bench.goals[1:])])
+        if not replay.error:
+            goals = tuple(goal.text for goal in (*outcome.goals, *bench.goals[1:]))
+            suggestions.append(
+                Suggestion(hole, replay.text, replay.edits, goals, outcome.step.source, replay.assumes)
+            )
+        if len(suggestions) == most:
+            break
+    return suggestions
+
+
+def _discharged(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """A lemma that an earlier attempt has finished is assumed no longer, but what that attempt assumes is."""
+    results: list[Attempt] = []
+    for attempt in attempts:
+        assumes = tuple(
+            dict.fromkeys(name for each in attempt.assumes for name in _still_assumed(each, results))
+        )
+        is_discharged = attempt.status == "proved assuming" and not assumes
+        results.append(
+            replace(attempt, assumes=assumes, status="proved" if is_discharged else attempt.status)
+        )
+    return results
+
+
+def _still_assumed(lemma: str, earlier: Sequence[Attempt]) -> list[str]:
+    spans = {each.hole.declaration for each in earlier if each.declaration == lemma}
+    own = [each for each in earlier if each.hole.declaration in spans]
+    return (
+        [name for each in own for name in each.assumes]
+        if own and all(each.edits for each in own)
+        else [lemma]
+    )

@@ -57,6 +57,20 @@ def explain(
     return asyncio.run(run(paths, lang, expand, as_json))
 
 
+def prove(
+    paths: Paths,
+    /,
+    *,
+    write: Write = False,
+    timeout: Annotated[float, Parameter(help="Seconds for each theorem. The default is 5.")] = 5,
+    as_json: Json = False,
+) -> int:
+    """Replace sorries and holes by proofs that the prover has checked."""
+    from formalist.cli.prove import run
+
+    return asyncio.run(run(paths, write, timeout, as_json))
+
+
 def doctor(*, as_json: Json = False) -> int:
     """Say what was found, what is missing and how to mend it."""
     from formalist.cli.doctor import run
@@ -73,6 +87,6 @@ def create_app() -> App:
         result_action="return_value",
         exit_on_error=False,
     )
-    for command in (formalize, check, explain, doctor, serve):
+    for command in (formalize, check, explain, prove, doctor, serve):
         app.command(command)
     return app

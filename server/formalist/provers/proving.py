@@ -58,6 +58,8 @@ class Outcome:
     goals: tuple[Goal, ...] = ()
     """Those that it leaves. A step that ran and leaves none has closed the goal."""
     message: str = ""
+    assumes: tuple[str, ...] = ()
+    """The unproved lemmas that it is known to lean on. The replay has the last word."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,10 @@ class Proof:
     @property
     def steps(self) -> list[Step]:
         return [self.step, *(step for proof in self.rest if proof for step in proof.steps)]
+
+    @property
+    def is_complete(self) -> bool:
+        return all(proof and proof.is_complete for proof in self.rest)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +110,10 @@ class Bench(Protocol):
     @property
     def fillable(self) -> bool:
         """It asks for proofs only: not for data, nor for anything in a question with an open answer."""
+
+    @property
+    def declaration(self) -> str:
+        """Its name as other proofs' `assumes` give it. Empty if filling its holes would not prove it."""
 
     @property
     def width(self) -> int:

@@ -10,6 +10,7 @@ from formalist.statement.source import Diagnostic, Document
 if TYPE_CHECKING:
     from formalist.provers.lean.inspector import LeanInspector
     from formalist.provers.lean.place import LeanPlace
+    from formalist.provers.lean.proving.tactician import LeanTactician
     from formalist.provers.lean.session import Limits, Session
 
 
@@ -31,6 +32,12 @@ class LeanProver:
         from formalist.provers.lean.inspector import LeanInspector
 
         return LeanInspector(self.session)
+
+    @property
+    def tactician(self) -> "LeanTactician":
+        from formalist.provers.lean.proving.tactician import LeanTactician
+
+        return LeanTactician(lambda: self.session)
 
     async def diagnostics(self, document: Document, progress: Progress) -> list[Diagnostic]:
         from formalist.provers.lean.diagnostics import diagnostics

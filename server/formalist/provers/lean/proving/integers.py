@@ -1,0 +1,118 @@
+"""Steps for whole numbers: quotients as witnesses, residues, and finitely many cases."""
+
+from collections.abc import Iterator
+from math import lcm, prod
+
+from formalist.provers.lean.proving.shapes import INTEGERS, Formula, Shape
+from formalist.provers.proving import Step
+
+_MOST_RESIDUES = 12
+_MOST_CASES = 20
+_MOST_DECIDED = 20_000
+_LARGEST_RANGE = 1_100
+_PARITIES = ("Even", "Odd")
+
+
+def steps(shape: Shape) -> Iterator[Step]:
+    yield from _residues(shape)
+    yield from _bounded(shape)
+
+
+def _moduli(formulas: list[Formula]) -> list[int]:
+    found = []
+    for part in (part for formula in formulas for part in formula.parts()):
+        if part.head in ("HMod.hMod", "Dvd.dvd"):
+            found.append(part.args[part.head == "HMod.hMod"].value)
+        elif part.head in _PARITIES:
+            found.append(2)
+    return [modulus for modulus in dict.fromkeys(found) if modulus and modulus > 1]
+
+
+def _residues(shape: Shape) -> Iterator[Step]:
+    """Writes a variable as `m * k + r`. Powers of it then expand into multiples of `m` and a number."""
+    [k] = shape.fresh(["k"])
+    variables = [each.name for each in shape.variables if each.type in INTEGERS]
+    known = set()
+    for fact in shape.facts:
+        if fact.head == "Eq" and fact.args[0].head == "HMod.hMod" and fact.args[1].value is not None:
+            (x, m), r = fact.args[0].args, fact.args[1].value
+            if x.text in variables and m.value:
+                known.add(x.text)
+                claim = f"{x.text} = {m.value} * {k} + {r}"
+                yield Step(f"obtain ⟨{k}, rfl⟩ : ∃ {k}, {claim} := ⟨{x.text} / {m.value}, by omega⟩", 1.1)
+    moduli = _moduli([shape.target, *shape.facts])
+    wanted = [m for m in dict.fromkeys([lcm(*moduli), *moduli]) if 1 < m <= _MOST_RESIDUES][:2]
+    for name in [name for name in variables if name not in known][:3]:
+        for m in wanted:
+            cases = " ∨ ".join(f"{name} = {m} * {k}" + (f" + {r}" if r else "") for r in range(m))
+            pattern = " | ".join(["rfl"] * m)
+            yield Step(f"obtain ⟨{k}, {pattern}⟩ : ∃ {k}, {cases} := ⟨{name} / {m}, by omega⟩", 1.7 + m / 20)
+
+
+def _bounded(shape: Shape) -> Iterator[Step]:
+    """A variable's bound is a guess from the numbers beside it. Proving it is a goal of its own."""
+    naturals = [each.name for each in shape.variables if each.type == "Nat"]
+    bounds = {name: bound for name in naturals if (bound := _bound(shape, name))}
+    for name, bound in bounds.items():
+        [h] = shape.fresh([f"h{name}"])
+        if any(_is_bound(fact, name) for fact in shape.facts):
+            continue
+        yield Step(f"refine (Nat.lt_or_ge {name} {bound}).elim (fun {h} => ?_) fun {h} => ?_", 2.6)
+    for name, bound in bounds.items():
+        if bound <= _MOST_CASES:
+            if "interval_cases n" in shape.available:
+                yield Step(f"interval_cases {name}", 1.6)
+            cases = " ∨ ".join(f"{name} = {value}" for value in range(bound))
+            yield Step(f"obtain {' | '.join(['rfl'] * bound)} : {cases} := by omega", 1.7 + bound / 20)
+    if bounds and prod(bounds.values()) <= _MOST_DECIDED:
+        yield _decided(shape, bounds)
+
+
+def _decided(shape: Shape, bounds: dict[str, int]) -> Step:
+    """Each bound is reverted just before its variable, which makes the whole statement decidable."""
+    names = shape.fresh([f"h{name}" for name in bounds])
+    lines = [
+        f"have {h} : {name} < {bound} := by omega"
+        for h, (name, bound) in zip(names, bounds.items(), strict=True)
+    ]
+    about = [name for name, claim in shape.hypotheses if any(_mentions(claim, each) for each in bounds)]
+    lines += [f"revert {' '.join(about)}"] if about else []
+    lines += [f"revert {name}" for name in reversed(bounds)]
+    return Step("\n".join([*lines, "decide +kernel"]), 1.4, 2)
+
+
+def _bound(shape: Shape, name: str) -> int | None:
+    """One more than the variable can be, if a fact has it at most or equal to a number, or dividing one."""
+    found = []
+    for fact in shape.facts:
+        sides = fact.args[::-1] if fact.head in ("GE.ge", "GT.gt") else fact.args
+        pairs = [sides, sides[::-1]] if fact.head == "Eq" else [sides]
+        if fact.head in ("Eq", "LE.le", "LT.lt", "GE.ge", "GT.gt", "Dvd.dvd"):
+            for small, large in pairs:
+                if large.value is not None and (most := _most(small, name, large.value)) is not None:
+                    found.append(most + (fact.head not in ("LT.lt", "GT.gt") or small.text != name))
+    return min((bound for bound in found if bound <= _LARGEST_RANGE), default=None)
+
+
+def _most(term: Formula, name: str, limit: int) -> int | None:
+    """How large the variable can be in a term that grows with it and is at most the limit."""
+    if term.head == "variable" and term.text == name:
+        return limit
+    if term.head in ("HAdd.hAdd", "HMul.hMul"):
+        found = []
+        for part, other in (term.args, term.args[::-1]):
+            factor = other.value if term.head == "HMul.hMul" else None
+            found.append(_most(part, name, limit // (factor or 1)))
+        return min((most for most in found if most is not None), default=None)
+    return None
+
+
+def _is_bound(fact: Formula, name: str) -> bool:
+    return fact.head in ("LE.le", "LT.lt", "GE.ge", "GT.gt") and name in (arg.text for arg in fact.args)
+
+
+def _mentions(claim: Formula, name: str) -> bool:
+    return not claim.args or any(
+        part.text == name or (not part.args and part.head not in ("variable", "numeral"))
+        for part in claim.parts(under_binders=True)
+    )

@@ -1,0 +1,59 @@
+"""A goal on its own: as a statement to test on examples, and as a theorem for a model to prove."""
+
+import re
+
+from formalist.lexicon.files import builtin
+from formalist.provers.lean.expressions import Decoder
+from formalist.provers.lean.patterns import Patterns
+from formalist.provers.lean.proving.states import States
+from formalist.provers.lean.sites import Site
+from formalist.provers.lean.surroundings import surroundings
+from formalist.provers.lean.worker import Worker
+from formalist.provers.proving import Goal, Problem
+from formalist.statement.tree import Statement, decompose
+
+NAME = "goal"
+_NEAREST = 8
+
+
+def vocabulary_of(worker: Worker) -> tuple[list[str], Patterns]:
+    if "patterns" not in worker.memo:
+        roots = [root for root in worker.server.workspace.own_modules(worker.file) if root != "Mathlib"]
+        worker.memo["patterns"] = roots, Patterns(builtin())
+    return worker.memo["patterns"]
+
+
+async def statement(states: States, goal: Goal) -> Statement | None:
+    async def own_modules(worker: Worker) -> list[str]:
+        return vocabulary_of(worker)[0]
+
+    answer = await states.ask(goal, "Claims.claim", await states.session.run(states.document, own_modules))
+    if answer["status"] != "ran":
+        return None
+
+    async def decoded(worker: Worker) -> Statement:
+        patterns = vocabulary_of(worker)[1]
+        await patterns.learn(worker, answer["own"])
+        own = {name: name for name, is_own in answer["own"].items() if is_own}
+        return decompose(Decoder(own, patterns=patterns.by_head).term(answer["term"]), "prover")
+
+    return await states.session.run(states.document, decoded)
+
+
+def problem(site: Site, goal: Goal) -> Problem:
+    around = surroundings(site)
+    header = [line for line in around.header if not line.startswith("variable")]
+    definitions = [each.source for each in reversed(around.definitions[:_NEAREST])]
+    *context, target = re.split(r"\n(?=\S)", goal.text)
+    binders = "".join(f" {_binder(' '.join(each.split()))}" for each in context)
+    theorem = f"theorem {NAME}{binders} :\n    {target.removeprefix('⊢ ')} := by"
+    return Problem(
+        around.language, "lean4", NAME, "\n\n".join(["\n".join(header), *definitions, theorem]).strip()
+    )
+
+
+def _binder(line: str) -> str:
+    names, _, type_ = line.partition(" : ")
+    if names.startswith("inst✝"):
+        return f"[{type_}]"
+    return f"({re.sub(r'[^ ]*✝[^ ]*', '_', names)} : {type_})"

@@ -1,0 +1,152 @@
+"""Steps that follow the form of a goal: introductions, witnesses, case splits, induction, extensionality."""
+
+from collections.abc import Iterator
+
+from formalist.provers.lean.proving import algebra
+from formalist.provers.lean.proving.script import OPEN_ARM
+from formalist.provers.lean.proving.shapes import INTEGERS, NUMBERS, ORDERS, Data, Formula, Local, Shape
+from formalist.provers.proving import Step
+from formalist.statement.polynomials import constant
+
+_FIELD_NAMES = {"head": "a", "tail": "l"}
+_MOST_CASES = 8
+
+
+def steps(shape: Shape) -> Iterator[Step]:
+    yield from _on_target(shape)
+    yield from _on_hypotheses(shape)
+    variables = sorted((each for each in shape.variables if each.data), key=lambda each: not each.in_target)
+    ranks = {True: 0, False: 0}
+    for variable in variables:
+        assert variable.data
+        is_number = variable.type in NUMBERS
+        cost = 1.2 + 0.3 * ranks[is_number] + 0.3 * is_number + (not variable.in_target)
+        ranks[is_number] += 1
+        yield from _on_variable(shape, variable, variable.data, cost)
+
+
+def _on_target(shape: Shape) -> Iterator[Step]:
+    target = shape.target
+    if shape.binders:
+        names = shape.fresh([name or ("h" if is_proof else "x") for name, is_proof in shape.binders])
+        yield Step(f"intro {' '.join(names)}", 0.5 if target.head in ("forall", "implies") else 1)
+    elif target.head == "exists":
+        yield from _witnesses(shape)
+    elif target.head == "Or":
+        yield from (Step(side, 2.2) for side in ("left", "right"))
+    elif target.head == "Eq" and target.operand_type not in NUMBERS:
+        [x] = shape.fresh(["x"])
+        yield from (Step(f"funext {x}", 0.9), Step("ext", 1.2), Step("ext1", 2), Step("congr 1", 2))
+        if target.operand_type == "Bool":
+            yield Step("rw [Bool.eq_iff_iff]", 2.2)
+    elif target.head == "Eq":
+        yield Step("congr 1", 2.8)
+    elif shape.data and target.head not in ORDERS:
+        yield Step("constructor", 1)
+    yield Step("split", 1.1)
+
+
+def _witnesses(shape: Shape) -> Iterator[Step]:
+    type_ = shape.target.type
+    yield Step("exact ⟨_, rfl⟩", 0.6)
+    if solution := _solution(shape.target):
+        yield Step(f"refine ⟨{solution}, ?_⟩", 0.8)
+    terms = [variable.name for variable in shape.variables if variable.type == type_]
+    if type_ in NUMBERS:
+        terms += [f"{name} + 1" for name in terms[:2]] + list(map(str, range(4)))
+    for rank, term in enumerate(terms[:8]):
+        yield Step(f"refine ⟨{term}, ?_⟩", 1.5 + 0.15 * rank)
+
+
+def _solution(target: Formula) -> str | None:
+    """Of the first equation, where it is linear in the unknown."""
+    equation = next((part for part in target.args[0].conjuncts() if part.head == "Eq"), None)
+    if target.type not in NUMBERS or equation is None:
+        return None
+    for known, open_ in (equation.args, equation.args[::-1]):
+        unknown = Formula(head="variable", type=target.type, text=target.text)
+        value, base = algebra.polynomial(open_), algebra.polynomial(unknown)
+        rest = next(
+            (value - base * constant(weight) for each, weight in value.terms if each in dict(base.terms)),
+            None,
+        )
+        if rest is None or rest.value is None or unknown in known.parts():
+            continue
+        [(_, slope)] = (value - rest).terms
+        is_remainder = target.type in INTEGERS and 0 <= rest.value < slope
+        top = (
+            known.written(70)
+            if is_remainder or not rest.value
+            else f"({known.written()} - {algebra.written(rest, enclosed=True)})"
+        )
+        return top if slope == 1 else f"{top} / {slope if slope.denominator == 1 else f'({slope})'}"
+    return None
+
+
+def _on_hypotheses(shape: Shape) -> Iterator[Step]:
+    if any(fact.head == "Eq" and "variable" in (arg.head for arg in fact.args) for fact in shape.facts):
+        yield Step("subst_vars", 1.2)
+    for each in shape.locals:
+        if not (each.name and each.claim):
+            continue
+        name, claim, data = each.name, each.claim, each.data
+        if claim.head == "Or":
+            yield Step(f"rcases {name} with {name} | {name}", 1.8)
+        elif data and data.name == "Exists":
+            k, hk = shape.fresh(["k", "hk"])
+            yield Step(f"obtain ⟨{k}, rfl⟩ := {name}", 1.2)
+            yield Step(f"obtain ⟨{k}, {hk}⟩ := {name}", 1.5)
+        elif claim.head == "Eq" and claim.operand_type not in NUMBERS:
+            yield from (Step(f"rw [{name}]", 2.2), Step(f"rw [← {name}]", 2.2), Step(f"cases {name}", 2.6))
+        elif claim.head == "Eq":
+            yield Step(f"rw [{name}]", 3)
+        elif data and claim.head not in ORDERS and claim.head != "And":
+            yield Step(f"cases {name}", 1.8)
+            if data.recursive:
+                yield Step(f"induction {name}", 1.3)
+        elif claim.head in ("forall", "implies"):
+            yield Step(f"apply {name}", 1.8)
+            if _conclusion(claim).head in ("Eq", "Iff"):
+                yield from (Step(f"simp only [{name}]", 1.5), Step(f"rw [{name}]", 2.2))
+        if claim.head == "Eq" or not (data or claim.args):
+            yield Step(f"split at {name}", 2)
+
+
+def _conclusion(claim: Formula) -> Formula:
+    return _conclusion(claim.args[-1]) if claim.head in ("forall", "implies") else claim
+
+
+def _on_variable(shape: Shape, variable: Local, data: Data, cost: float) -> Iterator[Step]:
+    name = variable.name
+    if len(data.constructors) > _MOST_CASES or variable.type in NUMBERS[1:]:
+        return
+    if not data.recursive:
+        fields = [field or "x" for field, _ in data.constructors[0][1]] if len(data.constructors) == 1 else []
+        if fields and not data.indexed:
+            yield Step(f"obtain ⟨{', '.join(shape.fresh(fields))}⟩ := {name}", cost + 0.3)
+        else:
+            yield Step(f"cases {name}", cost - 0.2)
+        return
+    yield Step(f"cases {name} with{_arms(shape, name, data, inductive=False)}", cost + 0.5)
+    arms = _arms(shape, name, data, inductive=True)
+    yield Step(f"induction {name} with{arms}", cost + 0.1)
+    # An accumulator or an index changes in the recursive call, so the hypothesis must hold for all of them.
+    others = [
+        each.name for each in shape.variables if each.in_target and each is not variable and each.varies
+    ]
+    if others:
+        yield Step(f"induction {name} generalizing {' '.join(others)} with{arms}", cost + 0.2)
+
+
+def _arms(shape: Shape, name: str, data: Data, *, inductive: bool) -> str:
+    arms = []
+    for constructor, fields in data.constructors:
+        recursive = sum(is_recursive for _, is_recursive in fields)
+        wanted = [_FIELD_NAMES.get(field, field or "x") for field, _ in fields] + [
+            "ih"
+        ] * recursive * inductive
+        names = shape.fresh(wanted)
+        if recursive == 1:
+            names[[is_recursive for _, is_recursive in fields].index(True)] = name
+        arms.append(f"\n| {' '.join([constructor, *names])}{OPEN_ARM}")
+    return "".join(arms)

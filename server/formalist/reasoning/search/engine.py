@@ -1,0 +1,136 @@
+"""The search for a proof of one goal: the cheapest job first, on all cores, until a deadline."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from formalist.provers.proving import Bench, Goal, Outcome, Proof, Step
+from formalist.reasoning import counterexamples
+from formalist.reasoning.search.hypertree import Choice, Hypertree, Job, Node, Proposer
+from formalist.reasoning.search.models import Advisers
+from formalist.reasoning.search.premises import Premises
+
+USUAL_SECONDS = 5
+"""A step's time limit is meant for this budget, and grows with a larger one."""
+REFUTATION_COST = 1.0
+PREMISES_COST = 1.25
+STEP_MODEL_COST = 1.5
+
+
+class Search:
+    """With `typed`, the proof's first step begins with that text."""
+
+    def __init__(self, bench: Bench, goal: Goal, advisers: Advisers | None = None, typed: str = "") -> None:
+        self.bench, self._advisers, self.typed = bench, advisers, typed
+        self.counterexample: counterexamples.Witness | None = None
+        self.outcomes: dict[tuple[Goal, Step], Outcome] = {}
+        self._premises = Premises(bench.catalog)
+        self._tree = Hypertree(self._proposers)
+        self.root = self._tree.node(goal)
+        self._patience = 1.0
+
+    async def proof(self, seconds: float) -> Proof | None:
+        """It can be asked again, to go on after `prune`."""
+        await self._work(seconds, lambda: self._tree.cheapest(self.root), lambda: bool(self.root.proof))
+        return self.root.proof
+
+    async def first_steps(self, seconds: float) -> list[Outcome]:
+        """Those that change the goal. Their own goals are left alone."""
+
+        def choose() -> Choice | None:
+            return Choice(0, self.root, ()) if self.root.waiting else None
+
+        await self._work(seconds, choose, lambda: False)
+        ran = [
+            each
+            for (goal, _), each in self.outcomes.items()
+            if goal == self.root.goal and each.status == "ran"
+        ]
+        return sorted(
+            (each for each in ran if self.root.goal not in each.goals), key=lambda each: each.step.cost
+        )
+
+    def prune(self, unwanted: Callable[[Goal, Outcome], bool]) -> None:
+        self._tree.prune(unwanted)
+
+    def reject(self, proof: Proof) -> None:
+        self.prune(lambda goal, outcome: goal == self.root.goal and outcome.step == proof.step)
+
+    async def run(self, goal: Goal, step: Step) -> Outcome:
+        if (goal, step) not in self.outcomes:
+            [outcome] = await self.bench.run(goal, [step])
+            self.outcomes[goal, step] = outcome
+        return self.outcomes[goal, step]
+
+    async def _work(
+        self, seconds: float, choose: Callable[[], Choice | None], is_done: Callable[[], bool]
+    ) -> None:
+        deadline, self._patience = time.monotonic() + seconds, max(1, seconds / USUAL_SECONDS) ** 0.5
+        running: dict[asyncio.Task[None], tuple[Node, float, Job]] = {}
+        try:
+            while not (is_done() or self.counterexample) and (left := deadline - time.monotonic()) > 0:
+                while _cores_taken(running) < self.bench.width and (choice := choose()):
+                    cost, job = self._tree.take(choice.node)
+                    running[asyncio.create_task(self._do(choice, cost, job))] = choice.node, cost, job
+                if not running:
+                    return
+                done, _ = await asyncio.wait(running, timeout=left, return_when=asyncio.FIRST_COMPLETED)
+                for task in done:
+                    del running[task]
+                    task.cancelled() or task.result()
+                for task, (node, _, _) in running.items():
+                    if node.proof and node is not self.root:
+                        task.cancel()
+        finally:
+            for task, (node, cost, job) in running.items():
+                task.cancel()
+                node.offered.discard(job)
+                self._tree.offer(node, [job], cost - job.cost)
+            await asyncio.gather(*running, return_exceptions=True)
+
+    async def _do(self, choice: Choice, cost: float, job: Job) -> None:
+        node, began = choice.node, time.monotonic()
+        if isinstance(job, Step):
+            outcome = await self.run(node.goal, replace(job, seconds=job.seconds * self._patience))
+            self._tree.expand(node, outcome, cost)
+        else:
+            steps = await job.propose(node.goal)
+            typed = self.typed if node is self.root else ""
+            self._tree.offer(node, [step for step in steps if step.text.startswith(typed)], cost)
+        if isinstance(job, Step) or not job.waits:
+            for edge in choice.path:
+                edge.seconds += time.monotonic() - began
+
+    def _proposers(self, node: Node) -> Iterator[Proposer]:
+        yield Proposer(0, self.bench.portfolio)
+        yield Proposer(PREMISES_COST, self._with_premises, waits=True)
+        if self._advisers and self._advisers.gives_steps:
+            yield Proposer(STEP_MODEL_COST, partial(self._advisers.steps, self.bench), waits=True)
+        if node.depth > 0:
+            return
+        yield Proposer(REFUTATION_COST, self._refute)
+        if self.typed:
+            yield Proposer(0, partial(self._completions, with_premises=False))
+            yield Proposer(PREMISES_COST, partial(self._completions, with_premises=True), waits=True)
+        elif self._advisers:
+            for sample in range(self._advisers.samples):
+                whole = partial(self._advisers.whole_proof, self.bench, sample)
+                yield Proposer(REFUTATION_COST, whole, waits=True)
+
+    async def _with_premises(self, goal: Goal) -> Sequence[Step]:
+        return await self.bench.using(goal, await self._premises.for_goal(goal))
+
+    async def _completions(self, goal: Goal, *, with_premises: bool) -> Sequence[Step]:
+        premises = await self._premises.for_goal(goal) if with_premises else []
+        return await self.bench.completions(goal, self.typed, premises)
+
+    async def _refute(self, goal: Goal) -> Sequence[Step]:
+        if statement := await self.bench.statement(goal):
+            self.counterexample = (await asyncio.to_thread(counterexamples.search, statement)).counterexample
+        return []
+
+
+def _cores_taken(running: dict[asyncio.Task[None], tuple[Node, float, Job]]) -> int:
+    return sum(isinstance(job, Step) or not job.waits for _, _, job in running.values())

@@ -1,0 +1,125 @@
+"""The AND/OR hypertree of HyperTree Proof Search.
+
+A goal is proved by any one of its edges, and an edge needs all its goals. Equal goals are one node.
+"""
+
+import heapq
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from formalist.provers.proving import Goal, Outcome, Proof, Step
+
+DEPTH_COST = 0.3
+COST_PER_SECOND = 1.2
+"""An edge grows dearer with the time spent under it, which turns the search to others."""
+
+
+@dataclass(frozen=True, slots=True)
+class Proposer:
+    """It comes up with steps, whose costs count from its own."""
+
+    cost: float
+    propose: Callable[[Goal], Awaitable[Sequence[Step]]]
+    waits: bool = False
+    """It mostly waits, as for a model, and so takes no core."""
+
+
+Job = Step | Proposer
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    goal: Goal
+    depth: int
+    waiting: list[tuple[float, int, Job]] = field(default_factory=list)
+    """A heap."""
+    offered: set[Job] = field(default_factory=set)
+    edges: list["Edge"] = field(default_factory=list)
+    proof: Proof | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Edge:
+    outcome: Outcome
+    children: list[Node]
+    cost: float
+    seconds: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    cost: float
+    """Of the job and of the way to it."""
+    node: Node
+    path: tuple[Edge, ...]
+
+
+class Hypertree:
+    def __init__(self, proposers: Callable[[Node], Iterable[Proposer]]) -> None:
+        self._proposers = proposers
+        self._nodes: dict[Goal, Node] = {}
+        self._order = count()
+
+    def node(self, goal: Goal, depth: int = 0) -> Node:
+        if goal not in self._nodes:
+            node = self._nodes[goal] = Node(goal, depth)
+            self.offer(node, self._proposers(node))
+        return self._nodes[goal]
+
+    def offer(self, node: Node, jobs: Iterable[Job], base: float = 0) -> None:
+        for job in jobs:
+            if job not in node.offered:
+                node.offered.add(job)
+                heapq.heappush(node.waiting, (base + job.cost, next(self._order), job))
+
+    def cheapest(self, root: Node) -> Choice | None:
+        """Of an edge's goals only the first open one is worked on: if that fails, the rest were in vain."""
+        found: dict[Node, Choice | None] = {}
+
+        def under(node: Node) -> Choice | None:
+            if node not in found:
+                found[node] = None
+                choices = [Choice(node.waiting[0][0], node, ())] if node.waiting else []
+                for edge in node.edges:
+                    child = next((child for child in edge.children if not child.proof), None)
+                    if child and (best := under(child)):
+                        cost = edge.cost + COST_PER_SECOND * edge.seconds + best.cost
+                        choices.append(Choice(cost, best.node, (edge, *best.path)))
+                found[node] = min(choices, key=lambda choice: choice.cost, default=None)
+            return found[node]
+
+        return None if root.proof else under(root)
+
+    def take(self, node: Node) -> tuple[float, Job]:
+        cost, _, job = heapq.heappop(node.waiting)
+        return cost, job
+
+    def expand(self, node: Node, outcome: Outcome, cost: float) -> None:
+        """A step that leaves its own goal, or the same goals as another, adds nothing."""
+        goals = outcome.goals
+        if outcome.status != "ran" or node.goal in goals or not all(goal.independent for goal in goals):
+            return
+        if goals and any(edge.outcome.goals == goals for edge in node.edges):
+            return
+        node.edges.append(
+            Edge(outcome, [self.node(goal, node.depth + 1) for goal in goals], cost + DEPTH_COST)
+        )
+        self._propagate()
+
+    def prune(self, unwanted: Callable[[Goal, Outcome], bool]) -> None:
+        for node in self._nodes.values():
+            node.edges = [edge for edge in node.edges if not unwanted(node.goal, edge.outcome)]
+            node.proof = None
+        self._propagate()
+
+    def _propagate(self) -> None:
+        """Proofs are built from finished proofs only, so a cycle among goals never becomes one."""
+        changed = True
+        while changed:
+            changed = False
+            for node in reversed(self._nodes.values()):
+                finished = (edge for edge in node.edges if all(child.proof for child in edge.children))
+                if not node.proof and (edge := next(finished, None)):
+                    node.proof = Proof(edge.outcome.step, tuple(child.proof for child in edge.children))
+                    changed = True
