@@ -88,6 +88,7 @@ async def main(files: list[Path], wanted: int, show: bool) -> None:
                     await measure(prover, document, tally, show)
                 except FormalistError as error:
                     print(f"passed over {path}: {error}")
+                await prover.release(document)
     print(f"{tally.declarations} declarations in {tally.files} files")
     print(f"  said without an error        {tally.said:6}")
     print(f"  with no code in the prose    {tally.without_code:6}")
