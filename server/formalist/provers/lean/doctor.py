@@ -37,5 +37,5 @@ def _plugin(plugin: Plugin) -> Finding:
         "Lean plugin",
         False,
         f"off: {', '.join(sorted(plugin.failures))}. Statements are still checked, more slowly, "
-        f"through the document.\n{reasons}",
+        f"through the document. Without Guard, no text from a model is used.\n{reasons}",
     )
