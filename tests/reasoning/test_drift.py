@@ -29,6 +29,7 @@ async def compared(prose, formula):
         (SQUARE, "∀ n : ℤ, Odd (n ^ 2)", ["missing premise"]),
         (SQUARE, "∀ n : ℤ, Odd n ↔ Odd (n ^ 2)", ["logic"]),
         (SQUARE, "∀ n : ℤ, Odd n → 3 ∣ n → n ^ 2 % 2 = 1", ["extra premise"]),
+        (BOUND, "∀ n : ℕ, 7 < n → n ^ 2 ≤ 2 ^ n", ["changed"]),
         (BOUND, "∀ n : ℕ, 4 < n → n ^ 2 ≤ 2 ^ n", ["changed"]),
         (BOUND, "∀ n : ℕ, 4 ≤ n → n ^ 2 < 2 ^ n", ["changed"]),
         (BOUND, "∀ n : ℕ, 4 ≤ n → 2 ^ n ≤ n ^ 2", ["changed"]),
@@ -82,6 +83,10 @@ async def test_another_spelling_agrees(prose, formula):
         ("For every positive integer $n$, $0 < n^2$.", "∀ n : ℕ, 0 < (n + 1) ^ 2"),
         ("The sum of two even integers is even.", "∀ a b : ℤ, Even (2 * a + 2 * b)"),
         ("For positive real $x$, $x + 1/x \\ge 2$.", "∀ x : ℝ, 0 < x → x ^ 2 + 1 ≥ 2 * x"),
+        (
+            "Every integer of the form $5k + 2$, where $k$ is an integer, is nonzero.",
+            "∀ n k : ℤ, n = 5 * k + 2 → n ≠ 0",
+        ),
         ("A variant of the bound $3x + 2y \\le 12$.", "∀ x y : ℝ, 3 * x + 2 * y < 12"),
         (PROBLEM, "∀ x y : ℝ, 12 = 2 * y + 3 * x → x + y = 5"),
         (PROBLEM, "∀ x y : ℝ, 3 * x + 2 * y = 12 → 10 * (x + y) = 50"),

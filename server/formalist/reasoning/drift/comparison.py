@@ -21,7 +21,7 @@ from formalist.reasoning.drift.slips import (
 )
 from formalist.reasoning.equivalence import Prove, goal, is_statable
 from formalist.reasoning.normal.respelling import ONE, ZERO, respelled
-from formalist.statement.terms import App, Term, Var, app, free_names, subterms
+from formalist.statement.terms import App, Bind, Term, Var, app, free_names, subterms
 from formalist.statement.tree import Statement, Variable
 from formalist.statement.types import INT, NAT, TYPE
 
@@ -66,6 +66,8 @@ class _Clauses:
             return [], True
         if said.form(said.parts.closed) == found.form(found.parts.closed):
             return [], True
+        if _names_a_witness(said, found) or _names_a_witness(found, said):
+            return [], False
         said, found = self._without_twins()
         added = {premise.term for premise in self.reading.added}
         ours = [p for p in said.premises if p not in added and not await self._follows(p, self.said)]
@@ -86,9 +88,11 @@ class _Clauses:
             return [], False
         if claimed and proved:
             return changed, False
+        alone = len(said.premises) == len(found.premises) == 1 and not changed
+        if alone and (ours or theirs) and self._premises_differ(*said.premises, *found.premises):
+            return [self._change(*said.premises, *found.premises)], True
         if ours and theirs:
-            shown = len(ours) == len(theirs) == 1 and not changed and self._premises_differ(*ours, *theirs)
-            return ([self._change(*ours, *theirs)], True) if shown else (changed, False)
+            return changed, False
         unmatched = [
             *map(self._missing, ours),
             *map(self._extra, theirs),
@@ -170,6 +174,12 @@ class _Clauses:
         summary = any(ours.name in self.reading.unstated for ours, _ in self.alignment.pairs)
         harmless = summary or not self.reading.is_whole or _guards(premise, self.found.parts.matrix)
         return Difference("extra premise", None, premise, harmless=harmless)
+
+
+def _names_a_witness(side: Side, other: Side) -> bool:
+    """One side may have a variable for what the other only assumes to exist."""
+    assumes = any(isinstance(premise, Bind) and premise.binder == "exists" for premise in other.premises)
+    return assumes and bool(side.premises) and len(side.parts.variables) > len(other.parts.variables)
 
 
 def _lacking_twins(ours: Sequence[Term], side: Side, theirs: Sequence[Term], other: Side) -> tuple[Term, ...]:
