@@ -62,7 +62,7 @@ class Ascriptions:
 
     def _ascribed(self, term: Term) -> Term:
         inner = self.shown(term, True)
-        return App(ASCRIBED, (inner, term.type), type=term.type) if term.type else inner
+        return App(ASCRIBED, (inner, self.shown(term.type, True)), type=term.type) if term.type else inner
 
     def _signature(self, term: App) -> tuple[list[Term], Term] | None:
         concept = self.concepts.get("mod" if term.concept == "quotient" else term.concept)

@@ -3,7 +3,7 @@
 import re
 
 from formalist.prose.writer.formulas import Formulas, Level, Written, elements
-from formalist.statement.terms import App, Bind, Call, Const, Term, Var, Verbatim
+from formalist.statement.terms import App, Bind, Call, Cast, Const, Term, Var, Verbatim
 
 _QUANTIFIERS = {"forall": "∀", "exists": "∃", "exists_unique": "∃!"}
 _SLOT = re.compile(r"#(\d+)")
@@ -25,6 +25,8 @@ class Code(Formulas):
         match term:
             case Var(name):
                 return name, Level.ATOM
+            case Cast(value):
+                return "↑" + self.text(value, Level.ATOM), Level.ATOM
             case Verbatim(text):
                 return " ".join(text.split()), Level.ATOM if re.fullmatch(r"[\w.']+", text) else Level.BINDER
             case Const(name, args) if _SLOT.search(name):
@@ -52,7 +54,7 @@ class Code(Formulas):
                 is_type = concept in self.concepts and self.concepts[concept].gives == "type"
                 name = concept.capitalize() if is_type else next(iter(self.names(concept)), concept)
                 return self._applied(name, args)
-        raise TypeError(f"{term!r} has not been through Ascriptions")
+        raise TypeError(f"{term!r} is no term of a statement")
 
     def _notation(self, template: str, args: tuple[Term, ...]) -> Written:
         """A constant that the prover writes in its own way has a template for a name: `#1[#2]`."""
