@@ -1,6 +1,8 @@
 """A project's `formalist.toml`. A repository writes it, so it can choose no endpoint, key or program."""
 
+import os
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -12,7 +14,7 @@ from formalist.statement.source import FormalistError
 
 Model = TypeVar("Model", bound=BaseModel)
 FILE_NAME = "formalist.toml"
-_ROOT_MARKS = (FILE_NAME, "lakefile.toml", "lakefile.lean", "*.agda-lib")
+_ROOT_MARKS = (FILE_NAME, "lakefile.toml", "lakefile.lean", ".agda-lib")
 
 
 class ProjectSettings(BaseModel):
@@ -47,8 +49,14 @@ class Project:
 
 def project_of(file: Path) -> Project:
     folders = file.resolve().parents
-    root = next((folder for folder in folders if any(any(folder.glob(m)) for m in _ROOT_MARKS)), folders[0])
+    root = next(filter(_is_root, folders), folders[0])
     return Project(root, read_toml(root / FILE_NAME, ProjectSettings) or ProjectSettings())
+
+
+def _is_root(folder: Path) -> bool:
+    with suppress(OSError), os.scandir(folder) as entries:
+        return any(entry.name.endswith(_ROOT_MARKS) for entry in entries)
+    return False
 
 
 def read_toml(file: Path, model: type[Model]) -> Model | None:

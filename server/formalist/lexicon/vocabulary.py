@@ -1,8 +1,9 @@
 """The layer of the lexicon that a project's own definitions make."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
+from functools import lru_cache
 from typing import get_args
 
 from formalist.lexicon.concepts import Concept, Language, Lexicon
@@ -24,6 +25,7 @@ def concept_name(constant: str) -> str:
     return f"`{constant}`"
 
 
+@lru_cache(maxsize=8192)
 def learned(definition: Definition) -> Concept:
     """Its documentation's wording comes first, and is the one that is written."""
     variables: dict[Term, str] = {}
@@ -47,7 +49,7 @@ def with_overloads(base: Lexicon, own: Sequence[tuple[str, Concept]]) -> dict[st
 
     One that takes over several concepts gets an entry for each, with the wordings that it shares with it.
     """
-    owners = {key: name for name, concept in reversed(base.concepts.items()) for key in _keys(concept)}
+    owners = dict(_owners(base))
     layer: dict[str, Concept] = {}
     for name, concept in own:
         keys = list(_keys(concept))
@@ -65,6 +67,11 @@ def with_overloads(base: Lexicon, own: Sequence[tuple[str, Concept]]) -> dict[st
             )
         owners |= {key: name for key in keys if key not in owners}
     return layer
+
+
+@lru_cache(maxsize=4)
+def _owners(lexicon: Lexicon) -> Mapping[str, str]:
+    return {key: name for name, concept in reversed(lexicon.concepts.items()) for key in _keys(concept)}
 
 
 def _part(concept: Concept, overloads: str | None, keys: Set[str]) -> Concept:
