@@ -16,7 +16,7 @@ _MOST_ROWS = 300
 
 
 def at_most(a: Term, b: Term, facts: Sequence[Term], thorough: bool = False) -> bool:
-    """`thorough` also uses what is known of powers and factorials."""
+    """Subtraction is exact here, as in prose. `thorough` also uses what is known of powers and factorials."""
     a, b = uncast(a), uncast(b)
     whole = _is_whole(a) and _is_whole(b)
     denial = _gap(a, b, -1) if whole else _gap(a, app("add", b, _SLACK))
@@ -56,7 +56,7 @@ def _growth(atom: Term, facts: Sequence[Term]) -> list[Linear]:
     match atom:
         case App("factorial"):
             return [_gap(atom, ONE)]
-        case App("pow", (base, exponent)) if _is_natural(base):
+        case App("pow", (base, exponent)) if _is_natural(base) and at_most(Num("0"), exponent, facts):
             positive = [_gap(atom, ONE)] * at_most(ONE, base, facts)
             return positive + [_gap(atom, base)] * at_most(ONE, exponent, facts)
     return []
