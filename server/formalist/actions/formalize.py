@@ -27,6 +27,7 @@ from formalist.prose.reader import read
 from formalist.prose.readings import Reading, Unreadable
 from formalist.prose.writer import say
 from formalist.provers.protocols import Comment, Draft, Inexpressible, Prover
+from formalist.provers.untrusted import is_untrusted
 from formalist.reasoning.translation.agreement import Poll, poll
 from formalist.reasoning.translation.candidates import Workplace
 from formalist.reasoning.translation.outline import outline_of
@@ -83,7 +84,9 @@ async def by_grammar(at: Workplace) -> Formalization:
         try:
             drafted.append((reading, choice, await place.draft(reading.statement, at.lexicon, at.earlier)))
         except Inexpressible as error:
-            problems += problems_at(comment, "inexpressible", str(error))
+            # Text in backticks is elaborated before it is drafted.
+            code = "failed" if is_untrusted(reading.statement) else "inexpressible"
+            problems += problems_at(comment, code, str(error))
 
     verdicts = await place.check([draft for *_, draft in drafted], at.earlier) if drafted else []
     offers: list[Offer] = []
