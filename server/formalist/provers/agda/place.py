@@ -77,7 +77,8 @@ class AgdaPlace:
                 for clause, refusal in zip(clauses, _refusals(statement), strict=True)
             ]
             is_vetted = all(result.status == "elaborates" for result in results)
-            if is_vetted and (await self._verdict(statement, lexicon)).status == "elaborates":
+            is_whole = is_vetted and statement.conclusions
+            if is_whole and (await self._verdict(statement, lexicon)).status == "elaborates":
                 return results
             context: list[Assumption] = []
             for index, clause in enumerate(clauses):
