@@ -126,10 +126,8 @@ async def measure(cases: list[tuple[Document, Hole]], options: argparse.Namespac
                 results.append(Result(ours, theirs))
                 if options.verbose:
                     source = " ".join(hole.declaration.of(document.text).split())
-                    print(
-                        f"{attempt.status} {results[-1]} {source[:420]}\n    {attempt.text or attempt.detail}",
-                        flush=True,
-                    )
+                    print(attempt.status, results[-1], source[:420])
+                    print(f"    {attempt.text or attempt.detail}", flush=True)
             await prover.release(document)
     return results
 
@@ -144,9 +142,7 @@ def report(results: list[Result]) -> None:
     print(f"closed: Formalist {ours}, try? {theirs}, both {len(both)}; ratio {ours / max(theirs, 1):.2f}")
     if both:
         mine, other = (statistics.median(times) for times in zip(*both, strict=True))
-        print(
-            f"median on both: Formalist {1000 * mine:.0f} ms, try? {1000 * other:.0f} ms; ratio {other / mine:.1f}"
-        )
+        print(f"median on both: Formalist {mine:.3f} s, try? {other:.3f} s; ratio {other / mine:.1f}")
 
 
 def main() -> None:

@@ -13,6 +13,7 @@ from formalist import __version__
 from formalist.cli.doctor import FindingRecord
 from formalist.cli.explain import ReadBackRecord
 from formalist.cli.formalize import FormalizationRecord
+from formalist.cli.prove import ProofRecord
 from formalist.cli.reports import DiagnosticRecord
 from formalist.lexicon.concepts import Lexicon
 from formalist.lsp.outline_records import OutlineRecord
@@ -33,6 +34,7 @@ SCHEMAS: dict[str, Any] = {
     "check-output": list[DiagnosticRecord],
     "doctor-output": list[FindingRecord],
     "formalize-output": list[FormalizationRecord],
+    "prove-output": list[ProofRecord],
 }
 SECTIONS: list[tuple[type[BaseModel], str, str]] = [
     (Settings, "formalist", "window"),

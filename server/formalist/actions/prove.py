@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from formalist.actions.formalize import require_scannable
-from formalist.actions.proofs import Attempt, Suggestion
+from formalist.actions.proofs import Attempt, Status, Suggestion
 from formalist.model.client import Model
 from formalist.model.prompts import Prompts
 from formalist.project import project_of
@@ -92,7 +92,7 @@ async def prove_all(
 
 
 def _advisers(document: Document, model: Model | None) -> Advisers | None:
-    return model and Advisers(model, Prompts(project_of(document.path)))
+    return Advisers(model, Prompts(project_of(document.path))) if model else None
 
 
 def _origin(found: Found) -> Source:
@@ -107,7 +107,7 @@ async def _attempt(bench: Bench, hole: Hole, seconds: float, advisers: Advisers 
     searches = [Search(bench, goal, advisers) for goal in bench.goals]
     if found := await proved(searches, seconds):
         replay = found.replay
-        status = "proved assuming" if replay.assumes else "proved"
+        status: Status = "proved assuming" if replay.assumes else "proved"
         return Attempt(hole, status, replay.text, replay.edits, _origin(found), replay.assumes)
     for search in searches:
         if search.counterexample:

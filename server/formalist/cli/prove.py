@@ -49,7 +49,7 @@ async def run(paths: Sequence[Path], write: bool, seconds: float, as_json: bool)
         return Status.DONE if all(attempt.status == "proved" for attempt in attempts) else Status.FINDINGS
 
     async with connect(model_settings()) as endpoint:
-        model = endpoint and endpoint.model()
+        model = endpoint.model() if endpoint else None
 
         async def action(prover: Prover, document: Document, progress: Progress) -> list[proofs.Attempt]:
             return await prove_all(prover, document, progress, seconds, model)

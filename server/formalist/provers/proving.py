@@ -45,7 +45,7 @@ class Goal:
 class Step:
     text: str
     cost: float = field(default=1, compare=False)
-    """The search tries steps in order of this, added up from the root. 1 is quick and likely, 10 a long shot."""
+    """Steps are tried in order of this, added up from the root. 1 is quick and likely, 5 a long shot."""
     seconds: float = field(default=1, compare=False)
     source: Source = "tactic"
 
@@ -138,7 +138,7 @@ class Bench(Protocol):
         """Plainer steps that may do the same, such as with one premise fewer. The plainest come first."""
 
     async def replay(self, proofs: Sequence[Proof | None]) -> Replay:
-        """Write a proof for each goal, and check that exact text in the whole declaration, axioms included."""
+        """Write a proof for each goal, and check that exact text in the declaration, axioms included."""
 
     async def statement(self, goal: Goal) -> Statement | None:
         """The goal under its whole context, typed, to look for a counterexample."""

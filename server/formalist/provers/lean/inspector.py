@@ -130,12 +130,18 @@ def _written(document: Document) -> list[Declaration]:
     return [each for each in LeanScanner().declarations(document) if each.keyword != "proof_wanted"]
 
 
-async def _declarations(worker: Worker, wanted: Sequence[Declaration], unfold: bool) -> list[Elaborated]:
+def vocabulary_of(worker: Worker) -> tuple[list[str], Patterns]:
+    """The roots of the project's own modules, and how its libraries spell concepts."""
     if "patterns" not in worker.memo:
         # Mathlib's names are concepts in Mathlib too.
         roots = [root for root in worker.server.workspace.own_modules(worker.file) if root != "Mathlib"]
         worker.memo["patterns"] = roots, Patterns(builtin())
     roots, patterns = worker.memo["patterns"]
+    return roots, patterns
+
+
+async def _declarations(worker: Worker, wanted: Sequence[Declaration], unfold: bool) -> list[Elaborated]:
+    roots, patterns = vocabulary_of(worker)
     extents = [
         {"name": _extent(worker, each.name_span), "whole": _extent(worker, each.span)} for each in wanted
     ]

@@ -1,4 +1,4 @@
-"""Premise selection: the catalog finds theorems by words, and they are ranked by the rare constants they share."""
+"""Premise selection: theorems that the catalog finds by words, ranked by the rare constants they share."""
 
 import asyncio
 from collections import Counter
@@ -11,12 +11,15 @@ from formalist.provers.proving import Goal
 
 CANDIDATES = 150
 SELECTED = 16
+QUERIES = 3
+"""In one search. Later goals choose among what these have found, which costs far less."""
 
 
 class Premises:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._selected: dict[frozenset[str], list[Known]] = {}
+        self._asked: list[frozenset[str]] = []
+        self._found: dict[Known, None] = {}
         self._described: dict[str, Known | None] = {}
         self._turn = asyncio.Lock()
 
@@ -24,11 +27,12 @@ class Premises:
         """The likeliest first, named as they are written at the goal."""
         symbols = frozenset(goal.symbols)
         async with self._turn:
-            if symbols not in self._selected:
+            if len(self._asked) < QUERIES and symbols.difference(*self._asked):
                 words = dict.fromkeys(word for symbol in goal.symbols for word in words_of(symbol))
                 [found] = await self._catalog.search([list(words)], CANDIDATES, theorems=True)
-                self._selected[symbols] = await self._as_written(ranked(found, symbols)[:SELECTED])
-        return self._selected[symbols]
+                self._found.update(dict.fromkeys(found))
+                self._asked.append(symbols)
+            return await self._as_written(ranked(list(self._found), symbols)[:SELECTED])
 
     async def _as_written(self, best: Sequence[Known]) -> list[Known]:
         new = [each for each in best if each.name not in self._described]

@@ -71,7 +71,7 @@ def written(value: Polynomial, *, enclosed: bool = False) -> str:
         term = product if product and size == "1" else f"{size} * {product}" if product else size
         text += f" {'-' if coefficient < 0 else '+'} {term}"
     text = text.removeprefix(" + ").replace(" - ", "-", text.startswith(" - ")) or "0"
-    is_atom = [(len(m), c) for m, c in value.terms] == [(1, 1)] and degree(value) == 1
+    is_atom = degree(value) == 1 and [weight for _, weight in value.terms] == [Fraction(1)]
     return f"({text})" if enclosed and not is_atom else text
 
 

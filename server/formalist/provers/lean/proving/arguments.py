@@ -44,8 +44,9 @@ def completions(shape: Shape, typed: str, premises: Sequence[Known]) -> Iterator
     """The text as it is, and with its last name finished. Its brackets are closed."""
     begun = _LAST_NAME.search(typed)
     stem, start = (typed[: begun.start()], begun[0]) if begun else (typed, "")
-    names = [each.name for each in (*reversed(shape.locals), *shape.definitions, *premises)] if stem else []
-    texts = [typed.rstrip(), *(stem + name for name in names if name and name.startswith(start))]
+    names = [each.name for each in reversed(shape.locals)]
+    names += [*(each.name for each in shape.definitions), *(each.name for each in premises)]
+    texts = [typed.rstrip(), *(stem + name for name in names if stem and name and name.startswith(start))]
     for rank, text in enumerate(texts):
         yield Step(text + _unclosed(text), 0.5 + 0.02 * rank, source="user")
 
@@ -60,7 +61,7 @@ def _unclosed(text: str) -> str:
 def simpler(text: str, used: Collection[str]) -> Iterator[str]:
     """`used` has the constants of the proof that the step gave. Unfolding may leave no trace there."""
     lines = text.split("\n")
-    hints = [line for line in lines[:-1] if line.startswith("have := ") or line.startswith("have : ")]
+    hints = [line for line in lines[:-1] if line.startswith("have :")]
     if hints and all(not line.startswith(" ") for line in lines):
         half = len(hints) // 2
         for dropped in [*([hints[:half], hints[half:]] if half > 1 else []), *([hint] for hint in hints)]:

@@ -78,7 +78,7 @@ class LeanBench:
         if checked is None:
             return Replay(text, (edit,), "Lean did not finish checking it.")
         is_partial = not all(proof and proof.is_complete for proof in proofs)
-        errors = Counter(checked["errors"]) - Counter(states.baseline["errors"])
+        errors = Counter[str](checked["errors"]) - Counter(states.baseline["errors"])
         faults = [error for error in errors if not (is_partial and error.startswith("unsolved goals"))]
         audit, before = checked["audit"], states.baseline["audit"]
         faults += [

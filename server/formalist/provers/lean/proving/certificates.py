@@ -142,7 +142,7 @@ def _contradiction(products: Sequence[Product]) -> list[Product] | None:
 
 
 def _nonnegative_solution(rows: list[list[float]]) -> list[int] | None:
-    """The unknowns that are not zero in one. Each row ends in its right side. This is the simplex method's first phase."""
+    """The support of one, by the simplex method's first phase. Each row ends in its right side."""
     basis: list[int | None] = [None] * len(rows)
     objective = [sum(column) for column in zip(*rows, strict=True)]
     for _ in range(_MOST_PIVOTS):

@@ -1,4 +1,4 @@
-"""Nonlinear inequalities: denominators are cleared, and squares and products are handed to a linear closer."""
+"""Nonlinear inequalities: denominators are cleared, and squares and products go to a linear closer."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -35,11 +35,13 @@ def _residues(shape: Shape) -> Iterator[Step]:
     known = set()
     for fact in shape.facts:
         if fact.head == "Eq" and fact.args[0].head == "HMod.hMod" and fact.args[1].value is not None:
-            (x, m), r = fact.args[0].args, fact.args[1].value
-            if x.text in variables and m.value:
+            (x, modulus), r = fact.args[0].args, fact.args[1].value
+            if x.text in variables and modulus.value:
                 known.add(x.text)
-                claim = f"{x.text} = {m.value} * {k} + {r}"
-                yield Step(f"obtain ⟨{k}, rfl⟩ : ∃ {k}, {claim} := ⟨{x.text} / {m.value}, by omega⟩", 1.1)
+                claim = f"{x.text} = {modulus.value} * {k} + {r}"
+                yield Step(
+                    f"obtain ⟨{k}, rfl⟩ : ∃ {k}, {claim} := ⟨{x.text} / {modulus.value}, by omega⟩", 1.1
+                )
     moduli = _moduli([shape.target, *shape.facts])
     wanted = [m for m in dict.fromkeys([lcm(*moduli), *moduli]) if 1 < m <= _MOST_RESIDUES][:2]
     for name in [name for name in variables if name not in known][:3]:

@@ -1,4 +1,4 @@
-"""The steps that suit a goal. A step's cost orders it: its chance of helping against the time that it takes."""
+"""The steps that suit a goal. A step's cost weighs its chance of helping against the time it takes."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -118,6 +118,8 @@ def _unfolding(shape: Shape) -> Iterator[Step]:
             yield Step(f"{simp} [{listed}]", cost)
             yield Step(f"grind [{listed}]", cost + 0.6, 1.2)
             yield Step(f"simp [{listed}]", cost + 1)
+    if shape.data and shape.data.name == "Exists" and shape.target.head != "exists":
+        yield Step(f"unfold {shape.target.head}", 0.7)
     for rank, each in enumerate([each for each in shape.definitions if each.direct][:3]):
         cost = 1.6 + 0.5 * rank + each.core
         yield Step(f"unfold {each.name}" + ("" if each.in_target else " at *"), cost)

@@ -2,9 +2,8 @@
 
 import re
 
-from formalist.lexicon.files import builtin
 from formalist.provers.lean.expressions import Decoder
-from formalist.provers.lean.patterns import Patterns
+from formalist.provers.lean.inspector import vocabulary_of
 from formalist.provers.lean.proving.states import States
 from formalist.provers.lean.sites import Site
 from formalist.provers.lean.surroundings import surroundings
@@ -14,13 +13,6 @@ from formalist.statement.tree import Statement, decompose
 
 NAME = "goal"
 _NEAREST = 8
-
-
-def vocabulary_of(worker: Worker) -> tuple[list[str], Patterns]:
-    if "patterns" not in worker.memo:
-        roots = [root for root in worker.server.workspace.own_modules(worker.file) if root != "Mathlib"]
-        worker.memo["patterns"] = roots, Patterns(builtin())
-    return worker.memo["patterns"]
 
 
 async def statement(states: States, goal: Goal) -> Statement | None:

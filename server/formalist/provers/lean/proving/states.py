@@ -1,4 +1,4 @@
-"""The goal states of one search. If Lean's process is replaced, they are made again by the steps that led to them."""
+"""The goal states of one search. A new Lean process gets them by the steps that led to them."""
 
 from contextlib import suppress
 from itertools import count

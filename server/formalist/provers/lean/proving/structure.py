@@ -94,8 +94,8 @@ def _on_hypotheses(shape: Shape) -> Iterator[Step]:
             yield Step(f"rcases {name} with {name} | {name}", 1.8)
         elif data and data.name == "Exists":
             k, hk = shape.fresh(["k", "hk"])
-            yield Step(f"obtain ⟨{k}, rfl⟩ := {name}", 1.2)
-            yield Step(f"obtain ⟨{k}, {hk}⟩ := {name}", 1.5)
+            yield Step(f"obtain ⟨{k}, rfl⟩ := {name}", 0.6)
+            yield Step(f"obtain ⟨{k}, {hk}⟩ := {name}", 1.2)
         elif claim.head == "Eq" and claim.operand_type not in NUMBERS:
             yield from (Step(f"rw [{name}]", 2.2), Step(f"rw [← {name}]", 2.2), Step(f"cases {name}", 2.6))
         elif claim.head == "Eq":
