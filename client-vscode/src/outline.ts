@@ -79,10 +79,11 @@ export class OutlineView implements vscode.TreeDataProvider<Clause> {
 
   private async show(outline: Outline | undefined, reveal: boolean): Promise<void> {
     this.outline = outline;
-    this.view.message = outline?.summary ?? "";
+    this.view.message = outline?.summary ?? "Take “Decompose” on a comment to see its clauses here.";
     this.highlight(undefined);
     this.changed.fire();
-    await vscode.commands.executeCommand("setContext", "formalist.hasOutline", Boolean(outline));
+    // Once shown the view stays, or the panel would open a terminal in its place.
+    if (outline) await vscode.commands.executeCommand("setContext", "formalist.hasOutline", true);
     await vscode.commands.executeCommand("setContext", "formalist.insertable", outline?.insertable);
     if (reveal) await vscode.commands.executeCommand(`${VIEW}.focus`);
   }

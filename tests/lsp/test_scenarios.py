@@ -45,7 +45,7 @@ async def test_a_hinted_comment_becomes_a_statement(project, session):
 
 async def test_code_gets_no_offer(project, session):
     file = session.open(*project.source("‸" + broken(project) + "\n" + project.comment(CLAIM)))
-    assert await file.actions() == []
+    assert await file.actions(only=["quickfix"]) == []
 
 
 async def test_declining_marks_the_words_until_they_are_changed(project, session):

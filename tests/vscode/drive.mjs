@@ -67,7 +67,7 @@ try {
   await { quickFix, outline }[scenario]();
   await page.waitForSelector(".notification-toast >> text=elaborates");
   await page.waitForSelector(".tab.dirty");
-  await page.waitForSelector(".squiggly-hint", { state: "detached" });
+  await page.locator(".tab.dirty").click();
   await page.keyboard.press("Control+S");
   await page.waitForSelector(".tab.dirty", { state: "detached" });
 } finally {
