@@ -1,6 +1,7 @@
 """What the grammar may skip: a label, a citation, a link, emphasis, and the proof after "Proof."."""
 
 import re
+from unicodedata import normalize
 
 _HEADINGS = (
     "theorem|lemma|proposition|corollary|claim|fact|exercise|problem|example|remark"
@@ -18,7 +19,8 @@ _LABEL = re.compile(
       {_EMPHASIS}(?P<emphasized>[^*_$`\n]{{2,80}}){_EMPHASIS}(?:\s*\([^()$`]*\))?
       (?:\s*[.:—–]|(?<=[.:][*_])|(?<=[.:][*_]{{2}})|(?=\s+[A-Z]))
     | \\(?:textbf|emph|textit)\{{(?P<latex>[^{{}}$]{{2,80}})\}}\s*[.:]?
-    | (?i:{_HEADINGS})(?:\.(?=\s*\d))?\s*{_NUMBER}?(?:\s*\((?P<bracketed>[^()$`]*)\))*
+    | (?i:{_HEADINGS}|{normalize("NFD", _HEADINGS)})(?:\.(?=\s*\d))?\s*{_NUMBER}?
+      (?:\s*\((?P<bracketed>[^()$`]*)\))*
       (?:\s*[.:—–]|(?<=[\d)])(?=\s+[A-Z$]))
     | [(\[](?P<alone>[^()\[\]$`=<>]{{1,80}})[)\]]\s*[.:]?(?=\s+[A-Z$`])
     | (?:\d+(?:\.\d+)*|[a-z])[.)](?=\s+[A-Z$`]) | \((?:[ivx]{{1,4}}|[a-h]|\d\d?)\)(?=\s+[\w$`|])
