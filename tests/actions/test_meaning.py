@@ -131,9 +131,9 @@ async def test_a_project_silences_a_code(bench):
 
 async def test_a_model_reads_what_the_grammar_cannot(bench):
     clauses = [
-        {"role": "variable", "names": ["n"], "says": "a natural number"},
-        {"role": "premise", "says": "n is past its third birthday"},
-        {"role": "conclusion", "says": "n squared is sweet sixteen or beyond"},
+        {"role": "variable", "names": ["n"], "says": "a natural number", "quote": "squares"},
+        {"role": "premise", "says": "n is past its third birthday", "quote": "Past three"},
+        {"role": "conclusion", "says": "its square is sweet sixteen", "quote": "hit sweet sixteen"},
     ]
     replies = ({"name": "sweet", "clauses": clauses}, {"translations": {"2": "3 < n", "3": "16 ≤ n ^ 2"}})
     document = bench.document(WRONG.replace(BOUND, "/-- Past three, squares hit sweet sixteen. -/\n"))
