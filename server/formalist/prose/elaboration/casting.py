@@ -108,7 +108,7 @@ class Caster:
 
     def _is_a(self, value: Term, type: Term, scope: Scope) -> Term:
         """ "x is an integer" is "x = k for some integer k"."""
-        if type not in NUMBERS:
+        if type not in (NAT, INT, RAT) and self._is_obvious(app("is_a", value, type), scope):
             self._fail("its type says so already, so there is nothing to prove", value, scope)
         name = fresh_name(_WITNESSES.get(type, "rxy"), scope.types)
         return self.claim(

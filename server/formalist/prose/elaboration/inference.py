@@ -209,7 +209,8 @@ class Inference:
         ]
         chosen = self._overloads.choose(term.concept, [self._shape(arg) for arg in args])
         if (formula := expansion(chosen, self._lexicon)) and not self._lexicon.concepts[chosen].constant:
-            self._concept(replace(term, concept=chosen), args)
+            if not self._overloads.sets_are_types:
+                self._concept(replace(term, concept=chosen), args)
             expanded = substitute(formula, {f"#{index}": arg for index, arg in enumerate(args, 1)})
             return self._infer(replace(expanded, span=term.span), types)
         return self._concept(replace(term, concept=chosen), args)

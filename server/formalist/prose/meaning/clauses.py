@@ -102,6 +102,12 @@ def before(things: Phrase, claim: Claim) -> Claim:
     if not outer or things.connective != "and":
         raise Rejected
     bound = {name for quantifier in outer for name in quantifier.names}
+    if (
+        bound
+        and bound.isdisjoint(free_names(close(claim)))
+        and all(conjunction(q.conditions) == TRUE for q in outer)
+    ):
+        raise Rejected  # "For x, y ∈ ℝ" does not say of x that y is real.
     if any(bound & inner.names for inner in claim.pending if inner.force not in ASIDES):
         raise Rejected
     # An aside on a variable that is bound already only adds its conditions.
@@ -337,7 +343,9 @@ def for_a(here: Discourse, claim: Claim, thing: Phrase, further: Phrase | None) 
     """ "p > n for a prime p" may claim that there is one, or speak of any."""
     aside = after(here, claim, thing)
     start = claim.term.span.start if claim.term.span else 0
-    others = free_names(close(aside)) or any(here.first_use.get(name, start) < start for name in aside.pending[0].names)
+    others = free_names(close(aside)) or any(
+        here.first_use.get(name, start) < start for name in aside.pending[0].names
+    )
     witnessed = after(
         here, claim, replace(thing, quantifiers=tuple(replace(q, force="some") for q in thing.quantifiers))
     )

@@ -173,12 +173,6 @@ def restricted(phrase: Phrase, modifier: Predicate | None) -> Phrase:
         raise Rejected
     *outer, own = phrase.quantifiers
     claim = holds(modifier, Phrase(phrase.terms))
-    # A variable that a modifier names may be used later: "every n with a prime factor p".
-    lifted = tuple(q for q in claim.pending[:1] if q.force == "a" and ANONYMOUS not in "".join(q.names))
-    if lifted and own.force in ("every", "each"):
-        rest = close(Claim(claim.term, claim.pending[1:]))
-        further = replace(lifted[0], force=own.force, conditions=(*lifted[0].conditions, rest))
-        return replace(phrase, quantifiers=(*outer, own, further))
     return replace(phrase, quantifiers=(*outer, replace(own, conditions=(*own.conditions, close(claim)))))
 
 
@@ -274,6 +268,8 @@ def declared(here: Discourse, names: Names) -> Phrase:
 def continued(first: Phrase, rest: Phrase) -> Phrase:
     """In "every prime p and integer a", the determiner covers both."""
     force = first.quantifiers[-1].force
+    if conjunction(first.quantifiers[-1].conditions) == App("true") and rest.quantifiers[0].force == "a":
+        raise Rejected  # "x, y ∈ ℝ" is one list.
     inherited = (replace(q, force=force) if q.force == "a" else q for q in rest.quantifiers)
     return Phrase(first.terms + rest.terms, (*first.quantifiers, *inherited))
 

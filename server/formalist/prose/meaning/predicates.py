@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import combinations, pairwise
 
-from formalist.prose.formula.relations import limit, membership, negation, relate
+from formalist.prose.formula.relations import INDEXED, limit, membership, negation, relate
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.laws import generalized
 from formalist.prose.meaning.scope import TRUE, close, condition, conjunction, connect
@@ -43,7 +43,8 @@ def atom(here: Discourse, concept: str, *args: Term) -> Term:
         return limit(as_function(here, args[0]), App("infinity"), args[1])
     takes = here.lexicon.concepts[concept].takes
     fitted = (
-        as_function(here, a) if t.startswith("function") else a for a, t in zip(args, takes, strict=True)
+        as_function(here, a) if t.startswith("function") or (t == "set N" and a.type == INDEXED) else a
+        for a, t in zip(args, takes, strict=True)
     )
     return App(concept, tuple(fitted))
 

@@ -58,8 +58,10 @@ def _quantified(force: Force, quantifier: Quantifier, body: Term) -> Term:
     variables, conditions = quantifier.variables, quantifier.conditions
     both = conjunction([*conditions, body])
     if force in ("every", "each", "any", "generic", "not every"):
-        premise = conjunction(conditions)
-        universal = _bound("forall", variables, body if premise == TRUE else app("implies", premise, body))
+        witnesses, premise = _opened(conjunction(conditions), set(free_names(body)))
+        universal = _bound(
+            "forall", (*variables, *witnesses), body if premise == TRUE else app("implies", premise, body)
+        )
         return negation(universal) if force == "not every" else universal
     if force in ("some", "a", "no"):
         return (
@@ -87,6 +89,20 @@ def _quantified(force: Force, quantifier: Quantifier, body: Term) -> Term:
     return App(
         "infinite" if force == "infinitely many" else "finite", (_bound("set", variables, both),), type=PROP
     )
+
+
+def _opened(premise: Term, used: set[str]) -> tuple[list[Var], Term]:
+    """In "a prime that divides a number n divides n²", the n of the relative clause is arbitrary."""
+    witnesses: list[Var] = []
+    parts = []
+    for part in operands("and", premise):
+        bound, inner = [], part
+        while isinstance(inner, Bind) and inner.binder == "exists":
+            bound, inner = [*bound, Var(inner.name, span=inner.span)], inner.body
+        is_used = any(variable.name in used for variable in bound)
+        witnesses += bound * is_used
+        parts.append(inner if is_used else part)
+    return witnesses, conjunction(parts) if witnesses else premise
 
 
 def _aside_force(quantifier: Quantifier, body: Term) -> Force:
