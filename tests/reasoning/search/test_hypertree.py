@@ -8,7 +8,7 @@ def goal(key, independent=True):
 
 def grown(*edges):
     """Each edge is a goal, a step, and the goals that it leaves."""
-    tree = Hypertree(lambda _: [])
+    tree = Hypertree()
     for source, text, left in edges:
         tree.expand(tree.node(goal(source)), Outcome(Step(text), "ran", tuple(map(goal, left))), 1)
     return tree, tree.node(goal("a"))

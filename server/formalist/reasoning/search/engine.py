@@ -27,7 +27,7 @@ class Search:
         self.counterexample: counterexamples.Witness | None = None
         self.outcomes: dict[tuple[Goal, Step], Outcome] = {}
         self._premises = Premises(bench.catalog)
-        self._tree = Hypertree(self._proposers)
+        self._tree = Hypertree(Proposer(0, self._jobs))
         self.root = self._tree.node(goal)
         self._patience = 1.0
 
@@ -96,19 +96,24 @@ class Search:
             outcome = await self.run(node.goal, replace(job, seconds=job.seconds * self._patience))
             self._tree.expand(node, outcome, cost)
         else:
-            steps = await job.propose(node.goal)
+            jobs = await job.propose(node.goal)
             typed = self.typed if node is self.root else ""
-            self._tree.offer(node, [step for step in steps if step.text.startswith(typed)], cost)
+            self._tree.offer(
+                node, [j for j in jobs if isinstance(j, Proposer) or j.text.startswith(typed)], cost
+            )
         if isinstance(job, Step) or not job.waits:
             for edge in choice.path:
                 edge.seconds += time.monotonic() - began
 
-    def _proposers(self, node: Node) -> Iterator[Proposer]:
-        yield Proposer(0, self.bench.portfolio)
+    async def _jobs(self, goal: Goal) -> Sequence[Job]:
+        """The dearer sources of steps arrive with the portfolio, or an idle core would start them first."""
+        return [*await self.bench.portfolio(goal), *self._proposers(goal)]
+
+    def _proposers(self, goal: Goal) -> Iterator[Proposer]:
         yield Proposer(PREMISES_COST, self._with_premises, waits=True)
         if self._advisers and self._advisers.gives_steps:
             yield Proposer(STEP_MODEL_COST, partial(self._advisers.steps, self.bench), waits=True)
-        if node.depth > 0:
+        if goal != self.root.goal:
             return
         yield Proposer(REFUTATION_COST, self._refute)
         if self.typed:

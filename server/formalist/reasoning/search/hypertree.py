@@ -10,17 +10,19 @@ from itertools import count
 
 from formalist.provers.proving import Goal, Outcome, Proof, Step
 
-DEPTH_COST = 0.3
+DEPTH_COST = 0.2
+KEPT_SHARE = 0.7
+"""Of a step's cost, once it is known to run."""
 COST_PER_SECOND = 1.2
 """An edge grows dearer with the time spent under it, which turns the search to others."""
 
 
 @dataclass(frozen=True, slots=True)
 class Proposer:
-    """It comes up with steps, whose costs count from its own."""
+    """It comes up with jobs, whose costs count from its own."""
 
     cost: float
-    propose: Callable[[Goal], Awaitable[Sequence[Step]]]
+    propose: Callable[[Goal], Awaitable[Sequence["Job"]]]
     waits: bool = False
     """It mostly waits, as for a model, and so takes no core."""
 
@@ -31,7 +33,6 @@ Job = Step | Proposer
 @dataclass(eq=False, slots=True)
 class Node:
     goal: Goal
-    depth: int
     waiting: list[tuple[float, int, Job]] = field(default_factory=list)
     """A heap."""
     offered: set[Job] = field(default_factory=set)
@@ -56,15 +57,17 @@ class Choice:
 
 
 class Hypertree:
-    def __init__(self, proposers: Callable[[Node], Iterable[Proposer]]) -> None:
-        self._proposers = proposers
+    """Every new goal gets the `first` jobs."""
+
+    def __init__(self, *first: Job) -> None:
+        self._first = first
         self._nodes: dict[Goal, Node] = {}
         self._order = count()
 
-    def node(self, goal: Goal, depth: int = 0) -> Node:
+    def node(self, goal: Goal) -> Node:
         if goal not in self._nodes:
-            node = self._nodes[goal] = Node(goal, depth)
-            self.offer(node, self._proposers(node))
+            node = self._nodes[goal] = Node(goal)
+            self.offer(node, self._first)
         return self._nodes[goal]
 
     def offer(self, node: Node, jobs: Iterable[Job], base: float = 0) -> None:
@@ -102,9 +105,7 @@ class Hypertree:
             return
         if goals and any(edge.outcome.goals == goals for edge in node.edges):
             return
-        node.edges.append(
-            Edge(outcome, [self.node(goal, node.depth + 1) for goal in goals], cost + DEPTH_COST)
-        )
+        node.edges.append(Edge(outcome, [self.node(goal) for goal in goals], KEPT_SHARE * cost + DEPTH_COST))
         self._propagate()
 
     def prune(self, unwanted: Callable[[Goal, Outcome], bool]) -> None:

@@ -12,6 +12,11 @@ structure Audit where
   forbidden : Array Name := #[]
   deriving ToJson
 
+/-- `simp` uses a theorem `t` by way of `t._simp_1`. -/
+def owner : Name → Name
+  | name@(.str parent last) => if last.startsWith "_" then owner parent else name
+  | name => name
+
 /-- Looks through the constants that `before` lacks, which are the proof's own. -/
 partial def audit (before : Environment) (names : Array Name) : CoreM Audit :=
   return (← ((names.forM visit).run' {}).run {}).2
@@ -22,7 +27,7 @@ where visit (name : Name) : StateT NameSet (StateT Audit CoreM) Unit := do
   let note (change : Audit → Audit) := modifyThe Audit change
   if (before.setExporting false).contains name then
     let axioms ← collectAxioms name
-    let shown := (privateToUserName? name).getD name
+    let shown := owner ((privateToUserName? name).getD name)
     note fun found => { found with
       uses := found.uses.push shown
       unproved := if axioms.contains ``sorryAx then found.unproved.push shown else found.unproved

@@ -93,17 +93,28 @@ def auditOf (before : Environment) (trees : List InfoTree) : CommandElabM Audit 
     unless ((← getEnv).setExporting false).contains name do setEnv env
   liftCoreM (audit before (declared.toArray.map (·.2)))
 
+/-- Notes the environment at the `sorry`. The one that info trees record already has the declaration in it. -/
+def noteEnvironment (hole : Nat) (found : IO.Ref Environment) : CommandElabM Unit :=
+  let value : Term.TermElab := fun stx _ => do
+    if stx.getPos?.any (·.byteIdx == hole) then found.set (← getEnv)
+    throwUnsupportedSyntax
+  modifyEnv fun env => Term.termElabAttribute.ext.addEntry env
+    { key := ``Parser.Term.sorry, declName := `sorry, isBuiltin := true, value }
+
 def elaborate (params : Declaration) : CommandElabM (Option Json) := within params.milliseconds do
   let before ← getEnv
   setOption `warningAsError false
   modify ({ · with infoState := { enabled := true } })
+  let atHole ← IO.mkRef before
+  noteEnvironment params.hole atHole
   runCommand params.text
   let errors ← ((← get).messages.toList.filter (·.severity matches .error)).mapM (·.data.toString)
   let trees := (← get).infoState.substituteLazy.get.trees.toList
   let checked := Json.mkObj [("errors", toJson errors), ("audit", toJson (← auditOf before trees))]
   let some search := params.search | return checked
   states.modify (·.insertIfNew search {})
-  let here := recordedAt params.hole trees
+  let env ← atHole.get
+  let here := (recordedAt params.hole trees).map fun (context, info) => ({ context with env }, info)
   let visits ← (← statesAt params before here).mapM fun (state, goals) => state.run none do
     let levelNames := (collectLevelParams {} (← underContext state.goal)).params.toList
     keep search { state with levelNames } (← goals.mapM (withoutRecursion ·))
@@ -175,12 +186,12 @@ def applyTactic (search : Nat) (state : GoalState) (tactic : Syntax) : TermElabM
 def withSource (text : String) (action : TermElabM α) : TermElabM α :=
   withTheReader Core.Context ({ · with fileMap := FileMap.ofString text }) action
 
-/-- For Formalist's own tactics. `Untrusted.step` is for all others. -/
+/-- For Formalist's own tactics, whose errors nobody reads: printing one can cost more than the tactic. -/
 def step (search : Nat) (state : GoalState) (text : String) : TermElabM Json := do
   let text := "by\n" ++ text
   match Parser.runParserCategory (← getEnv) `term text with
   | .error message => return failure "failed" message
-  | .ok stx => withSource text (applyTactic search state stx[1])
+  | .ok stx => tryCatchRuntimeEx (withSource text (applyTactic search state stx[1])) fun _ => return failure "failed" ""
 
 /-- Forgets a search, and says whether something is running that only a restart will stop. -/
 def close (_ : Request) (search : Nat) : RequestM Json := do

@@ -26,8 +26,9 @@ partial def formula (e : Expr) : MetaM Json := withIncRecDepth do
   let node (head : String) (args : Array Expr := #[]) (text := "") (type := type) : MetaM Json :=
     return Json.mkObj [("head", head), ("type", type), ("text", text), ("args", Json.arr (← args.mapM formula))]
   let binder (head : String) (name : Name) (domain body : Expr) (explicit : Bool) := do
+    let name := (← getLCtx).getUnusedName name
     withLocalDeclD name domain fun x => do
-      node head #[body.instantiate1 x] (if explicit then toString name.eraseMacroScopes else "") (headName domain)
+      node head #[body.instantiate1 x] (if explicit then toString name else "") (headName domain)
   if let some value := e.nat? then return ← node "numeral" #[] (toString value)
   if let .forallE name domain body info := e then
     return ← if !body.hasLooseBVars then node "implies" #[domain, body]

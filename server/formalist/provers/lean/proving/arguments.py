@@ -2,17 +2,26 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
-from formalist.provers.lean.proving.shapes import Shape
+from formalist.provers.lean.proving.shapes import NUMBERS, Shape
 from formalist.provers.protocols import Known
 from formalist.provers.proving import Step
 
+_ARITHMETIC_DELAY = 1.5
 _LIST = re.compile(r"(simp|simp_all|simp only|grind|solve_by_elim|n?linarith) \[([^\[\]]*)\]")
 _LAST_NAME = re.compile(r"[\w.'!?]*$")
 _CLOSING = {"(": ")", "[": "]", "⟨": "⟩", "{": "}"}
 
 
 def using(shape: Shape, premises: Sequence[Known]) -> Iterator[Step]:
+    """Plain arithmetic has too many lemmas for selection to help much, and closers of its own."""
+    is_plain = all(part.args or part.head in ("variable", "numeral") for part in shape.parts)
+    delay = _ARITHMETIC_DELAY * (is_plain and shape.target.operand_type in NUMBERS)
+    return (replace(step, cost=step.cost + delay) for step in _using(shape, premises))
+
+
+def _using(shape: Shape, premises: Sequence[Known]) -> Iterator[Step]:
     simp = "simp_all" if shape.facts else "simp"
     unfolded = [each.name for each in shape.definitions if each.direct and not each.core][:1]
     laws = [each.name for each in premises if _rewrites(each)]

@@ -84,7 +84,7 @@ class LeanBench:
         faults += [
             f"It rests on the axiom {name}." for name in audit["forbidden"] if name not in before["forbidden"]
         ]
-        assumes = tuple(name for name in audit["unproved"] if name != "sorryAx")
+        assumes = tuple(dict.fromkeys(name for name in audit["unproved"] if name != "sorryAx"))
         if not is_partial and "sorryAx" in audit["unproved"] and not states.has_other_gaps:
             faults.append("It has a `sorry`.")
         return Replay(text, (edit,), "\n".join(faults) or None, assumes)

@@ -8,7 +8,7 @@ from formalist.provers.proving import Step
 
 _MOST_RESIDUES = 12
 _MOST_CASES = 20
-_MOST_DECIDED = 20_000
+_MOST_DECIDED = 1_500
 _LARGEST_RANGE = 1_100
 _PARITIES = ("Even", "Odd")
 
@@ -71,13 +71,17 @@ def _bounded(shape: Shape) -> Iterator[Step]:
 
 
 def _decided(shape: Shape, bounds: dict[str, int]) -> Step:
-    """Each bound is reverted just before its variable, which makes the whole statement decidable."""
-    names = shape.fresh([f"h{name}" for name in bounds])
-    lines = [
-        f"have {h} : {name} < {bound} := by omega"
-        for h, (name, bound) in zip(names, bounds.items(), strict=True)
+    """Each variable is reverted with its bound first, which makes the whole statement decidable."""
+    stated = {claim.written(): name for name, claim in shape.hypotheses if claim.head == "LT.lt"}
+    wanted = [claim for name, bound in bounds.items() if (claim := f"{name} < {bound}") not in stated]
+    names = shape.fresh([f"h{claim.split()[0]}" for claim in wanted])
+    lines = [f"have {name} : {claim} := by omega" for name, claim in zip(names, wanted, strict=True)]
+    kept = [stated.get(f"{name} < {bound}") for name, bound in bounds.items()]
+    about = [
+        name
+        for name, claim in shape.hypotheses
+        if name not in kept and any(_mentions(claim, x) for x in bounds)
     ]
-    about = [name for name, claim in shape.hypotheses if any(_mentions(claim, each) for each in bounds)]
     lines += [f"revert {' '.join(about)}"] if about else []
     lines += [f"revert {name}" for name in reversed(bounds)]
     return Step("\n".join([*lines, "decide +kernel"]), 1.4, 2)

@@ -119,7 +119,7 @@ def _unfolding(shape: Shape) -> Iterator[Step]:
             yield Step(f"grind [{listed}]", cost + 0.6, 1.2)
             yield Step(f"simp [{listed}]", cost + 1)
     if shape.data and shape.data.name == "Exists" and shape.target.head != "exists":
-        yield Step(f"unfold {shape.target.head}", 0.7)
+        yield Step(f"unfold {shape.target.head}", 0.4)
     for rank, each in enumerate([each for each in shape.definitions if each.direct][:3]):
         cost = 1.6 + 0.5 * rank + each.core
         yield Step(f"unfold {each.name}" + ("" if each.in_target else " at *"), cost)
