@@ -17,6 +17,7 @@ from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from statistics import median
+from uuid import uuid4
 
 from benchmarks import unigeo
 from formalist.actions.formalize import formalize, workplace
@@ -147,12 +148,14 @@ async def overhead(root: Path, lean: Prover) -> None:
     document = Document(file, "/-- Pushing x onto an array a makes it longer. -/\n")
     [comment], seconds = lean.scanner.comments(document), []
     with ScriptedEndpoint() as server:
-        for number in range(ROUNDS + 1):
-            server.script({"clauses": outline}, {"translations": translations})
-            async with connect(server.settings(name=f"uncached-{number}")) as endpoint:
-                assert endpoint and endpoint.transport
+        async with connect(server.settings()) as endpoint:
+            assert endpoint
+            for _ in range(ROUNDS + 1):
+                server.script({"clauses": outline}, {"translations": translations})
+                endpoint.settings = server.settings(name=f"uncached-{uuid4()}")
                 model, start = endpoint.model(), time.perf_counter()
-                assert (await formalize(lean, document, comment, model)).settled
+                result = await formalize(lean, document, comment, model)
+                assert result.settled, result.problems
                 seconds.append((time.perf_counter() - start) / model.usage.calls)
     print(f"overhead per round: {median(seconds[1:]) * 1000:.0f} ms, median of {ROUNDS} warm statements")
 

@@ -16,6 +16,8 @@ def test_a_project_replaces_a_prompt_and_keeps_the_others(tmp_path):
     own = prompts(tmp_path, "Mend {{ faults[0] }}.")
     assert own.render("retry", faults=["{{ 1 + 1 }}"]) == "Mend {{ 1 + 1 }}."
     assert "Lean 4" in own.render("example-lean")
+    (tmp_path / "own" / "retry.jinja").write_text("Edited.")
+    assert own.render("retry") == "Edited."
 
 
 @pytest.mark.parametrize(

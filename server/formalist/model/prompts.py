@@ -1,5 +1,7 @@
 """Prompts are Jinja templates. A project may replace them, so they run in a sandbox, on plain data."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 from jinja2 import FunctionLoader, StrictUndefined, TemplateError
@@ -13,16 +15,8 @@ _LONGEST_PROMPT = 200_000
 
 
 class Prompts:
-    """One action's templates. Each is compiled when first used, so an edit counts from the next action."""
-
     def __init__(self, project: Project) -> None:
-        self._project = project
-        self._environment = ImmutableSandboxedEnvironment(
-            loader=FunctionLoader(self._source),
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
+        self._environment = _environment(project)
         folder = project.settings.prompts
         if folder is not None and not project.inside(folder).is_dir():
             raise FormalistError(f"formalist.toml names the prompts' folder {folder}, which does not exist.")
@@ -41,12 +35,26 @@ class Prompts:
             raise FormalistError(f"The prompt {file}{line} cannot be used: {error}") from None
         return "".join(pieces).strip()
 
-    def _source(self, name: str) -> str | None:
-        folder = self._project.settings.prompts
-        if folder is not None and (own := self._project.inside(Path(folder, name))).is_file():
-            return read_project_text(own)
-        builtin = _builtin_folder() / Path(name).name
-        return builtin.read_text("utf-8") if builtin.is_file() else None
+
+@lru_cache(maxsize=8)
+def _environment(project: Project) -> ImmutableSandboxedEnvironment:
+    """It keeps each template compiled until its text changes."""
+
+    def load(name: str) -> tuple[str, None, Callable[[], bool]] | None:
+        source = _source(project, name)
+        return None if source is None else (source, None, lambda: _source(project, name) == source)
+
+    return ImmutableSandboxedEnvironment(
+        loader=FunctionLoader(load), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+
+
+def _source(project: Project, name: str) -> str | None:
+    folder = project.settings.prompts
+    if folder is not None and (own := project.inside(Path(folder, name))).is_file():
+        return read_project_text(own)
+    builtin = _builtin_folder() / Path(name).name
+    return builtin.read_text("utf-8") if builtin.is_file() else None
 
 
 def read_project_text(file: Path) -> str:

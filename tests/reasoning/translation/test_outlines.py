@@ -100,12 +100,18 @@ def test_variables_keep_the_names_of_the_text(name, faulty):
         ("a prime", "n > 1", ["model", "model"]),
         ("an ordinal", "n + 1 > n", ["model", "model"]),
         ("a natural number", "p is prime", ["grammar", "model"]),
+        ("a natural number", "`n.isPowerOfTwo`", ["grammar", "model"]),
     ],
-    ids=["read", "unknown word", "more than a type", "foreign type", "undeclared variable"],
+    ids=["read", "unknown word", "more than a type", "foreign type", "undeclared variable", "backticks"],
 )
 def test_the_grammar_takes_only_what_it_need_not_guess(kind, says, origins):
     outline, _ = outlined("", variable("n", kind), claim(says))
     assert [part.origin for part in with_grammar(outline, builtin(), ()).parts] == origins
+
+
+def test_an_article_is_not_taken_for_the_variable_a():
+    outline, _ = outlined("", variable("a", "an ordinal"), variable("n", "a natural number"), claim("n ≥ 0"))
+    assert [part.origin for part in with_grammar(outline, builtin(), ()).parts] == ["model", *["grammar"] * 2]
 
 
 @pytest.mark.parametrize(

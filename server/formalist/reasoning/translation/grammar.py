@@ -15,7 +15,8 @@ from formalist.statement.tree import Assumption, Statement, Variable
 def with_grammar(outline: Outline, lexicon: Lexicon, in_file: Sequence[Variable]) -> Outline:
     for index in range(len(outline.leaves)):
         entry = outline.leaves[index]
-        if term := _term(entry, lexicon, in_file):
+        # What the grammar passes on from backticks is the model's text, and is translated as such.
+        if (term := _term(entry, lexicon, in_file)) and _is_typed(term):
             outline = outline.replaced(entry.label, replace(entry.part, term=term, origin="grammar"))
     return outline
 
@@ -27,7 +28,8 @@ def _term(entry: Entry, lexicon: Lexicon, in_file: Sequence[Variable]) -> Term |
     known = [Variable(name, type, in_scope=True) for name, type in types.items() if type and _is_typed(type)]
     # The grammar would take `AB` for a product, or `e` for Euler's number, if it did not know the variable.
     foreign = types.keys() - {variable.name for variable in known}
-    if part.role == "instance" or foreign & names_in_text(part.says):
+    words = part.says.removeprefix("a ") if part.role == "variable" else part.says
+    if part.role == "instance" or foreign & names_in_text(words):
         return None
     if part.role == "variable":
         others = [variable for variable in known if variable.name != part.name]
@@ -55,5 +57,5 @@ def _own_context(statement: Statement) -> tuple[Assumption, ...]:
     return tuple(c for c in statement.context if not (isinstance(c, Variable) and c.in_scope))
 
 
-def _is_typed(type: Term) -> bool:
-    return not any(isinstance(part, Verbatim) for part in subterms(type))
+def _is_typed(term: Term) -> bool:
+    return not any(isinstance(part, Verbatim) for part in subterms(term))

@@ -43,7 +43,7 @@ def anchored(reply: DecompositionReply, prose: str, attributes: Sequence[str]) -
         faults.append(f"No clause quotes “{span.of(prose)}”. Add it to a clause, or to `commentary`.")
     misnamed = _misnamed(outline, prose)
     faults += [f"Keep the text's names: {fault}." for fault in misnamed]
-    doubts = [*misnamed, *([f"it may also mean: {reply.ambiguity}"] if reply.ambiguity else [])]
+    doubts = [*misnamed, *([f"it may also mean: {reply.ambiguity.rstrip('.')}"] if reply.ambiguity else [])]
     chosen = tuple(attribute for attribute in attributes if attribute in reply.attributes)
     named = replace(outline, name=reply.name, attributes=chosen)
     return replace(named, left_out=tuple(left_out), doubts=tuple(doubts)), faults
