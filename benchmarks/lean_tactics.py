@@ -16,6 +16,7 @@ from statistics import median
 from tempfile import NamedTemporaryFile
 from typing import Any
 
+from formalist.provers.lean.processes import kill_tree
 from formalist.provers.lean.project import project_root
 from formalist.provers.lean.prover import LeanProver
 from formalist.provers.proving import Step
@@ -86,7 +87,8 @@ async def theirs(document: Document, rounds: int, server: str) -> tuple[float, i
         send(method="notifications/initialized")
         return await timed(attempt, rounds)
     finally:
-        await process.communicate(b"")
+        kill_tree(process.pid)
+        await process.wait()
 
 
 async def compare(file: Path, text: str, server: str, rounds: int) -> None:
