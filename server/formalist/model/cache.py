@@ -44,7 +44,8 @@ class ReplyCache:
         try:
             if self._store is None:
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self._store = Cache(self.folder, timeout=1, size_limit=_SIZE_LIMIT)
+                # Waiting for the disk would cost more than all else in a round; a damaged cache is dropped.
+                self._store = Cache(self.folder, timeout=1, size_limit=_SIZE_LIMIT, sqlite_synchronous=0)
             with self._store as store:
                 return work(store)
         except Exception as error:
