@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient, ShowMessageRequest } from "vscode-languageclient/node";
 import { contributes } from "../package.json";
 import { choose } from "./choices";
+import { askAtHoles } from "./holes";
 import { askForKey, environmentWithKey } from "./key";
 import { locateServer } from "./locate";
 import { OutlineView } from "./outline";
@@ -30,9 +31,11 @@ export function activate(context: vscode.ExtensionContext): void {
       log.show();
     }),
     vscode.commands.registerCommand("formalist.formalizeFile", () => forward("formalist.formalizeAll")),
+    vscode.commands.registerCommand("formalist.proveFile", () => forward("formalist.proveAll")),
     vscode.commands.registerCommand("formalist.decomposeSelection", () => forward("formalist.decompose", true)),
     vscode.commands.registerCommand("formalist.setApiKey", () => askForKey(context.secrets)),
     context.secrets.onDidChange(restart),
+    vscode.window.onDidChangeTextEditorSelection(askAtHoles),
     vscode.extensions.onDidChange(sendSettings),
     vscode.workspace.onDidChangeConfiguration(async (event) => {
       if (needsRestart(event)) await restart();

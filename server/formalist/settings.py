@@ -55,8 +55,8 @@ class ModelSettings(_Section):
     concurrency: int = Field(default=4, ge=1, le=64)
     """The most requests that run side by side."""
     while_typing: bool = False
-    """Whether a pause in typing may call the model, to have the comment at the cursor formalized by the time
-    you ask."""
+    """Whether a pause in typing may call the model, for proof steps as ghost text, and to have the comment at
+    the cursor formalized by the time you ask."""
 
     def model_for(self, task: Task) -> str:
         return self.tasks.get(task) or self.name
@@ -98,6 +98,10 @@ class Settings(_Section):
     `["lean"]` if the official Lean extension is enabled."""
     pause: float = Field(default=0.7, ge=0, le=60)
     """Seconds without typing before Formalist's own background work starts."""
+    inline_proofs: bool = True
+    """Offer checked proof steps as ghost text."""
+    proof_seconds: float = Field(default=5, gt=0, le=600)
+    """Seconds of proof search for one goal, or for one theorem of a whole file."""
     model: ModelSettings = ModelSettings()
     """Taken from `initializationOptions` alone."""
 

@@ -15,7 +15,7 @@ CURSOR = "‸"
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
-def capabilities(encoding, modern, shows_files=False):
+def capabilities(encoding, modern, shows_files=False, inline=False):
     resolve = types.ClientCodeActionResolveOptions(["edit"]) if modern else None
     kinds = types.ClientCodeActionLiteralOptions(types.ClientCodeActionKindOptions([])) if modern else None
     return types.ClientCapabilities(
@@ -29,18 +29,19 @@ def capabilities(encoding, modern, shows_files=False):
         text_document=types.TextDocumentClientCapabilities(
             code_action=types.CodeActionClientCapabilities(
                 code_action_literal_support=kinds, resolve_support=resolve
-            )
+            ),
+            inline_completion=types.InlineCompletionClientCapabilities() if inline else None,
         ),
     )
 
 
 @asynccontextmanager
-async def editing(env=None, *, encoding="utf-16", modern=True, shows_files=False, options=None):
+async def editing(env=None, *, encoding="utf-16", modern=True, shows_files=False, inline=False, options=None):
     session = Session(encoding)
     await session.client.start_io(sys.executable, "-m", "formalist", "serve", env=env)
     try:
         params = types.InitializeParams(
-            capabilities(encoding, modern, shows_files), initialization_options=options
+            capabilities(encoding, modern, shows_files, inline), initialization_options=options
         )
         await session.client.initialize_session(params)
         yield session

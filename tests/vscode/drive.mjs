@@ -1,9 +1,9 @@
-// Opens a file in a running code-server, formalizes its hinted comment, and saves.
-// Usage: node drive.mjs CHROMIUM ORIGIN FOLDER FILE SCREENSHOTS quickFix|outline
+// Opens a file in a running code-server, formalizes its hinted comment, may prove it, and saves.
+// Usage: node drive.mjs CHROMIUM ORIGIN FOLDER FILE SCREENSHOTS quickFix|outline [prove]
 import { createRequire } from "node:module";
 
 const { chromium } = createRequire(new URL("../../client-vscode/", import.meta.url))("playwright-core");
-const [executablePath, origin, folder, file, screenshots, scenario] = process.argv.slice(2);
+const [executablePath, origin, folder, file, screenshots, scenario, prove] = process.argv.slice(2);
 
 const browser = await chromium.launch({
   executablePath,
@@ -55,6 +55,15 @@ async function outline() {
   await page.getByRole("button", { name: "Insert the Statement" }).click();
 }
 
+async function acceptGhostText() {
+  const hole = page.locator(".editor-instance .view-line", { hasText: "sorry" });
+  await hole.click();
+  await page.locator(".ghost-text-decoration, .ghost-text").first().waitFor();
+  await page.screenshot({ path: `${screenshots}/ghost-text.png` });
+  await page.keyboard.press("Tab");
+  await hole.waitFor({ state: "detached" });
+}
+
 try {
   const payload = JSON.stringify([["openFile", `vscode-remote://${new URL(origin).host}${encodeURI(file)}`]]);
   await page.goto(`${origin}/?folder=${encodeURIComponent(folder)}&payload=${encodeURIComponent(payload)}`);
@@ -68,6 +77,7 @@ try {
   await page.waitForSelector(".notification-toast >> text=elaborates");
   await page.waitForSelector(".tab.dirty");
   await page.locator(".tab.dirty").click();
+  if (prove) await acceptGhostText();
   await page.keyboard.press("Control+S");
   await page.waitForSelector(".tab.dirty", { state: "detached" });
 } finally {

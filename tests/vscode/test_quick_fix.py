@@ -26,6 +26,7 @@ SETTINGS = {
     "chat.disableAIFeatures": True,
     "editor.minimap.enabled": False,
     "breadcrumbs.enabled": False,
+    "formalist.proofSeconds": 60,
 }
 
 
@@ -61,17 +62,19 @@ def origin(tmp_path_factory, model):
     assert list(home.glob("User/globalStorage/formalist.formalist/server/installed-*"))
 
 
-def take_quick_fix(origin, file, text, screenshots, scenario="quickFix"):
+def take_quick_fix(origin, file, text, screenshots, scenario="quickFix", *then):
     file.write_text(text)
     drive = [NODE, Path(__file__).with_name("drive.mjs"), shutil.which("chromium") or "chromium"]
-    subprocess.run([*drive, origin, file.parent, file, screenshots, scenario], check=True)
+    subprocess.run([*drive, origin, file.parent, file, screenshots, scenario, *then], check=True)
     return file.read_text().removeprefix(text)
 
 
-def test_lean(origin, standin, tmp_path):
+def test_lean_from_the_comment_to_a_proof_by_tab(origin, standin, tmp_path):
     text = "import Mathlib\n\n/-- The sum of two odd integers is even. -/\n"
-    added = take_quick_fix(origin, standin / "Parity.lean", text, tmp_path)
-    assert re.fullmatch(r"theorem .*ℤ.*Odd.*Odd.*:\s+Even \(\w \+ \w\) := by\n  sorry\n", added)
+    added = take_quick_fix(origin, standin / "Parity.lean", text, tmp_path, "quickFix", "prove")
+    assert re.fullmatch(r"theorem .*ℤ.*Odd.*Odd.*:\s+Even \(\w \+ \w\) := by\n(  .+\n)+", added)
+    assert "sorry" not in added
+    subprocess.run(["lake", "env", "lean", "Parity.lean"], cwd=standin, check=True)
 
 
 def test_agda(origin, tmp_path):

@@ -1,5 +1,6 @@
 """Our copy of an open file. pygls keeps none, because it would split lines at form feeds."""
 
+import asyncio
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable
@@ -21,6 +22,10 @@ class Buffer:
         self.diagnostics: dict[str, list[Diagnostic]] = {}
         """By producer, always located in the current text."""
         self.last_edited = len(document.text)
+        self.cursor: int | None = None
+        """Where the last edit has left it, as far as a server can tell."""
+        self.outdated = asyncio.Event()
+        """Set once the present text is edited or closed."""
         self._encoding = encoding
         self._changes: deque[tuple[int, Edit]] = deque(maxlen=REMEMBERED_CHANGES)
         """Each with the version that it was made to."""
@@ -34,11 +39,16 @@ class Buffer:
                 edit = difference(self.document.text, change.text)
             self.document = self.document.edited([edit])
             self.positions = Positions(self.document.text, self._encoding)
-            self.last_edited = edit.span.start
+            self.last_edited, self.cursor = edit.span.start, edit.span.start + len(edit.text)
             self._changes.append((before, edit))
             for found in self.diagnostics.values():
                 found[:] = [replace(d, span=span, fixes=()) for d in found if (span := _moved(d.span, edit))]
         self.document = replace(self.document, version=version)
+        self.outdate()
+
+    def outdate(self) -> None:
+        self.outdated.set()
+        self.outdated = asyncio.Event()
 
     def was_typing_in(self, span: Span) -> bool:
         return bool(self._changes) and span.start <= self.last_edited <= span.end

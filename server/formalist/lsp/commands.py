@@ -8,6 +8,10 @@ CORRECT_CLAUSE = "formalist.correctClause"
 INSERT_OUTLINE = "formalist.insertOutline"
 COMPARE = "formalist.compare"
 WRITE_DOCSTRING = "formalist.writeDocstring"
+PROVE = "formalist.prove"
+PROVE_ALL = "formalist.proveAll"
+SUGGEST_STEPS = "formalist.suggestSteps"
+ACCEPT_STEP = "formalist.acceptStep"
 
 COMMANDS = (
     FORMALIZE,
@@ -18,4 +22,8 @@ COMMANDS = (
     INSERT_OUTLINE,
     COMPARE,
     WRITE_DOCSTRING,
+    PROVE,
+    PROVE_ALL,
+    SUGGEST_STEPS,
+    ACCEPT_STEP,
 )

@@ -74,6 +74,7 @@ class Editor:
         task.add_done_callback(finish)
 
     def stop(self, buffer: Buffer) -> None:
+        buffer.outdate()
         for (uri, _), task in self._tasks.items():
             if uri == buffer.uri:
                 task.cancel()

@@ -6,7 +6,18 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from formalist.lsp import blueprint, diagnostics, explain, formalize, formalize_all, hover, outline, sync
+from formalist.lsp import (
+    blueprint,
+    diagnostics,
+    explain,
+    formalize,
+    formalize_all,
+    hover,
+    inline,
+    outline,
+    prove,
+    sync,
+)
 from formalist.lsp.editor import Editor
 from formalist.provers.registry import Provers
 from formalist.statement.source import FormalistError
@@ -20,6 +31,8 @@ FEATURES = (
     blueprint.register,
     hover.register,
     explain.register,
+    prove.register,
+    inline.register,
 )
 
 

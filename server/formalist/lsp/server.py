@@ -36,6 +36,7 @@ class _Protocol(LanguageServerProtocol):
             ),
             execute_command_provider=types.ExecuteCommandOptions(list(COMMANDS)),
             hover_provider=True,
+            inline_completion_provider=True,
         )
         return result
 
