@@ -96,7 +96,8 @@ def _opened(premise: Term, used: set[str]) -> tuple[list[Var], Term]:
     witnesses: list[Var] = []
     parts = []
     for part in operands("and", premise):
-        bound, inner = [], part
+        bound: list[Var] = []
+        inner = part
         while isinstance(inner, Bind) and inner.binder == "exists":
             bound, inner = [*bound, Var(inner.name, span=inner.span)], inner.body
         is_used = any(variable.name in used for variable in bound)
