@@ -53,7 +53,7 @@ class AgdaCatalog(IndexedCatalog):
         missing = await asyncio.to_thread(self._index.missing, stamps)
 
         def store(modules: Sequence[str]) -> None:
-            self._index.store(stamps, {module: _read(module, files[module][0]) for module in modules})
+            self._index.store(stamps, {module: read_module(module, files[module][0]) for module in modules})
 
         for start in range(0, len(missing), MODULES_AT_ONCE):
             await asyncio.to_thread(store, missing[start : start + MODULES_AT_ONCE])
@@ -75,7 +75,7 @@ def _modules(project: Project, built_in: Sequence[Path]) -> dict[str, tuple[Path
     return modules
 
 
-def _read(module: str, file: Path) -> list[Known]:
+def read_module(module: str, file: Path) -> list[Known]:
     try:
         text = file.read_text("utf-8", errors="replace")
     except OSError:

@@ -7,6 +7,7 @@ from formalist.provers.agda.libraries import Project, agda_directory, project_at
 from formalist.provers.agda.outline import outline_of
 from formalist.provers.agda.place import AgdaPlace
 from formalist.provers.agda.process import Program, find_agda
+from formalist.provers.agda.proving.tactician import AgdaTactician
 from formalist.provers.agda.reports import describe_goal, diagnose, goal_span
 from formalist.provers.agda.scanner import AgdaScanner
 from formalist.provers.agda.session import Limits, Session
@@ -19,6 +20,7 @@ class AgdaProver:
     def __init__(self, limits: Limits | None = None) -> None:
         self.scanner = AgdaScanner()
         self.inspector = AgdaInspector(self._session)
+        self.tactician = AgdaTactician(self._session)
         self._limits = limits or Limits()
         self._sessions: dict[tuple[Program, Project], Session] = {}
         """The most recently used is the last."""

@@ -38,7 +38,7 @@ class Scope:
         self.hole = 0
         document, offset = insertion.document, insertion.offset
         later = [Span(max(region.start, offset), region.end) for region in outline_of(document).regions]
-        self._prefix = _without(document, [span for span in later if span.start < span.end])
+        self._prefix = without(document, [span for span in later if span.start < span.end])
 
     async def enter(self) -> None:
         """Load the place for the first time, leaving out each earlier declaration that stops Agda."""
@@ -48,7 +48,7 @@ class Scope:
                 self._find_hole(load)
                 return
             error = diagnose(load, self.session.mirror)[0]
-            self._prefix = _without(self._prefix, [self._culprit(error).span])
+            self._prefix = without(self._prefix, [self._culprit(error).span])
         raise FormalistError(f"More than {_MOST_BROKEN} declarations above have errors. Mend some first.")
 
     async def load(self, edits: Iterable[Edit]) -> Load:
@@ -158,5 +158,5 @@ def _origins(answer: Response) -> list[Origin]:
     return found
 
 
-def _without(document: Document, spans: Sequence[Span]) -> Document:
+def without(document: Document, spans: Sequence[Span]) -> Document:
     return document.edited(Edit(span, blanked(span.of(document.text))) for span in spans)

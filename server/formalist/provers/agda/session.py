@@ -65,6 +65,10 @@ class Session:
     def is_running(self) -> bool:
         return self._process is not None and self._process.is_alive
 
+    @property
+    def version(self) -> tuple[int, ...]:
+        return tuple(map(int, self._program.version.split(".")))
+
     def has_replaced_settings(self, program: Program, project: Project) -> bool:
         """Whether that is this project, after a change to its libraries or flags."""
         return (program, project.root) == (self._program, self.project.root) and project != self.project
@@ -107,11 +111,18 @@ class Session:
 
     async def ask(self, *commands: str) -> list[Response]:
         """What Agda displays for each command about the loaded file."""
+        return [_displayed(answer) for answer in await self.exchange(commands)]
+
+    async def exchange(self, commands: Sequence[str]) -> list[list[Response]]:
+        """All the responses to each command."""
         assert self._process and self._loaded
         held, self._loaded = self._loaded, None
         answers = await self._process.run(held.copy, commands, self._limits.patience)
         self._loaded = held
-        return [_displayed(answer) for answer in answers]
+        return answers
+
+    def holds(self, load: Load | None) -> bool:
+        return load is not None and self._loaded is load and self.is_running
 
     async def builtins(self) -> Path:
         """The folder with the sources of `Agda.Builtin`."""

@@ -29,7 +29,7 @@ def surroundings(insertion: Insertion) -> Surroundings:
         "agda",
         tuple(header),
         _documentation(outline),
-        tuple(_excerpt(outline, item, _end_of_clauses(outline, item)) for item in definitions),
+        tuple(_excerpt(outline, item, end_of_clauses(outline, item)) for item in definitions),
         tuple(_excerpt(outline, item, item.span.end) for item in named if item in proofs),
     )
 
@@ -62,7 +62,7 @@ def _is_group(item: Declaration) -> bool:
     return item.parent is not None and item.parent.kind in GROUPS
 
 
-def _end_of_clauses(outline: Outline, item: Declaration) -> int:
+def end_of_clauses(outline: Outline, item: Declaration) -> int:
     block = (item.parent.body if item.parent else outline.top) or []
     clauses = takewhile(lambda each: each.kind == "clause", block[block.index(item) + 1 :])
     return max(each.span.end for each in (item, *clauses))

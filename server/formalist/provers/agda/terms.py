@@ -36,7 +36,7 @@ Scope = Mapping[str, tuple[str, Term, Span | None]]
 """For a name as written: what it is called in the term, its type, and where it is bound."""
 
 _SORT = re.compile(r"(Set|Prop|Type)[₀-₉0-9ω]*")
-_INDEXED_DATA = frozenset({"Fin", "Fin′", "Subset", "Permutation", "Permutation′", "Expansion"})
+INDEXED_DATA = frozenset({"Fin", "Fin′", "Subset", "Permutation", "Permutation′", "Expansion"})
 
 
 class Typer:
@@ -83,7 +83,7 @@ class Typer:
                 return self.is_proposition(body)
             case App(concept):
                 return concept in self._concepts and self._concepts[concept].gives == "prop"
-            case Const(name, args) if args and short_name(name) not in _INDEXED_DATA:
+            case Const(name, args) if args and short_name(name) not in INDEXED_DATA:
                 deciding = args if "_" in name else args[:1]
                 return not all(map(self._is_type, deciding))
             case Call(_, args):

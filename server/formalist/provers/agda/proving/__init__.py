@@ -1,0 +1,1 @@
+"""Proof search at Agda holes: terms are derived from printed types, and Agda checks each one."""

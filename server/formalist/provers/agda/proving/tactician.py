@@ -1,0 +1,36 @@
+"""Agda's holes, and opening one for proof search."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from formalist.provers.agda.proving.bench import AgdaBench
+from formalist.provers.agda.proving.library import Library
+from formalist.provers.agda.proving.site import Site, holes_in
+from formalist.provers.agda.proving.workspace import Rejected
+from formalist.provers.agda.session import Session
+from formalist.provers.proving import Hole, NoGoal
+from formalist.statement.source import Document
+
+
+class AgdaTactician:
+    def __init__(self, session: Callable[[Document], Awaitable[Session]]) -> None:
+        self._session = session
+
+    def holes(self, document: Document) -> list[Hole]:
+        return holes_in(document)
+
+    def hole_at(self, document: Document, offset: int) -> Hole | None:
+        return next((hole for hole in holes_in(document) if hole.span.start <= offset <= hole.span.end), None)
+
+    @asynccontextmanager
+    async def opened(self, document: Document, hole: Hole) -> AsyncIterator[AgdaBench]:
+        session, site = await self._session(document), Site(document, hole)
+        async with session.turn():
+            library = await asyncio.to_thread(Library, site, session.mirror)
+        bench = AgdaBench(session, site, library)
+        try:
+            await bench.enter()
+        except Rejected as error:
+            raise NoGoal(f"Agda does not reach the hole: {error}") from error
+        yield bench

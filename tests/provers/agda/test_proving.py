@@ -1,0 +1,153 @@
+import os
+import signal
+
+import pytest
+
+from formalist.actions.prove import prove, prove_all, suggest
+from formalist.provers.agda.proving.trees import Syntax, shown
+from formalist.provers.proving import Proof, Step
+from formalist.statement.source import Document
+from tests.provers.agda.harness import found
+
+on_the_module_loop = pytest.mark.asyncio(loop_scope="module")
+
+HEADER = """module Sample where
+
+open import Agda.Builtin.Nat renaming (Nat to ℕ)
+open import Agda.Builtin.List
+open import Agda.Builtin.Sigma
+open import Relation.Binary.PropositionalEquality.Core
+
+"""
+PATIENT = 60
+ZERO = "+-zero : ∀ n → n + 0 ≡ n\n"
+SETOID = """module _ {A : Set} (_≈_ : A → A → Set) (_∙_ : A → A → A)
+  (≈-refl : ∀ {x} → x ≈ x) (≈-trans : ∀ {x y z} → x ≈ y → y ≈ z → x ≈ z)
+  (∙-cong : ∀ {x y u v} → x ≈ y → u ≈ v → (x ∙ u) ≈ (y ∙ v))
+  (comm : ∀ x y → (x ∙ y) ≈ (y ∙ x)) where
+
+  turn : ∀ x y z → ((x ∙ y) ∙ z) ≈ (z ∙ (y ∙ x))
+  turn x y z = {!!}
+"""
+
+
+def last_hole(prover, project, text, header=HEADER):
+    document = Document(project / "Sample.agda", header + text)
+    return document, prover.tactician.holes(document)[-1]
+
+
+async def proved(prover, project, text, header=HEADER):
+    """The attempt, and the text below the header afterwards, which Agda accepts."""
+    document, hole = last_hole(prover, project, text, header)
+    attempt = await prove(prover, document, hole, PATIENT)
+    assert attempt.edits, attempt.detail
+    after = document.edited(attempt.edits)
+    assert not await found(prover, after, "error")
+    assert len(prover.tactician.holes(after)) == len(prover.tactician.holes(document)) - 1
+    return attempt, after.text.removeprefix(header)
+
+
+@on_the_module_loop
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("two : 1 + 1 ≡ 2\ntwo = {!!}\n", "two = refl\n"),
+        (ZERO + "+-zero = {!!}\n", "+-zero zero = refl\n+-zero (suc n) = cong suc (+-zero n)\n"),
+        (ZERO + "+-zero zero = refl\n+-zero (suc n) = cong suc ?\n", "= cong suc (+-zero n)\n"),
+        ("flip : ∀ {a b : ℕ} → a ≡ b → b ≡ a\nflip p = {! old !}\n", "flip p = sym p\n"),
+        ("one : Σ ℕ λ n → n ≡ 1\none = ?\n", "refl\n"),
+        (SETOID, ")\n"),
+    ],
+)
+async def test_a_hole_is_proved(prover, agda_project, before, after):
+    attempt, text = await proved(prover, agda_project, before)
+    assert attempt.status == "proved"
+    assert text.endswith(after)
+
+
+@on_the_module_loop
+async def test_what_equality_needs_is_imported(prover, agda_project):
+    header = HEADER.replace(".Core", " using (_≡_)")
+    _, text = await proved(prover, agda_project, "t : ∀ {n : ℕ} → n ≡ 1 → 1 ≡ n\nt p = ?\n", header)
+    assert text.startswith("open import Relation.Binary.PropositionalEquality using (sym)\n\nt :")
+
+
+@on_the_module_loop
+async def test_a_long_file_is_proved_as_a_short_one_is(prover, agda_project):
+    earlier = "".join(f"e{n} : ∀ n →\n  {n} + n ≡ {n} + n\ne{n} n = refl\n\n" for n in range(100))
+    header = "{-# OPTIONS --safe #-}\n" + HEADER + earlier
+    attempt, text = await proved(prover, agda_project, ZERO + "+-zero n = ?\n", header)
+    assert attempt.status == "proved"
+    assert text.endswith("+-zero (suc n) = cong suc (+-zero n)\n")
+
+
+@on_the_module_loop
+async def test_new_clauses_keep_the_indentation_and_line_ends(prover, agda_project):
+    before = f"module _ where\n  {ZERO}  +-zero n = ?\n".replace("\n", "\r\n")
+    _, text = await proved(prover, agda_project, before, HEADER.replace("\n", "\r\n"))
+    assert text.endswith("  +-zero zero = refl\r\n  +-zero (suc n) = cong suc (+-zero n)\r\n")
+
+
+@on_the_module_loop
+@pytest.mark.parametrize(
+    "lemma", ["postulate magic : ∀ n → n * n ≡ n\n", "magic : ∀ n → n * n ≡ n\nmagic = ?\n"]
+)
+async def test_an_unproved_lemma_is_named_even_behind_another(prover, agda_project, lemma):
+    text = lemma + "via : ∀ n → n ≡ n * n\nvia n = sym (magic n)\nt : ∀ n → n ≡ n * n\nt n = ?\n"
+    async with prover.tactician.opened(*last_hole(prover, agda_project, text)) as bench:
+        replay = await bench.replay([Proof(Step("via n"))])
+    assert (replay.error, replay.assumes) == (None, ("magic",))
+
+
+@on_the_module_loop
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("t : ∀ n → n ≡ 0\nt n = ?\n", "t n"),
+        ("{-# TERMINATING #-}\nt : ∀ n → n ≡ 0\nt n = ?\n", "t n"),
+        ("u : ∀ n → n ≡ 0\nt : ∀ n → n ≡ 0\nt n = ?\nu n = t n\n", "u n"),
+        ("t : ∀ n → n ≡ 0\nt n = ?\n", "_"),
+    ],
+)
+async def test_a_circular_or_unsolved_term_fails_its_replay(prover, agda_project, text, term):
+    async with prover.tactician.opened(*last_hole(prover, agda_project, text)) as bench:
+        assert (await bench.replay([Proof(Step(term))])).error
+
+
+@on_the_module_loop
+async def test_in_bulk_data_is_left_alone(prover, agda_project):
+    text = "n : ℕ\nn = ?\nl : ℕ → List ℕ\nl = ?\np : Σ ℕ λ _ → ℕ\np = ?\nt : 2 ≡ 2\nt = ?\n"
+    document, _ = last_hole(prover, agda_project, text)
+    attempts = await prove_all(prover, document, lambda _: None, PATIENT)
+    assert [each.status for each in attempts] == ["not tried", "not tried", "not tried", "proved"]
+
+
+@on_the_module_loop
+async def test_a_split_is_suggested_with_its_goals(prover, agda_project):
+    suggestions = await suggest(prover, *last_hole(prover, agda_project, ZERO + "+-zero n = ?\n"), PATIENT)
+    [split] = [each for each in suggestions if "zero = " in each.text]
+    assert split.text == "+-zero zero = {!!}\n+-zero (suc n) = {!!}"
+    assert len(split.goals) == 2
+
+
+@on_the_module_loop
+async def test_a_killed_agda_costs_at_most_one_step(prover, agda_project):
+    document, hole = last_hole(prover, agda_project, "two : 1 + 1 ≡ 2\ntwo = ?\n")
+    async with prover.tactician.opened(document, hole) as bench:
+        os.kill((await prover._session(document))._process._agda.pid, signal.SIGKILL)
+        outcomes = await bench.run(bench.goals[0], [Step("refl"), Step("sym refl")])
+    assert outcomes[1].status == "ran"
+
+
+@on_the_module_loop
+async def test_a_models_term_goes_through_the_guard(prover, agda_project):
+    async with prover.tactician.opened(*last_hole(prover, agda_project, "t : 1 ≡ 2\nt = ?\n")) as bench:
+        [outcome] = await bench.run(bench.goals[0], [Step("trustMe", source="model")])
+    assert outcome.status == "refused"
+
+
+@pytest.mark.parametrize("text", ["(a + (b * c)) ≡ f (g x) y", "⌊ a + b /2⌋ * (- c)", "map (λ x → x + 1) xs"])
+def test_a_printed_term_is_read_and_written_back(text):
+    syntax = Syntax({"_≡_": (4, False), "_+_": (6, False), "_*_": (7, False), "-_": (8, False)})
+    syntax.learn("⌊_/2⌋")
+    assert shown(syntax.read(text)) == text
