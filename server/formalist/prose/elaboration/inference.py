@@ -281,7 +281,8 @@ class Inference:
                 self._fail("a number cannot stand here", arg)
             return arg
         if type == TYPE and _head(target) == "set":
-            return self._passed(App("universe", type=set_of(replace(arg, type=None))), target)
+            element = replace(arg, type=None)
+            return self._passed(Bind("set", "x", element, App("true"), type=set_of(element)), target)
         if self._is_number(arg) or self._holes.is_number(target):
             if isinstance(target, App) and target not in NUMBERS:
                 self._fail("a number cannot stand here", arg)

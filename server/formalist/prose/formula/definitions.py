@@ -17,7 +17,8 @@ from formalist.statement.terms import Term, map_children
 def notation(lexicon: Lexicon) -> Mapping[str, tuple[str, int]]:
     concepts = lexicon.concepts.items()
     named = ((name, key, concept) for key, concept in concepts for name in concept.notation)
-    return {name: (key, len(concept.takes)) for name, key, concept in named if len(name) > 1}
+    # The first has the name: a project's `log` takes it over by overloading, if its arguments are the same.
+    return {name: (key, len(concept.takes)) for name, key, concept in reversed([*named]) if len(name) > 1}
 
 
 @lru_cache(maxsize=16)

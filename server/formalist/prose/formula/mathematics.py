@@ -276,7 +276,9 @@ class Mathematics(Operators):
         self.expect("_")
         match self.enclosed(")") if self.skip("(") else self.argument():
             case App("eq", (Var(index), first)) if self.skip("^"):
-                indices = index_range(first, self.argument())
+                if (last := self.argument()) == App("infinity"):
+                    return self.series(concept, index, first)
+                indices = index_range(first, last)
             case App("and", (App("le", (first, Var(index))), App("le", (_, last)))):
                 indices = index_range(first, last)
             case App("lt", (Var(index), count)):
@@ -286,6 +288,13 @@ class Mathematics(Operators):
             case _:
                 self.fail("the range of this index is not known")
         return app(concept, indices, Bind("lambda", index, NAT, self.product()))
+
+    def series(self, concept: str, index: str, first: Term) -> Term:
+        """The limit of its partial sums, which unlike a library's `∑'` claims that it converges."""
+        summand = Bind("lambda", index, NAT, self.product())
+        last = fresh_name("NMK", [index, *free_names(summand)])
+        partial = app(concept, index_range(first, Var(last)), summand)
+        return app("limit", Bind("lambda", last, NAT, partial), App("infinity"))
 
     def integral(self) -> Term:
         self.take()

@@ -197,6 +197,13 @@ def subject(here: Discourse, phrase: Phrase) -> Phrase:
     return phrase
 
 
+def mentioned(here: Discourse, phrase: Phrase) -> Phrase:
+    """ "Their sum" may be of the u and v of "orthogonal to u and v", if no plural has come before."""
+    if phrase.terms[1:] and not any(mention.terms[1:] for mention in here.mentions):
+        here.mentions.append(Mention(phrase.terms, here.span.start))
+    return phrase
+
+
 def pronoun(here: Discourse, plural: bool = False, reflexive: bool = False) -> Phrase:
     if reflexive and here.subject and bool(here.subject[1:]) == plural:
         return Phrase(here.subject)

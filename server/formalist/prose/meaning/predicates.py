@@ -123,7 +123,9 @@ def related(here: Discourse, concept: str, other: Phrase) -> Predicate:
 
 
 def identical(here: Discourse, other: Phrase) -> Predicate:
-    return replace(related(here, "eq", other), concepts=("identity",))
+    return replace(
+        related(here, "eq", other), concepts=("letter" if isinstance(other.terms[0], Var) else "identity",)
+    )
 
 
 def pairwise_(predicate: Predicate) -> Predicate:
@@ -149,7 +151,10 @@ def combined(concept: str, first: Predicate, second: Predicate | None) -> Predic
         return first
     if concept == "or" and first.concepts == ("not",) != second.concepts:
         raise Rejected
-    if concept == "and" and first.concepts == second.concepts == ("identity",):
+    # "a and b are 1 and 2" and "n is even and m, k > 0" say nothing twice of one thing.
+    if concept == "and" and (
+        second.concepts == ("letter",) or first.concepts == second.concepts == ("identity",)
+    ):
         raise Rejected
     if ("and" if concept == "or" else "or") in second.concepts[:1]:
         raise Rejected
