@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import subprocess
 
 import pytest
 import pytest_asyncio
@@ -211,7 +210,7 @@ async def test_listing_needs_no_prover(tmp_path):
 
 
 async def test_agda_holes(tmp_path_factory):
-    agda = installed_agda("2.6", tmp_path_factory.mktemp("agda-home"))
+    env = os.environ | installed_agda("2.6", tmp_path_factory.mktemp("agda-home")).environment
     path = make_project(tmp_path_factory.mktemp("agda") / "sums") / "Sums.agda"
     text = """module Sums where
 
@@ -224,7 +223,7 @@ unit n = {! ‸ !}
 four : 2 + 2 ≡ 4
 four = ?
 """
-    async with editing(os.environ | agda.environment, inline=True, options=AMPLE) as session:
+    async with editing(env, inline=True, options=AMPLE) as session:
         file = session.open(path, text)
         await press_tab(file, await ghost(file))
         file.selection = file.find("?")
@@ -232,4 +231,5 @@ four = ?
         assert session.messages == ["four: proved (tactic)."]
     assert "{!" not in file.text
     path.write_text(file.text, "utf-8")
-    subprocess.run(["agda", path], cwd=path.parent, env=os.environ | agda.environment, check=True)
+    checking = await asyncio.create_subprocess_exec("agda", path, cwd=path.parent, env=env)
+    assert await checking.wait() == 0
