@@ -11,6 +11,7 @@ from formalist.provers.agda.scope import short_name
 from formalist.provers.agda.terms import INDEXED_DATA
 
 _CONTAINERS = INDEXED_DATA | {"List", "List⁺", "Vec", "Maybe", "Stream", "Tree", "Set", "Type", "Prop"}
+_LEVEL = re.compile(r"(Level|Primitive)\.|\b(0ℓ|lzero|lsuc|ℓ-zero|ℓ-suc)$")
 _CONNECTIVES = ("Σ", "_⊎_", "_×_", "Dec")
 
 
@@ -112,6 +113,11 @@ def _is_proposition(tree: Tree, types: Collection[str]) -> bool:
 
 
 def _is_type(tree: Tree, types: Collection[str]) -> bool:
+    """Or a universe level, which is all that a bundle such as `Monoid 0ℓ 0ℓ` is applied to."""
+    if _LEVEL.search(str(head(tree))):
+        return True
+    if isinstance(tree, tuple) and tree[0] in ("_⊔_", "suc"):
+        return all(_is_type(part, types) for part in tree[1:])
     name = short_name(str(head(tree)))
     return (
         isinstance(tree, Pi)

@@ -106,8 +106,8 @@ def direct(sequent: Sequent, can_split: bool, refl: str) -> list[Step]:
         return [auto, Step(refl, 0.05)]
     if short_name(str(head(says))) != "Σ":
         return [auto, Step(INTRO, 0.7)]
-    names = [each.name for each in sequent.context if each.in_scope and not is_sort(each.type)]
-    witnesses = [Step(f"{each} , ?", 1.6) for each in [*names[-3:], "0", "1"]]
+    values = [each.name for each in sequent.context if each.in_scope and not is_sort(each.type)]
+    witnesses = [Step(f"{each} , ?", 1.6) for each in [*values[-3:], "0", "1"]]
     return [auto, Step(f"_ , {refl}", 0.6), Step(INTRO, 0.7), *witnesses]
 
 
