@@ -67,7 +67,7 @@ def _is(term: Term, concept: str) -> bool:
 
 
 def _with_number_sets(term: Term, free: set[str]) -> Term:
-    """ "x in R" means the reals, where R is nothing but a place for things to be in."""
+    """Here "x in R" means the reals, where R is nothing but a place for things to be in."""
     capitals = {name for name in free if name.isupper()}
     if not capitals or not capitals <= PLAIN_LETTERS.keys():
         return term

@@ -107,7 +107,7 @@ class Caster:
         return term == TRUE
 
     def _is_a(self, value: Term, type: Term, scope: Scope) -> Term:
-        """ "x is an integer" is "x = k for some integer k"."""
+        """Here "x is an integer" is "x = k for some integer k"."""
         if type not in (NAT, INT, RAT) and self._is_obvious(app("is_a", value, type), scope):
             self._fail("its type says so already, so there is nothing to prove", value, scope)
         name = fresh_name(_WITNESSES.get(type, "rxy"), scope.types)
@@ -279,7 +279,7 @@ def _conditions(body: Term, binder: str) -> list[Term]:
 
 
 def _narrowed(binder: Bind, scope: Scope) -> Term:
-    """ "An integer n ≥ 2" is a natural number if it is used as one: as an index, an exponent or a prime."""
+    """An "integer n ≥ 2" is a natural number if it is used as an index, an exponent or a prime."""
     if binder.domain != INT or binder.binder == "set":
         return binder.domain
     places = [

@@ -216,7 +216,7 @@ class Inference:
         return self._concept(replace(term, concept=chosen), args)
 
     def _kind(self, term: App, value: Term, kind: Term) -> Term:
-        """ "x is a T" where it is not the declaration of x."""
+        """As in "x is a T" where it is not the declaration of x."""
         if kind == App("whole") and self._overloads.own("int"):
             kind = INT
         type = kind if kind in VAGUE else self._type(kind)
@@ -289,11 +289,8 @@ class Inference:
             self._meet([arg], _USES.get(target, "number"), target)
             return Cast(arg, type=target, span=arg.span)
         # A project's own types may be aliases of each other, or coerce; the prover will say.
-        if (
-            not self._holes.unify(type, target)
-            and not isinstance(type, Const)
-            and not isinstance(target, Const)
-        ):
+        is_own = any(isinstance(part, Const) for part in subterms(App("both", (type, target))))
+        if not self._holes.unify(type, target) and not is_own:
             self._fail("this is not of the kind that is needed here", arg)
         return arg
 

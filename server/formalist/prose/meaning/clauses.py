@@ -1,9 +1,7 @@
 """Clauses, and the sentences that they make."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from formalist.prose.formula.relations import limit, negation, relate
 from formalist.prose.meaning.discourse import Discourse, Mention
@@ -36,16 +34,13 @@ from formalist.statement.terms import (
 )
 from formalist.statement.types import UNKNOWN
 
-Chain = tuple[tuple[str, Claim], ...]
-"""Clauses, each with the link before it: a comma, `and`, `or`, `, and` or `, or`."""
-
 
 def stated(term: Term) -> Claim:
     return Claim(term)
 
 
 def conditions_of(names: Names) -> Claim:
-    """ "a, b > 0" as a clause."""
+    """As in "a, b > 0" as a clause."""
     if not names.conditions:
         raise Rejected
     return Claim(conjunction(names.conditions))
@@ -96,7 +91,7 @@ def denied(claim: Claim) -> Claim:
 
 
 def before(things: Phrase, claim: Claim) -> Claim:
-    """ "For all x, …"."""
+    """As in "For all x, …"."""
     forces: dict[Force, Force] = {"each": "every", "any": "every", "a": "generic"}
     outer = tuple(replace(q, force=forces.get(q.force, q.force)) for q in things.quantifiers)
     if not outer or things.connective != "and":
@@ -118,7 +113,7 @@ def before(things: Phrase, claim: Claim) -> Claim:
 
 
 def after(here: Discourse, claim: Claim, things: Phrase) -> Claim:
-    """ "… for all x", "… for some k", "…, where k is an integer"."""
+    """As in "… for all x", "… for some k", "…, where k is an integer"."""
     if things.connective != "and" or not things.quantifiers:
         raise Rejected
     indices, used = arguments_of_functions(claim.term), free_names(close(claim))
@@ -153,45 +148,6 @@ def declaration(here: Discourse, claim: Claim) -> Phrase:
     return Phrase(variables, (Quantifier("where", variables, tuple(parts)),))
 
 
-def link(first: Claim, word: str = "", rest: Chain = ()) -> Chain:
-    return (("", first), *((word or linking, claim) for linking, claim in rest[:1]), *rest[1:])
-
-
-def chained(here: Discourse, chain: Chain, either: bool = False) -> Claim:
-    """Where "and" meets "or", commas or "either" say which is outer; otherwise there are two readings."""
-    words = [word for word, _ in chain[1:]]
-    if not words:
-        return chain[0][1]
-    if words[-1] == "," and set(words) != {","}:
-        raise Rejected
-    for (_, left), (word, right) in pairwise(chain):
-        if word == "," and _interval_in_two_parts(left.term, right.term):
-            raise Rejected
-    # A comma stands for the next word of its list.
-    spelled = [next((w for w in words[i:] if w != ","), "and") for i in range(len(words))]
-    kinds = {word.removeprefix(", ") for word in spelled}
-    paused = {word.removeprefix(", ") for word in spelled if word.startswith(",")}
-    options = sorted(paused if len(paused) == 1 else kinds)
-    outer = "or" if either and "or" in kinds else here.choose(options if len(kinds) > 1 else list(kinds))
-    groups = [[chain[0][1]]]
-    for word, (_, claim) in zip(spelled, chain[1:], strict=True):
-        groups += [[]] * word.endswith(outer)
-        groups[-1] = [*groups[-1], claim]
-    return _folded(outer, [_folded("or" if outer == "and" else "and", group) for group in groups])
-
-
-def _folded(concept: str, claims: Sequence[Claim]) -> Claim:
-    return reduce(lambda left, right: connect(concept, left, right), claims)
-
-
-def _interval_in_two_parts(left: Term, right: Term) -> bool:
-    """`0 < a, b < 1` may bound both variables on both sides."""
-    match left, right:
-        case App("lt" | "le", (_, Var() as a)), App("lt" | "le", (Var() as b, _)):
-            return a != b and not isinstance(left.args[0], Var)
-    return False
-
-
 def join(concept: str, left: Claim, right: Claim) -> Claim:
     return connect(concept, left, right)
 
@@ -205,7 +161,7 @@ def implies(here: Discourse, premise: Claim, conclusion: Claim) -> Claim:
 
 
 def provided(here: Discourse, conclusion: Claim, premise: Claim) -> Claim:
-    """ "B if A". The subject of B reaches over A, and an indefinite in A does not reach back."""
+    """As in "B if A". The subject of B reaches over A, and an indefinite in A does not reach back."""
     outer = tuple(q for q in conclusion.pending if q.force in ("generic", "each"))
     if outer != conclusion.pending[: len(outer)]:
         raise Rejected
@@ -214,7 +170,7 @@ def provided(here: Discourse, conclusion: Claim, premise: Claim) -> Claim:
 
 
 def tends(arrow: Term, approach: Term | None) -> Claim:
-    """ "f(x) → L as x → a", or "a_n → L"."""
+    """As in "f(x) → L as x → a", or "a_n → L"."""
     match arrow, approach:
         case App("tends", (value, target)), App("tends", (Var(name), point)):
             return Claim(limit(Bind("lambda", name, UNKNOWN, value, span=approach.span), point, target))
@@ -230,7 +186,7 @@ def arrow(source: Phrase, target: Phrase) -> Term:
 
 
 def chosen(things: Phrase) -> Claim:
-    """ "Fix a natural number m"."""
+    """As in "Fix a natural number m"."""
     if not things.quantifiers or any(
         q.force not in ("a", "any", "some", "generic") for q in things.quantifiers
     ):
@@ -251,7 +207,7 @@ def defined(here: Discourse, claim: Claim) -> Claim:
 
 
 def join_modifier(here: Discourse, claim: Claim, modifier: Predicate | None) -> Claim:
-    """ "Let x, y ∈ ℝ with x < y"."""
+    """As in "Let x, y ∈ ℝ with x < y"."""
     if modifier is None:
         return claim
     variables = tuple(dict.fromkeys(v for part in operands("and", claim.term) for v in constrained(part)[:1]))
@@ -263,7 +219,7 @@ def sentence(assumption: Claim | None, conclusion: Claim | None, announced: bool
 
 
 def in_between(ends: Phrase, things: Phrase) -> Claim:
-    """ "Between any two reals there is a rational": strictly, in whichever order the ends are."""
+    """As in "Between any two reals there is a rational": strictly, in whichever order the ends are."""
     if len(ends.terms) != 2 or len(things.terms) != 1:
         raise Rejected
     (a, b), (middle,) = ends.terms, things.terms
@@ -277,7 +233,7 @@ def in_between(ends: Phrase, things: Phrase) -> Claim:
 
 
 def or_else(formula: Term, others: Phrase, modulus: Term | None = None) -> Claim:
-    """ "x = 1 or 2"."""
+    """As in "x = 1 or 2"."""
     if not isinstance(formula, App) or formula.concept not in ("eq", "equivalent") or others.quantifiers:
         raise Rejected
     values = (formula.args[1], *others.terms)
@@ -287,7 +243,7 @@ def or_else(formula: Term, others: Phrase, modulus: Term | None = None) -> Claim
 
 
 def with_equality(inequality: Claim, case: Claim) -> Claim:
-    """ "a ≤ b, with equality if and only if…"."""
+    """As in "a ≤ b, with equality if and only if…"."""
     match inequality.term:
         case App("le" | "ge", sides):
             return connect("and", inequality, connect("iff", Claim(App("eq", sides)), case))
@@ -302,7 +258,7 @@ def respectively(here: Discourse, subject: Phrase, values: Phrase) -> Claim:
 
 
 def sequence_given_by(here: Discourse, claim: Claim) -> Claim:
-    """ "Define a sequence by a_0 = 1 and…", which names it only in its equations."""
+    """As in "Define a sequence by a_0 = 1 and…", which names it only in its equations."""
     if not any(isinstance(part, Call) for part in subterms(claim.term)):
         raise Rejected
     return Claim(
@@ -311,7 +267,7 @@ def sequence_given_by(here: Discourse, claim: Claim) -> Claim:
 
 
 def solved_by(assignment: Term, equation: Term) -> Claim:
-    """ "x = 2 is a solution of x² = 4"."""
+    """As in "x = 2 is a solution of x² = 4"."""
     match assignment, equation:
         case App("eq", (Var(name) as unknown, value)), App(_, (claim, other)) if other == unknown:
             return Claim(substitute(claim, {name: value}))
@@ -319,7 +275,7 @@ def solved_by(assignment: Term, equation: Term) -> Claim:
 
 
 def not_always(claim: Claim) -> Claim:
-    """ "The sum of two primes need not be even"."""
+    """As in "The sum of two primes need not be even"."""
     term = close(claim)
     if free_names(term) or not claim.pending:
         raise Rejected
@@ -333,14 +289,14 @@ def impossible(claim: Claim) -> Claim:
 
 
 def within(here: Discourse, claim: Claim, numbers: Term) -> Claim:
-    """ "If a < b and c < 0 in ℝ"."""
+    """As in "If a < b and c < 0 in ℝ"."""
     names = [name for name in free_names(close(claim)) if name not in here.declared]
     kinds = tuple(App("is_a", (Var(name), numbers), span=numbers.span) for name in names)
     return Claim(claim.term, (Quantifier("generic", (), kinds), *claim.pending))
 
 
 def for_a(here: Discourse, claim: Claim, thing: Phrase, further: Phrase | None) -> Claim:
-    """ "p > n for a prime p" may claim that there is one, or speak of any."""
+    """Here "p > n for a prime p" may claim that there is one, or speak of any."""
     aside = after(here, claim, thing)
     start = claim.term.span.start if claim.term.span else 0
     others = free_names(close(aside)) or any(
@@ -355,7 +311,7 @@ def for_a(here: Discourse, claim: Claim, thing: Phrase, further: Phrase | None) 
 
 
 def both_ways(claim: Claim) -> Claim:
-    """ "If A then B, and conversely". What A says of a variable's type holds on both sides."""
+    """As in "If A then B, and conversely". What A says of a variable's type holds on both sides."""
     match claim.term:
         case App("implies", (premise, conclusion)):
             parts = operands("and", premise)

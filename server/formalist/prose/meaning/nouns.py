@@ -50,7 +50,7 @@ def sort(concept: str, *args: Term | None) -> Term:
 
 
 def holding(here: Discourse, container: Term, element: Term) -> Term:
-    """ "Tree of integers", for a project's own type with a parameter."""
+    """As in "Tree of integers", for a project's own type with a parameter."""
     if not isinstance(container, App) or len(here.lexicon.concepts[container.concept].takes) != 1:
         raise Rejected
     return app(container.concept, element)
@@ -128,7 +128,7 @@ def arrow_type(arrow: Term) -> Term:
 
 
 def function_kind(kind: Predicate) -> Predicate:
-    """ "The function defined by…" is any that fits, where "the prime…" would claim to be the only one."""
+    """Any function fits "the function defined by…", while "the prime…" claims to be the only one."""
     if {"function", "sequence"}.isdisjoint(kind.concepts):
         raise Rejected
     return kind
@@ -148,7 +148,7 @@ def named_type(phrase: Phrase) -> Term:
 
 
 def set_of_all(here: Discourse, members: Predicate) -> Phrase:
-    """ "The set of primes", or just "the integers"."""
+    """As in "The set of primes", or just "the integers"."""
     variable = here.anonymous(8)
     if not members.plural:
         raise Rejected
@@ -159,7 +159,7 @@ def set_of_all(here: Discourse, members: Predicate) -> Phrase:
 
 
 def extreme(here: Discourse, relation: str, members: Predicate) -> Predicate:
-    """ "Largest even integer": one of them, and `relation` holds from it to each."""
+    """As in "Largest even integer": one of them, and `relation` holds from it to each."""
     other = here.anonymous(7)
 
     def of(terms: tuple[Term, ...]) -> Claim:
@@ -171,7 +171,7 @@ def extreme(here: Discourse, relation: str, members: Predicate) -> Predicate:
 
 
 def extreme_of(here: Discourse, concept: str, members: Phrase) -> Predicate:
-    """ "The smallest prime p such that…", as a role that some value has."""
+    """As in "The smallest prime p such that…", as a role that some value has."""
     *outer, last = members.quantifiers
     (variable,) = last.variables if len(last.variables) == 1 else _reject()
     candidates = Bind("set", variable.name, UNKNOWN, conjunction(last.conditions), span=variable.span)
@@ -179,7 +179,7 @@ def extreme_of(here: Discourse, concept: str, members: Phrase) -> Predicate:
 
 
 def only(members: Phrase, exactly: bool = False) -> Predicate:
-    """ "The only even prime"; with `exactly`, "the solutions of…"."""
+    """As in "The only even prime"; with `exactly`, "the solutions of…"."""
     *outer, last = members.quantifiers
 
     def of(terms: tuple[Term, ...]) -> Claim:
@@ -258,7 +258,7 @@ def closed_under(here: Discourse, concept: str) -> Predicate:
 
 
 def extreme_value(here: Discourse, concept: str, quantity: Term, domain: Phrase | None) -> Predicate:
-    """ "The minimum value of x² + 1", over its new variables or those of the domain."""
+    """As in "The minimum value of x² + 1", over its new variables or those of the domain."""
     ranges = domain.quantifiers if domain else (Quantifier("some", here.take_new(quantity)),)
     if not any(quantifier.variables for quantifier in ranges):
         raise Rejected

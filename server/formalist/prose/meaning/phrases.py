@@ -1,13 +1,14 @@
-"""Noun phrases: names, determiners, pronouns, and "the square of…"."""
+"""Noun phrases: names, determiners, and "the square of…"."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
 from formalist.prose.formula.relations import INDEXED
-from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Mention
+from formalist.prose.meaning.anaphora import referred
+from formalist.prose.meaning.discourse import Discourse, Mention
 from formalist.prose.meaning.laws import generalized
-from formalist.prose.meaning.predicates import as_function, atom, folded, holds, related, step_between
+from formalist.prose.meaning.predicates import as_function, atom, folded, holds, step_between
 from formalist.prose.meaning.scope import close, conjunction
 from formalist.prose.meaning.values import (
     Claim,
@@ -116,7 +117,7 @@ def introduced(here: Discourse, force: Force, nominal: Nominal, count: Term | No
 
 
 def _in_their_form(kind: Predicate, terms: tuple[Term, ...], claim: Claim) -> tuple[tuple[Term, ...], Claim]:
-    """ "Three consecutive integers" are n, n + 1 and n + 2, and "two squares" are a² and b²."""
+    """Here "Three consecutive integers" are n, n + 1 and n + 2, and "two squares" are a² and b²."""
     parts = operands("and", claim.term)
     if "consecutive" in kind.concepts:
         step = step_between(kind.concepts)
@@ -143,27 +144,12 @@ def with_names(here: Discourse, force: Force, nominal: Nominal) -> Phrase:
 
 
 def given(here: Discourse, nominal: Nominal) -> Phrase:
-    """ "The prime p", or "x > 0" as a subject: it declares and does not quantify."""
+    """As in "The prime p", or "x > 0" as a subject: it declares and does not quantify."""
     if not nominal.names:
-        return _referred(here, nominal.kind)
+        return referred(here, nominal.kind)
     phrase = introduced(here, "generic", nominal)
     *outer, own = phrase.quantifiers
     return replace(phrase, quantifiers=(*outer, replace(own, variables=())))
-
-
-def _referred(here: Discourse, kind: Predicate | None) -> Phrase:
-    """ "The integer" is the one that was brought in without a name."""
-    if kind is None or len(kind.concepts) != 1:
-        raise Rejected
-    if kind.concepts == ("sequence",) and here.sequences:
-        return value(here.choose(sorted(here.sequences, key=str)))
-    fitting = [
-        mention.terms
-        for mention in here.mentions
-        if bool(mention.terms[1:]) == kind.plural
-        and (kind.concepts[0] in mention.concepts or (kind.concepts == ("number",) and mention.concepts))
-    ]
-    return Phrase(here.choose(fitting))
 
 
 def restricted(phrase: Phrase, modifier: Predicate | None) -> Phrase:
@@ -185,33 +171,10 @@ def coordinated(connective: Literal["and", "or", "nor"], first: Phrase, rest: Ph
 
 
 def among(connective: Literal["and", "or", "nor", "exactly one", "not all"], group: Phrase) -> Phrase:
-    """ "One of a and b", "neither of them"."""
+    """As in "One of a and b", "neither of them"."""
     if not group.terms[1:]:
         raise Rejected
     return replace(group, connective=connective)
-
-
-def subject(here: Discourse, phrase: Phrase) -> Phrase:
-    here.subject = phrase.terms
-    here.mentions.append(Mention(phrase.terms, here.span.start))
-    return phrase
-
-
-def mentioned(here: Discourse, phrase: Phrase) -> Phrase:
-    """ "Their sum" may be of the u and v of "orthogonal to u and v", if no plural has come before."""
-    if phrase.terms[1:] and not any(mention.terms[1:] for mention in here.mentions):
-        here.mentions.append(Mention(phrase.terms, here.span.start))
-    return phrase
-
-
-def pronoun(here: Discourse, plural: bool = False, reflexive: bool = False) -> Phrase:
-    if reflexive and here.subject and bool(here.subject[1:]) == plural:
-        return Phrase(here.subject)
-    fitting = [m for m in here.mentions if bool(m.terms[1:]) == plural and m.at < here.span.start]
-    recent = [mention for mention in fitting if mention.at >= here.sentence_start] or fitting
-    # A thing with a name is called by it, where there is one without.
-    unnamed = [m for m in recent if any(ANONYMOUS in name for term in m.terms for name in free_names(term))]
-    return Phrase(here.choose(list(dict.fromkeys(m.terms for m in unnamed or recent))), pronoun=not reflexive)
 
 
 def applied(here: Discourse, concept: str, argument: Phrase) -> Phrase:
@@ -244,7 +207,7 @@ def operation(here: Discourse, concept: str, left: Phrase, right: Phrase) -> Phr
 
 
 def function_given_by(here: Discourse, formula: Term) -> Phrase:
-    """ "The sequence 1/n", "the function x²"."""
+    """As in "The sequence 1/n", "the function x²"."""
     function = as_function(here, formula)
     if not isinstance(function, Bind):
         raise Rejected
@@ -252,7 +215,7 @@ def function_given_by(here: Discourse, formula: Term) -> Phrase:
 
 
 def set_of_those(members: Phrase) -> Phrase:
-    """ "The set of all reals x such that…"."""
+    """As in "The set of all reals x such that…"."""
     *outer, own = members.quantifiers
     if len(own.variables) != 1:
         raise Rejected
@@ -266,7 +229,7 @@ def set_of_those(members: Phrase) -> Phrase:
 
 
 def declared(here: Discourse, names: Names) -> Phrase:
-    """ "x > 0" as a subject."""
+    """As in "x > 0" as a subject."""
     if not names.conditions:
         raise Rejected
     return given(here, nominal(None, replace(names, variables=names.variables + names.others)))
@@ -282,7 +245,7 @@ def continued(first: Phrase, rest: Phrase) -> Phrase:
 
 
 def alternatives(phrase: Phrase) -> Phrase:
-    """ "Other than 1 and p" excludes each."""
+    """As in "Other than 1 and p" excludes each."""
     return replace(phrase, connective="or") if phrase.terms[1:] else phrase
 
 
@@ -312,24 +275,10 @@ def definite(phrase: Phrase) -> Phrase:
     return replace(phrase, connective="and") if phrase.connective == "or" else phrase
 
 
-def possessor(here: Discourse) -> Phrase:
-    """Of "its": the subject, or the one thing inside it, as in "the square of a number is its double"."""
-    inside = [
-        m.terms
-        for m in here.mentions
-        if here.subject
-        and m.concepts
-        and not m.terms[1:]
-        and m.terms != here.subject
-        and m.terms[0] in subterms(here.subject[0])
-    ]
-    return Phrase(here.choose(inside)) if inside else pronoun(here, reflexive=True)
-
-
 def counting(
     here: Discourse, start: Term, second: Term | None, third: Term | None, last: Term | None
 ) -> Phrase:
-    """ "n = 1, 2, 3, …" or "k = 0, …, n"."""
+    """As in "n = 1, 2, 3, …" or "k = 0, …, n"."""
     match start:
         case App("eq", (Var() as index, Num(digits) as first)) if digits.isdigit():
             shown = [term for term in (second, third) if term]
@@ -350,18 +299,10 @@ def terms_of(here: Discourse, force: Force, sequence: Phrase) -> Phrase:
 
 
 def typing(names: Names) -> Names:
-    """ "x ∈ ℝ", which is never a claim of its own after a comma."""
+    """As in "x ∈ ℝ", which is never a claim of its own after a comma."""
     if not all(isinstance(part, App) and part.concept == "is_a" for part in names.conditions):
         raise Rejected
     return names
-
-
-def one_of_two(here: Discourse, second: bool) -> Phrase:
-    """ "The former", "the latter"."""
-    pair = pronoun(here, plural=True).terms
-    if len(pair) != 2:
-        raise Rejected
-    return value(pair[second])
 
 
 def listed_names(names: Names) -> Phrase:
@@ -370,19 +311,23 @@ def listed_names(names: Names) -> Phrase:
     return Phrase(names.variables)
 
 
-def comparative(here: Discourse, concept: str) -> Predicate:
-    """ "A smaller one", than what was just spoken of."""
-    return related(here, concept, pronoun(here))
-
-
-def both_mentioned(here: Discourse) -> Phrase:
-    """ "The two"."""
-    singles = tuple(dict.fromkeys(m.terms[0] for m in here.mentions if m.concepts and not m.terms[1:]))
-    return Phrase(singles) if len(singles) == 2 else pronoun(here, plural=True)
-
-
 def names_and(here: Discourse, symbol: Term, rest: Names) -> Names:
     """In "integers a and n > 0", the bound may or may not cover a."""
     spread = names(symbol, rest)
     is_typing = all(isinstance(part, App) and part.concept in ("is_a", "member") for part in rest.conditions)
     return spread if is_typing else here.choose([replace(spread, conditions=rest.conditions), spread])
+
+
+def each_term(here: Discourse, term: Term) -> Phrase:
+    """As in "Every a_n", of a sequence that has been brought in."""
+    match term:
+        case Call(Var(sequence), (Var() as index,)) if term.type == INDEXED and sequence in here.declared:
+            return Phrase((term,), (Quantifier("each", (index,)),))
+    raise Rejected
+
+
+def constants(phrase: Phrase) -> Phrase:
+    """As in "The numbers 35 and 48", where there is nothing to declare."""
+    if free_names(App("all", phrase.terms)):
+        raise Rejected
+    return phrase

@@ -107,7 +107,7 @@ def lexical(here: Discourse, concept: str, slots: Mapping[int, Phrase], subject:
 
 
 def mutual(here: Discourse, concept: str, slots: Mapping[int, Phrase]) -> Predicate:
-    """ "Coprime" of three numbers could be pairwise or not, so only equalities extend by themselves."""
+    """Here "Coprime" of three numbers could be pairwise or not, so only equalities extend by themselves."""
 
     def of(terms: tuple[Term, ...]) -> Claim:
         if len(terms) < 2 or (len(terms) > 2 and concept not in ("eq", "ne")):
@@ -142,7 +142,7 @@ def negated(predicate: Predicate) -> Predicate:
 
 
 def together(predicate: Predicate) -> Predicate:
-    """ "Both even", which "not" and "or" take as a whole."""
+    """As in "Both even", which "not" and "or" take as a whole."""
     return replace(predicate, of=lambda terms: holds(predicate, Phrase(terms)), collective=True)
 
 
@@ -167,7 +167,7 @@ def combined(concept: str, first: Predicate, second: Predicate | None) -> Predic
 
 
 def grouped(predicate: Predicate) -> Predicate:
-    """ "Either" or a comma has settled how it groups."""
+    """As in "Either" or a comma has settled how it groups."""
     return replace(predicate, concepts=("group", *predicate.concepts))
 
 
@@ -197,7 +197,7 @@ def of_the_form(here: Discourse, form: Phrase, aside: Phrase | None = None) -> P
 
 
 def having(owned: Phrase) -> Predicate:
-    """ "Has a prime factor", "have no common divisor greater than 1"."""
+    """As in "Has a prime factor", "have no common divisor greater than 1"."""
     names = {name for q in owned.quantifiers for part in q.conditions for name in free_names(part)}
     owner = next((variable for variable in (OWNER, OWNERS) if variable.name in names), None)
     if owner is None:
@@ -226,7 +226,7 @@ def having(owned: Phrase) -> Predicate:
 
 
 def whose(here: Discourse, concept: str, predicate: Predicate) -> Predicate:
-    """ "Whose square is 2", "whose sum is even"."""
+    """As in "Whose square is 2", "whose sum is even"."""
     if len(here.lexicon.concepts[concept].takes) == 1:
         return Predicate(lambda terms: predicate.of((atom(here, concept, *terms),)))
     return Predicate(lambda terms: predicate.of((folded(here, concept, terms),)), collective=True)
@@ -274,7 +274,7 @@ def listed(first: Predicate, rest: Predicate) -> Predicate:
 
 
 def alike(here: Discourse, concept: str, other: Phrase) -> Predicate:
-    """ "Has the same length as l"."""
+    """As in "Has the same length as l"."""
     return whose(here, concept, identical(here, replace(other, terms=(atom(here, concept, *other.terms),))))
 
 
@@ -283,7 +283,7 @@ def containing(here: Discourse, things: Phrase) -> Predicate:
 
 
 def sharing(here: Discourse, concept: str) -> Predicate:
-    """ "Have the same length"."""
+    """As in "Have the same length"."""
     equal = mutual(here, "eq", {})
     return Predicate(
         lambda terms: equal.of(tuple(atom(here, concept, term) for term in terms)), collective=True
@@ -291,7 +291,7 @@ def sharing(here: Discourse, concept: str) -> Predicate:
 
 
 def at_distance(here: Discourse, other: Phrase | None, measure: Predicate) -> Predicate:
-    """ "Differs from x by less than 1"."""
+    """As in "Differs from x by less than 1"."""
 
     def of(terms: tuple[Term, ...]) -> Claim:
         ends = (*terms, *(other.terms if other else ()))
@@ -303,14 +303,14 @@ def at_distance(here: Discourse, other: Phrase | None, measure: Predicate) -> Pr
 
 
 def otherwise(here: Discourse) -> Predicate:
-    """ "… and b is not"."""
+    """As in "… and b is not"."""
     if here.predicate is None:
         raise Rejected
     return negated(here.predicate)
 
 
 def congruent_to(here: Discourse, residue: Term) -> Predicate:
-    """ "Congruent to 1 mod 4", where "1 mod 4" has come as one formula."""
+    """As in "Congruent to 1 mod 4", where "1 mod 4" has come as one formula."""
     if not isinstance(residue, App) or residue.concept != "mod":
         raise Rejected
     return lexical(here, "congruent", {2: Phrase(residue.args[:1]), 3: Phrase(residue.args[1:])})

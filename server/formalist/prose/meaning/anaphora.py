@@ -1,0 +1,84 @@
+"""Referring back: pronouns, "the integer", "the latter"."""
+
+from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Mention
+from formalist.prose.meaning.predicates import related
+from formalist.prose.meaning.values import (
+    Phrase,
+    Predicate,
+    Rejected,
+)
+from formalist.statement.terms import (
+    free_names,
+    subterms,
+)
+
+
+def referred(here: Discourse, kind: Predicate | None) -> Phrase:
+    """Here "The integer" is the one that was brought in without a name."""
+    if kind is None or len(kind.concepts) != 1:
+        raise Rejected
+    if kind.concepts == ("sequence",) and here.sequences:
+        return Phrase((here.choose(sorted(here.sequences, key=str)),))
+    fitting = [
+        mention.terms
+        for mention in here.mentions
+        if bool(mention.terms[1:]) == kind.plural
+        and (kind.concepts[0] in mention.concepts or (kind.concepts == ("number",) and mention.concepts))
+    ]
+    return Phrase(here.choose(fitting))
+
+
+def subject(here: Discourse, phrase: Phrase) -> Phrase:
+    here.subject = phrase.terms
+    here.mentions.append(Mention(phrase.terms, here.span.start))
+    return phrase
+
+
+def mentioned(here: Discourse, phrase: Phrase) -> Phrase:
+    """Here "Their sum" may be of the u and v of "orthogonal to u and v", if no plural has come before."""
+    if phrase.terms[1:] and not any(mention.terms[1:] for mention in here.mentions):
+        here.mentions.append(Mention(phrase.terms, here.span.start))
+    return phrase
+
+
+def pronoun(here: Discourse, plural: bool = False, reflexive: bool = False) -> Phrase:
+    if reflexive and here.subject and bool(here.subject[1:]) == plural:
+        return Phrase(here.subject)
+    fitting = [m for m in here.mentions if bool(m.terms[1:]) == plural and m.at < here.span.start]
+    recent = [mention for mention in fitting if mention.at >= here.sentence_start] or fitting
+    # A thing with a name is called by it, where there is one without.
+    unnamed = [m for m in recent if any(ANONYMOUS in name for term in m.terms for name in free_names(term))]
+    return Phrase(here.choose(list(dict.fromkeys(m.terms for m in unnamed or recent))), pronoun=not reflexive)
+
+
+def possessor(here: Discourse) -> Phrase:
+    """Of "its": the subject, or the one thing inside it, as in "the square of a number is its double"."""
+    inside = [
+        m.terms
+        for m in here.mentions
+        if here.subject
+        and m.concepts
+        and not m.terms[1:]
+        and m.terms != here.subject
+        and m.terms[0] in subterms(here.subject[0])
+    ]
+    return Phrase(here.choose(inside)) if inside else pronoun(here, reflexive=True)
+
+
+def one_of_two(here: Discourse, second: bool) -> Phrase:
+    """As in "The former", "the latter"."""
+    pair = pronoun(here, plural=True).terms
+    if len(pair) != 2:
+        raise Rejected
+    return Phrase((pair[second],))
+
+
+def comparative(here: Discourse, concept: str) -> Predicate:
+    """As in "A smaller one", than what was just spoken of."""
+    return related(here, concept, pronoun(here))
+
+
+def both_mentioned(here: Discourse) -> Phrase:
+    """As in "The two"."""
+    singles = tuple(dict.fromkeys(m.terms[0] for m in here.mentions if m.concepts and not m.terms[1:]))
+    return Phrase(singles) if len(singles) == 2 else pronoun(here, plural=True)
