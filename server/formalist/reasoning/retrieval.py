@@ -26,6 +26,8 @@ _ABBREVIATIONS = """
     natural nat  integer int  rational rat  derivative deriv  converges tendsto  limit tendsto
     increasing mono  decreasing anti  bounded bdd  supremum sup  infimum inf  maximum max  minimum min
     homomorphism hom  isomorphism equiv  isomorphic equiv  determinant det  kernel ker  dimension finrank
+    commutative comm  commute comm  associative assoc  transitive trans  reflexive refl  symmetric symm
+    antisymmetric antisymm  distributive distrib  injective inj  surjective surj  successor succ
     distance dist  concatenation append  duplicates nodup  + add  * mul  - sub  / div  % mod  ^ pow  ∣ dvd
     = eq  ≠ ne  < lt  > lt  ≤ le  ≥ le  ∈ mem  ⊆ subset  ∪ union  ∩ inter  ∘ comp  ++ append  ¬ not
     ↔ iff  ℕ nat  ℤ int  ℚ rat  ℝ real  ℂ complex  ∑ sum  ∏ prod  ∫ integral  √ sqrt

@@ -6,6 +6,7 @@ import pytest
 
 from formalist.lexicon.concepts import Concept, Lexicon
 from formalist.lexicon.files import builtin
+from formalist.prose.elaboration.overloads import PROJECTS_ONLY
 from formalist.provers.lean.names import theorem_name
 from formalist.provers.lean.printer import TOKENS, Environment, signature, term, wanted
 from formalist.provers.protocols import Inexpressible
@@ -157,7 +158,8 @@ def test_signature(text):
 
 def test_every_concept_can_be_written():
     unwritten = [k for k, c in LEXICON.concepts.items() if not (c.mathlib or c.lean or c.means)]
-    assert unwritten == []
+    # Typing replaces these: by a number type, by another operation, or by a project's own definition.
+    assert set(unwritten) == {"number", "whole", "monus", "quotient", "root", *PROJECTS_ONLY}
 
 
 @pytest.mark.parametrize(

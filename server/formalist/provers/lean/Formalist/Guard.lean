@@ -45,7 +45,7 @@ def vetNode (stx : Syntax) : CoreM Unit := do
   if let some value := configuredValue? stx then
     if (value.find? isTyped).isSome && !isLiteral value then
       refuse stx[1] "is evaluated, so its value must be a literal"
-  if !isKeyword stx.getKind && knownKinds.contains (lastPart stx.getKind) then
+  if !stx.isAtom && !isKeyword stx.getKind && knownKinds.contains (lastPart stx.getKind) then
     refuse stx "runs code or leaves a gap"
   if let some effect ← effectOf? stx then refuse stx s!"runs code or uses files, by `{effect}`"
 
