@@ -123,6 +123,28 @@ async def test_in_bulk_data_is_left_alone(prover, agda_project):
 
 
 @on_the_module_loop
+@pytest.mark.parametrize("level", ["lzero", "(lsuc a)", "(a ⊔ b)"])
+async def test_a_bundle_is_data(prover, agda_project, level):
+    text = "open import Agda.Primitive\nrecord Pointed a : Set (lsuc a) where\n  field Carrier : Set a\n"
+    text += f"p : ∀ a b → Pointed {level}\np a b = ?\n"
+    async with prover.tactician.opened(*last_hole(prover, agda_project, text)) as bench:
+        assert not bench.fillable
+
+
+@on_the_module_loop
+@pytest.mark.parametrize("agda", ["2.6"], indirect=True, scope="module")
+async def test_a_ring_identity_goes_to_the_solver(prover, agda_project):
+    """Agda 2.7 cannot compile the solver of agda-stdlib 1.7."""
+    text = "t : ∀ a b → (a + b) * (a + 2) ≡ a * a + 2 * b + a * (b + 2)\nt a b = ?\n"
+    async with prover.tactician.opened(*last_hole(prover, agda_project, text)) as bench:
+        [step] = [each for each in await bench.portfolio(bench.goals[0]) if "Solver" in each.text]
+        [outcome] = await bench.run(bench.goals[0], [step])
+        replay = await bench.replay([Proof(step)])
+    assert (outcome.message, replay.error) == ("", None)
+    assert replay.edits[0].text == "import Data.Nat.Tactic.RingSolver as ℕ-Solver\n\n"
+
+
+@on_the_module_loop
 async def test_a_split_is_suggested_with_its_goals(prover, agda_project):
     suggestions = await suggest(prover, *last_hole(prover, agda_project, ZERO + "+-zero n = ?\n"), PATIENT)
     [split] = [each for each in suggestions if "zero = " in each.text]
