@@ -31,6 +31,7 @@ from tests.prose.test_reader import CASES
         "«F»(n) ≤ n^2 for all n.",
         "«a»(2n) = 2n + 1 for all n.",
         "«U» is bounded.",
+        "There is p such that p is prime and n < p and p < 2n for every natural number «n».",
         "Let x be real. Then «sin x» is a real number.",
         "Let f : ℝ → ℝ. There is M such that f(«x») ≤ M.",
         "There is a real A > 1 such that ⌊A^(3^«n»)⌋ is prime.",

@@ -63,6 +63,14 @@ def said(here: Discourse, subject: Phrase, predicate: Predicate | None) -> Claim
     return claim
 
 
+def played_by(here: Discourse, role: Predicate, values: Phrase) -> Claim:
+    """In "the greatest divisor of a prime is…" the role is the subject, so the prime is arbitrary."""
+    claim = said(here, values, role)
+    return Claim(
+        claim.term, tuple(replace(q, force="generic") if q.force == "a" else q for q in claim.pending)
+    )
+
+
 def exists(things: Phrase) -> Claim:
     forces = {quantifier.force for quantifier in things.quantifiers}
     if not forces or not forces.isdisjoint(["every", "each", "generic"]) or things.connective != "and":

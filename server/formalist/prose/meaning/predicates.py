@@ -8,8 +8,9 @@ from itertools import combinations, pairwise
 from formalist.prose.formula.relations import INDEXED, limit, membership, negation, relate
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.laws import generalized
-from formalist.prose.meaning.scope import TRUE, close, condition, conjunction, connect
+from formalist.prose.meaning.scope import TRUE, arguments_of_functions, close, condition, conjunction, connect
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
+from formalist.prose.readings import Unreadable
 from formalist.statement.terms import (
     App,
     Bind,
@@ -179,6 +180,14 @@ def qualified(kind: Predicate, modifier: Predicate | None) -> Predicate:
 
 
 def such_that(here: Discourse, claim: Claim) -> Predicate:
+    first = set(free_names(operands("and", claim.term)[0]))
+    for quantifier in claim.pending:
+        is_index = not quantifier.names.isdisjoint(arguments_of_functions(claim.term))
+        if (quantifier.force, quantifier.trails) == ("every", "several clauses") and not (
+            is_index or quantifier.names & first
+        ):
+            span = quantifier.variables[0].span or here.span
+            raise Unreadable("it is unclear how far back this quantifier reaches; put it first", span)
     term = generalized(here, condition(claim))
     return Predicate(lambda terms: Claim(term), collective=True)
 
