@@ -2,7 +2,6 @@
 
 import os
 import tomllib
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -14,7 +13,7 @@ from formalist.statement.source import FormalistError
 
 Model = TypeVar("Model", bound=BaseModel)
 FILE_NAME = "formalist.toml"
-_ROOT_MARKS = (FILE_NAME, "lakefile.toml", "lakefile.lean", ".agda-lib")
+_ROOT_MARKS = (FILE_NAME, "lakefile.toml", "lakefile.lean")
 
 
 class ProjectSettings(BaseModel):
@@ -49,14 +48,15 @@ class Project:
 
 def project_of(file: Path) -> Project:
     folders = file.resolve().parents
-    root = next(filter(_is_root, folders), folders[0])
+    root = next((folder for folder in folders if _is_root(folder, file)), folders[0])
     return Project(root, read_toml(root / FILE_NAME, ProjectSettings) or ProjectSettings())
 
 
-def _is_root(folder: Path) -> bool:
-    with suppress(OSError), os.scandir(folder) as entries:
-        return any(entry.name.endswith(_ROOT_MARKS) for entry in entries)
-    return False
+def _is_root(folder: Path, file: Path) -> bool:
+    """Every hover comes here, so a folder is listed only where a mark's name is not known."""
+    return any(os.access(f"{folder}/{mark}", os.F_OK) for mark in _ROOT_MARKS) or (
+        file.suffix != ".lean" and any(folder.glob("*.agda-lib"))
+    )
 
 
 def read_toml(file: Path, model: type[Model]) -> Model | None:

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from platformdirs import user_data_path
 
+from formalist.provers.lean.toolchain import search_path
 from tests.model.endpoint import ScriptedEndpoint
 from tests.model.transcripts import answering
 from tests.provers.agda.projects import installed_agda
@@ -74,7 +75,9 @@ def test_lean_from_the_comment_to_a_proof_by_tab(origin, standin, tmp_path):
     added = take_quick_fix(origin, standin / "Parity.lean", text, tmp_path, "quickFix", "prove")
     assert re.fullmatch(r"theorem .*ℤ.*Odd.*Odd.*:\s+Even \(\w \+ \w\) := by\n(  .+\n)+", added)
     assert "sorry" not in added
-    subprocess.run(["lake", "env", "lean", "Parity.lean"], cwd=standin, check=True)
+    subprocess.run(
+        [shutil.which("lake", path=search_path()), "env", "lean", "Parity.lean"], cwd=standin, check=True
+    )
 
 
 def test_agda(origin, tmp_path):
