@@ -97,7 +97,7 @@ class LeanInspector:
     ) -> list[Elaborated]:
         if not wanted:
             return []
-        return await self._session.run(document, lambda worker: _declarations(worker, wanted, unfold))
+        return await self._session.run(document, lambda worker: _remembered(worker, wanted, unfold))
 
     def _inquiry(self, document: Document, declaration: Elaborated) -> Inquiry:
         start = declaration.span.start
@@ -138,6 +138,16 @@ def vocabulary_of(worker: Worker) -> tuple[list[str], Patterns]:
         worker.memo["patterns"] = roots, Patterns(builtin())
     roots, patterns = worker.memo["patterns"]
     return roots, patterns
+
+
+async def _remembered(worker: Worker, wanted: Sequence[Declaration], unfold: bool) -> list[Elaborated]:
+    """A hover finds what the meaning checks have read of the same text."""
+    if worker.memo.get("read from") != worker.positions.text:
+        worker.memo |= {"read from": worker.positions.text, "read": {}}
+    known: dict[tuple[Span, bool], Elaborated] = worker.memo["read"]
+    if missing := [each for each in wanted if (each.span, unfold) not in known]:
+        known |= {(each.span, unfold): each for each in await _declarations(worker, missing, unfold)}
+    return [known[each.span, unfold] for each in wanted if (each.span, unfold) in known]
 
 
 async def _declarations(worker: Worker, wanted: Sequence[Declaration], unfold: bool) -> list[Elaborated]:
