@@ -42,7 +42,12 @@ TYPES = {
 }
 """The concept of a constant with so many explicit arguments."""
 
-_BINDERS: dict[str, Binder] = {"Exists": "exists", "ExistsUnique": "exists_unique", "setOf": "set"}
+_BINDERS: dict[str, Binder] = {
+    "Exists": "exists",
+    "ExistsUnique": "exists_unique",
+    "setOf": "set",
+    "Set.ofPred": "set",
+}
 
 
 @dataclass
