@@ -82,6 +82,10 @@ def app(concept: str, *args: Term) -> App:
     return App(concept, args)
 
 
+def concept_of(term: Term) -> str | None:
+    return term.concept if isinstance(term, App) else None
+
+
 def children(term: Term) -> tuple[Term, ...]:
     match term:
         case App(_, args) | Const(_, args):

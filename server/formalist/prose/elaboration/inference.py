@@ -30,6 +30,7 @@ from formalist.statement.terms import (
     Var,
     Verbatim,
     children,
+    concept_of,
     free_names,
     fresh_name,
     map_children,
@@ -170,7 +171,7 @@ class Inference:
                 self._fail("this is applied, but it is not a function", head)
             if term.type == INDEXED:
                 self._holes.unify(domain, NAT)
-            if _head(self._type_of(arg)) == "set" and _head(self._holes.resolved(domain)) != "set":
+            if concept_of(self._type_of(arg)) == "set" and concept_of(self._holes.resolved(domain)) != "set":
                 return self._concept(App("image", span=term.span), [head, arg])
             passed.append(self._passed(arg, domain))
             type = result
@@ -280,7 +281,7 @@ class Inference:
             if not self._holes.unify(type, target):
                 self._fail("a number cannot stand here", arg)
             return arg
-        if type == TYPE and _head(target) == "set":
+        if type == TYPE and concept_of(target) == "set":
             element = replace(arg, type=None)
             return self._passed(Bind("set", "x", element, App("true"), type=set_of(element)), target)
         if self._is_number(arg) or self._holes.is_number(target):
@@ -344,10 +345,6 @@ def operands_of(term: App) -> Sequence[Term]:
 
 def _name(term: Term) -> str | None:
     return term.name if isinstance(term, Var) else None
-
-
-def _head(type: Term) -> str | None:
-    return type.concept if isinstance(type, App) else None
 
 
 def _for(parameter: str, arg: Term) -> Term:

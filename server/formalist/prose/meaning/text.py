@@ -13,7 +13,17 @@ from formalist.prose.meaning.values import Claim, Rejected, Sentence
 from formalist.prose.syntax.chart import Tree
 from formalist.prose.syntax.terminals import Token
 from formalist.statement.source import Span
-from formalist.statement.terms import App, Bind, Call, Term, children, free_names, map_children, subterms
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Call,
+    Term,
+    children,
+    concept_of,
+    free_names,
+    map_children,
+    subterms,
+)
 
 Given = TypeVar("Given")
 Result = TypeVar("Result")
@@ -53,7 +63,7 @@ def interpret(here: Discourse, tree: Tree | Token) -> Any:
             here.first_use.setdefault(name, tree.span.start)
         return (
             _with_inclusion(tree.term, here.choose(["subset", "proper_subset"]))
-            if _EITHER_WAY in map(_head, subterms(tree.term))
+            if _EITHER_WAY in map(concept_of, subterms(tree.term))
             else tree.term
         )
     values = {n: interpret(here, child) for n, child in zip(tree.rule.numbers, tree.children, strict=True)}
@@ -62,14 +72,10 @@ def interpret(here: Discourse, tree: Tree | Token) -> Any:
     return replace(value, term=_located(value.term, tree.span)) if isinstance(value, Claim) else value
 
 
-def _head(term: Term) -> str | None:
-    return term.concept if isinstance(term, App) else None
-
-
 def _with_inclusion(term: Term, concept: str) -> Term:
     """Authors differ on whether ⊂ allows equality."""
     term = map_children(term, lambda child: _with_inclusion(child, concept))
-    return App(concept, children(term), span=term.span) if _head(term) == _EITHER_WAY else term
+    return App(concept, children(term), span=term.span) if concept_of(term) == _EITHER_WAY else term
 
 
 def _located(term: Term, span: Span) -> Term:

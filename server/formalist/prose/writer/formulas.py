@@ -8,7 +8,7 @@ from typing import ClassVar
 from formalist.lexicon.concepts import Concept
 from formalist.prose.formula.relations import NUMBER_SETS
 from formalist.prose.writer.ascriptions import ASCRIBED
-from formalist.statement.terms import App, Num, Term
+from formalist.statement.terms import App, Num, Term, concept_of
 
 
 class Level(IntEnum):
@@ -98,7 +98,7 @@ class Formulas(ABC):
             sign = "+" if concept == "add" else "-"
             return f"{self.text(left, Level.SUM)} {sign} {self.text(right, Level.PRODUCT)}", Level.SUM
         if concept in ("mul", "div"):
-            first = self.text(left, Level.PRODUCT if _head(left) == "mul" else Level.APPLICATION)
+            first = self.text(left, Level.PRODUCT if concept_of(left) == "mul" else Level.APPLICATION)
             sign = self.times if concept == "mul" else self.over
             return first + sign + self.text(right, Level.APPLICATION), Level.PRODUCT
         loose = {**_LOOSE, "mod": self.modulo}
@@ -107,8 +107,8 @@ class Formulas(ABC):
         own, inner = (
             (Level.LOOSE, Level.APPLICATION) if concept in loose else (Level.CONNECTIVE, Level.RELATION)
         )
-        first = self.text(left, own if _head(left) == concept in _TO_THE_LEFT else inner)
-        second = self.text(right, own if _head(right) == concept in _TO_THE_RIGHT else inner)
+        first = self.text(left, own if concept_of(left) == concept in _TO_THE_LEFT else inner)
+        second = self.text(right, own if concept_of(right) == concept in _TO_THE_RIGHT else inner)
         return f"{first} {loose.get(concept) or _CONNECTIVES[concept]} {second}", own
 
     def _infix(self, left: Term, sign: str, right: Term, level: Level) -> str:
@@ -121,8 +121,4 @@ def elements(term: Term, add: str, empty: str) -> list[Term]:
     while isinstance(term, App) and term.concept == add and len(term.args) == 2:
         found.append(term.args[0])
         term = term.args[1]
-    return found if _head(term) == empty else []
-
-
-def _head(term: Term) -> str | None:
-    return term.concept if isinstance(term, App) else None
+    return found if concept_of(term) == empty else []
