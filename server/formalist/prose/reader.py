@@ -1,28 +1,23 @@
 """Reading prose as a statement. Every word is read, or the ones that are not are marked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from formalist.lexicon.concepts import Language, Lexicon
 from formalist.prose.elaboration.statements import elaborate
-from formalist.prose.formula.definitions import letters, notation, predicates
-from formalist.prose.formula.names import survey
 from formalist.prose.languages.language import (
     grammar,
     language_of,
-    letter_words,
-    spelling,
     with_decimal_points,
 )
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.text import interpret, is_sound, outcomes, proposition
 from formalist.prose.meaning.values import Sentence
+from formalist.prose.passage import sentences_of, span_of
 from formalist.prose.readings import Reading, Unreadable
 from formalist.prose.syntax.asides import without_asides
 from formalist.prose.syntax.chart import MOST_PARSES, Chart, Grammar
-from formalist.prose.syntax.terminals import Token, classify
-from formalist.prose.syntax.tokens import Run, Tokenizer, Word
+from formalist.prose.syntax.terminals import Token
 from formalist.statement.source import Span
 from formalist.statement.terms import App, Term, Var, free_names, subterms
 from formalist.statement.tree import Variable
@@ -75,7 +70,7 @@ def _read(
     in_scope = {variable.name: -1 for variable in variables}
     partials = [_Partial((), Discourse(lexicon, in_scope))]
     unread: list[tuple[Sequence[Token], Unreadable]] = []
-    sentences = list(_sentences(_tokens(text, lexicon, variables, language, functions)))
+    sentences = sentences_of(text, rules, lexicon, variables, language, functions)
     for tokens in sentences:
         try:
             partials = _continued(partials, tokens, rules, text)
@@ -86,7 +81,7 @@ def _read(
     if len(unread) == len(sentences) or not all(_is_commentary(t, partials[0], rules) for t, _ in unread):
         problems = [problem for _, problem in unread] or [Unreadable("there is no statement here")]
         raise Unreadable(str(problems[0]), *(span for problem in problems for span in problem.spans))
-    left_out = tuple(_span(tokens) for tokens, _ in unread)
+    left_out = tuple(span_of(tokens) for tokens, _ in unread)
     readings: dict[object, Reading] = {}
     failures = [problem for _, problem in unread]
     for partial in partials:
@@ -100,7 +95,7 @@ def _read(
             except Unreadable as problem:
                 failures.append(problem)
     if not readings:
-        raise failures[-1] if failures else Unreadable("this draws no conclusion", _span(sentences[-1]))
+        raise failures[-1] if failures else Unreadable("this draws no conclusion", span_of(sentences[-1]))
     return list(readings.values())
 
 
@@ -114,55 +109,6 @@ def _functions_taken_for_factors(term: Term) -> frozenset[str]:
             case App("mul", operands):
                 factors.update(name for operand in operands for name in free_names(operand))
     return frozenset(functions) if functions & factors else frozenset()
-
-
-def _tokens(
-    text: str, lexicon: Lexicon, variables: Sequence[Variable], language: Language, functions: frozenset[str]
-) -> list[Token]:
-    rules = grammar(language, lexicon)
-    words = Tokenizer(
-        rules.words, notation(lexicon), lexicon.macros, spelling(language), letter_words(language)
-    )
-    items = words.split(text)
-    articles = {
-        id(item)
-        for item, following in pairwise(items)
-        if isinstance(following, Word)
-        and following.text in rules.first("<nominal>")
-        and item.span.of(text) in ("a", "A")
-    }
-    runs = (item.symbols for item in items if isinstance(item, Run) and id(item) not in articles)
-    names = survey(
-        runs,
-        notation(lexicon),
-        variables,
-        letters(lexicon),
-    )
-    names = replace(names, functions=names.functions | functions)
-    return [classify(item, text, names, predicates(lexicon)) for item in items]
-
-
-def _sentences(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
-    """A full stop ends a sentence, unless it is one of an abbreviation such as "i.e."."""
-    sentence: list[Token] = []
-    for index, token in enumerate(tokens):
-        if "." not in token.keys:
-            sentence.append(token)
-        elif sentence and not _abbreviates(tokens, index):
-            yield sentence
-            sentence = []
-    if sentence:
-        yield sentence
-
-
-def _abbreviates(tokens: Sequence[Token], stop: int) -> bool:
-    windows = (tokens[max(start, 0) : start + 4] for start in (stop - 1, stop - 3))
-    return any(
-        len(window) == 4
-        and _span(window).end - _span(window).start == 4
-        and "." in window[1].keys & window[3].keys
-        for window in windows
-    )
 
 
 def _continued(
@@ -183,7 +129,7 @@ def _continued(
                     best, said = cost, (*partial.sentences, sentence)
                     found.setdefault(said, _Partial(said, discourse))
         if len(found) > _MOST_READINGS or (len(parses) == MOST_PARSES and best == parses[-1][0]):
-            raise Unreadable("this sentence can be read in too many ways", _span(tokens))
+            raise Unreadable("this sentence can be read in too many ways", span_of(tokens))
     if not found:
         raise _diagnosis(tokens, chart.reached if not parses else 0, rules, text)
     return list(found.values())
@@ -199,7 +145,7 @@ def _diagnosis(tokens: Sequence[Token], reached: int, rules: Grammar, text: str)
         return Unreadable(
             f"could not read {', '.join(words)}" if words else str(unknown[0].problem), *dict.fromkeys(spans)
         )
-    rest = _span(tokens[min(reached, len(tokens) - 1) :])
+    rest = span_of(tokens[min(reached, len(tokens) - 1) :])
     return Unreadable(f"could not read “{' '.join(rest.of(text).split())}”", rest)
 
 
@@ -215,7 +161,3 @@ def _is_commentary(tokens: Sequence[Token], partial: _Partial, rules: Grammar) -
         and tokens[0].keys.isdisjoint(rules.first("<assumption>"))
         and names.isdisjoint(partial.discourse.first_use)
     )
-
-
-def _span(tokens: Sequence[Token]) -> Span:
-    return Span(tokens[0].span.start, tokens[-1].span.end)

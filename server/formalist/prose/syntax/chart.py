@@ -53,10 +53,12 @@ class Chart:
         self.reached = 0
         """The first token that no rule could take."""
 
-    def parses(self, category: str) -> Sequence[tuple[int, Tree | Token]]:
-        """With their costs, cheapest first, at most `MOST_PARSES`."""
-        whole = len(self._tokens) in self.ends(category, 0)
-        return self._cheapest((category, 0, len(self._tokens))) if whole else []
+    def parses(
+        self, category: str, start: int = 0, end: int | None = None
+    ) -> Sequence[tuple[int, Tree | Token]]:
+        """With their costs, cheapest first, at most `MOST_PARSES`. By default, of the whole sentence."""
+        end = len(self._tokens) if end is None else end
+        return self._cheapest((category, start, end)) if end in self.ends(category, start) else []
 
     def ends(self, category: str, start: int) -> Derivations:
         if start == len(self._tokens) or self._tokens[start].keys.isdisjoint(self._grammar.first(category)):

@@ -1,0 +1,73 @@
+"""A passage as the tokens of its sentences."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from formalist.lexicon.concepts import Language, Lexicon
+from formalist.prose.formula.definitions import letters, notation, predicates
+from formalist.prose.formula.names import survey
+from formalist.prose.languages.language import letter_words, spelling
+from formalist.prose.syntax.chart import Grammar
+from formalist.prose.syntax.terminals import Token, classify
+from formalist.prose.syntax.tokens import Run, Tokenizer, Word
+from formalist.statement.source import Span
+from formalist.statement.tree import Variable
+
+
+def sentences_of(
+    text: str,
+    rules: Grammar,
+    lexicon: Lexicon,
+    variables: Sequence[Variable] = (),
+    language: Language = "en",
+    functions: frozenset[str] = frozenset(),
+) -> list[Sequence[Token]]:
+    """`functions` are letters that are known to be applied, and so no factors."""
+    words = Tokenizer(
+        rules.words, notation(lexicon), lexicon.macros, spelling(language), letter_words(language)
+    )
+    items = words.split(text)
+    articles = {
+        id(item)
+        for item, following in pairwise(items)
+        if isinstance(following, Word)
+        and following.text in rules.first("<nominal>")
+        and item.span.of(text) in ("a", "A")
+    }
+    runs = (item.symbols for item in items if isinstance(item, Run) and id(item) not in articles)
+    names = survey(
+        runs,
+        notation(lexicon),
+        variables,
+        letters(lexicon),
+    )
+    names = replace(names, functions=names.functions | functions)
+    return list(_sentences([classify(item, text, names, predicates(lexicon)) for item in items]))
+
+
+def _sentences(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+    """A full stop ends a sentence, unless it is one of an abbreviation such as "i.e."."""
+    sentence: list[Token] = []
+    for index, token in enumerate(tokens):
+        if "." not in token.keys:
+            sentence.append(token)
+        elif sentence and not _abbreviates(tokens, index):
+            yield sentence
+            sentence = []
+    if sentence:
+        yield sentence
+
+
+def _abbreviates(tokens: Sequence[Token], stop: int) -> bool:
+    windows = (tokens[max(start, 0) : start + 4] for start in (stop - 1, stop - 3))
+    return any(
+        len(window) == 4
+        and span_of(window).end - span_of(window).start == 4
+        and "." in window[1].keys & window[3].keys
+        for window in windows
+    )
+
+
+def span_of(tokens: Sequence[Token]) -> Span:
+    return Span(tokens[0].span.start, tokens[-1].span.end)
