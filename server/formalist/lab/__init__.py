@@ -1,0 +1,1 @@
+"""Corpora, scores, training and cluster runs. The server never imports this."""
