@@ -1,0 +1,1 @@
+"""Terms with parameters: finding the one that several terms share, and finding where one occurs."""
