@@ -6,7 +6,7 @@ import sys
 from environment import VENV, install_formalist, program, run
 
 if __name__ == "__main__":
-    install_formalist("setup,test")
+    install_formalist("setup,test,lab")
     os.environ["PATH"] = f"{program(VENV, 'python').parent}{os.pathsep}{os.environ['PATH']}"
     run("python", "scripts/tools.py")
     run("ruff", "check")

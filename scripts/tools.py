@@ -96,6 +96,7 @@ TOOLS: dict[str, Conda | PyPI | Debian | Built] = {
     "lean": Conda("lean4=4.33", unless_found="lean"),
     "agda-2.6": Debian(("agda-bin", "libghc-agda-dev", "agda-stdlib")),
     "agda-2.7": PyPI("agda==2.7.0", "agda"),
+    "rocq": Debian(("coq",)),
     "chromium": Debian(("chromium", "fonts-dejavu-core")),
     # It brings Node and npm, which also build the extension.
     "code-server": Conda("code-server"),

@@ -11,6 +11,7 @@ from formalist import __version__
 Paths = Annotated[list[Path], Parameter(name="PATH", help="Lean or Agda files, or folders of them.")]
 Json = Annotated[bool, Parameter(name="--json", help="Print the results as JSON.")]
 Write = Annotated[bool, Parameter(help="Change the files instead of printing a diff.")]
+Timeout = Annotated[float, Parameter(help="Seconds for each theorem. The default is 5.")]
 
 
 def serve(*, stdio: Annotated[bool, Parameter(show=False)] = True) -> int:
@@ -62,13 +63,50 @@ def prove(
     /,
     *,
     write: Write = False,
-    timeout: Annotated[float, Parameter(help="Seconds for each theorem. The default is 5.")] = 5,
+    timeout: Timeout = 5,
     as_json: Json = False,
 ) -> int:
     """Replace sorries and holes by proofs that the prover has checked."""
     from formalist.cli.prove import run
 
     return asyncio.run(run(paths, write, timeout, as_json))
+
+
+def extract(
+    paths: Paths,
+    /,
+    *,
+    write: Write = False,
+    timeout: Timeout = 5,
+    export: Annotated[
+        Path | None, Parameter(help="Write the project's proved conjectures to this file, as a module.")
+    ] = None,
+    as_json: Json = False,
+) -> int:
+    """Prove theorems by following their informal proofs."""
+    from formalist.cli.extract import run
+
+    return asyncio.run(run(paths, write, timeout, export, as_json))
+
+
+def learn(
+    corpus: Annotated[
+        list[Path],
+        Parameter(
+            name="CORPUS", help="Markdown, LaTeX, text, JSON Lines, Lean or Agda files, or folders of them."
+        ),
+    ],
+    /,
+    *,
+    into: Annotated[Path, Parameter(help="The Lean or Agda file that gets the definitions. It may be new.")],
+    write: Write = False,
+    graph: Annotated[Path | None, Parameter(help="Save the dependency graph to this SVG file.")] = None,
+    as_json: Json = False,
+) -> int:
+    """Find the notions that a text defines or uses, and define them in one checked file."""
+    from formalist.cli.learn import run
+
+    return asyncio.run(run(corpus, into, write, graph, as_json))
 
 
 def doctor(*, as_json: Json = False) -> int:
@@ -87,6 +125,6 @@ def create_app() -> App:
         result_action="return_value",
         exit_on_error=False,
     )
-    for command in (formalize, check, explain, prove, doctor, serve):
+    for command in (formalize, check, explain, prove, extract, learn, doctor, serve):
         app.command(command)
     return app
