@@ -55,6 +55,11 @@ def elaborate(term: Term, lexicon: Lexicon, variables: Sequence[Variable]) -> Re
     return Reading(replace(statement, context=context), tuple(dict.fromkeys(notes)), added, unstated=unstated)
 
 
+def with_names(term: Term, taken: set[str]) -> Term:
+    """For the things that the prose does not name."""
+    return _renamed(term, _names_for_anonymous(term, taken))
+
+
 def _names_for_anonymous(term: Term, taken: set[str]) -> dict[str, str]:
     parts = list(subterms(term))
     taken = taken | {part.name for part in parts if isinstance(part, Var | Bind)}

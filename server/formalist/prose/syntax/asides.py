@@ -51,13 +51,13 @@ _SKIPPED = re.compile(
     | (?<=[.\s])[(\[](?:[Ss]ee\s|[Cc]f\.\s)?[A-Z][^\W\d_]{2,}
       (?:[\s,.;–'’-]+(?:[A-Z\d§][\w.]*|s|and|et\ al|pp?|theorem|lemma|inequality|identity))*
       [)\]](?=\.?\s*$)
-    | \[[A-Z][A-Za-z]*\d\d[a-z]?(?:,[^\]]*)?\] | \{(?:lean|name|lit)\}(?=`)
-    | [∎□]""",
+    | \[[A-Z][A-Za-z]*\d\d[a-z]?(?:,[^\]]*)?\] | \{(?:lean|name|lit)\}(?=`)""",
     re.VERBOSE | re.DOTALL,
 )
 _MARKS = re.compile(
     r"(?<![\w*$)}])(\*{1,2}|_)(?=[^\W\d_]{2})[^*_$`\n]+(?<=\S)(\1)(?![\w*])"
     r"|(\\(?:emph|textbf|textit)\{)[^{}$]*(\})"
+    r"|(\[\[(?:[^\W\d][^][|$]*\|)?)[^\W\d_]{2}[^][|$,]*(\]\])|(\\boxed)(?=\s*\{)|([∎□]|\\(?:qed|square|blacksquare|qedhere)\b)"
 )
 
 
@@ -68,9 +68,14 @@ def without_asides(prose: str) -> str:
         if any(_MEANINGFUL.search(words) for words in label.groupdict("").values()):
             break
         start = label.end()
-    letters = list(" " * start + _SKIPPED.sub(_blanked, prose[start:]))
-    for mark in _MARKS.finditer("".join(letters)):
-        for group in (1, 2) if mark[1] else (3, 4):
+    return without_markup(" " * start + _SKIPPED.sub(_blanked, prose[start:]))
+
+
+def without_markup(prose: str) -> str:
+    """The marks of emphasis, of a box and of a wiki's link are blanked."""
+    letters = list(prose)
+    for mark in _MARKS.finditer(prose):
+        for group in (number for number, text in enumerate(mark.groups(), 1) if text):
             letters[mark.start(group) : mark.end(group)] = " " * len(mark[group])
     return "".join(letters)
 
