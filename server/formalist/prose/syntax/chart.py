@@ -47,7 +47,7 @@ class Grammar:
 
 class Chart:
     def __init__(self, grammar: Grammar, tokens: Sequence[Token]) -> None:
-        self._grammar, self._tokens = grammar, tokens
+        self.grammar, self._tokens = grammar, tokens
         self._derivations: dict[tuple[str, int], Derivations] = {}
         self._trees: dict[Key, Sequence[tuple[int, Tree | Token]]] = {}
         self.reached = 0
@@ -61,14 +61,14 @@ class Chart:
         return self._cheapest((category, start, end)) if end in self.ends(category, start) else []
 
     def ends(self, category: str, start: int) -> Derivations:
-        if start == len(self._tokens) or self._tokens[start].keys.isdisjoint(self._grammar.first(category)):
+        if start == len(self._tokens) or self._tokens[start].keys.isdisjoint(self.grammar.first(category)):
             return {}
         if category in TERMINALS:
             return {start + 1: []}
         found = self._derivations.get((category, start))
         if found is None:
             found = self._derivations[category, start] = {}
-            self._walk(self._grammar.categories[category], start, (), found)
+            self._walk(self.grammar.categories[category], start, (), found)
         return found
 
     def _walk(self, state: State, at: int, children: tuple[Key, ...], found: Derivations) -> None:

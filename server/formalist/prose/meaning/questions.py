@@ -1,0 +1,1 @@
+"""Questions with their answers, as contests put them."""

@@ -1,0 +1,171 @@
+"""The moves that leave one goal: a claim, new variables, a witness, an instance of a law."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from formalist.prose.arguments.remarks import Remark
+from formalist.prose.arguments.steps import links
+from formalist.prose.readings import Unreadable
+from formalist.reasoning.arguments.situation import Situation, unpacked
+from formalist.statement.argument import Have, Introduce, Move, Obtain, Unread, Witness
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Call,
+    Cast,
+    Term,
+    Var,
+    app,
+    children,
+    concept_of,
+    free_names,
+    operands,
+    substitute,
+)
+from formalist.statement.tree import Variable, decompose
+from formalist.statement.types import UNKNOWN
+
+Made = tuple[list[Move], Situation]
+
+
+def introduction(now: Situation) -> Made:
+    statement = decompose(now.goal)
+    if not statement.context:
+        return [], now
+    now = now.knowing(*(premise.term for premise in statement.premises), variables=statement.variables)
+    return [Introduce(tuple(statement.variables))], replace(now, goal=statement.claim)
+
+
+def made(remark: Remark, now: Situation) -> Made:
+    assert remark.term is not None
+    term = now.spoken(remark.term)
+    try:
+        if remark.witnesses or _brings_in(remark, term, now):
+            variables, fact = unpacked(now.existence(remark))
+            literal = remark.literal and now.sure and remark.role != "choose"
+            obtained = Obtain(variables, fact, literal, span=remark.span)
+            return [obtained], now.knowing(fact, variables=variables)
+    except Unreadable as problem:
+        return [Unread(str(problem), span=remark.span)], replace(now, sure=False)
+    if isinstance(term, Call) and now.strangers(term.function):
+        return [], now  # As in "P(0) holds".
+    moves: list[Move] = []
+    for part in (link for side in _deductions(term) for link in links(side)):
+        try:
+            typed, is_exact = now.typed(_closed(part, now), term)
+        except Unreadable as problem:
+            moves += [Unread(str(problem), span=remark.span)] * (Unread(str(problem)) not in moves)
+            continue
+        literal = remark.literal and now.sure and is_exact and not now.strangers(part)
+        if typed not in now.facts and not _is_reflexive(typed):
+            moves.append(Have(typed, (), literal and part in links(term), span=remark.span))
+            now = now.knowing(typed)
+    return moves, now
+
+
+def instances(settings: Sequence[Remark], now: Situation) -> Made:
+    """What "putting x = y = 0" makes of each law among the facts."""
+    values: dict[str, Term] = {}
+    for equation in reversed([part for remark in settings if remark.term for part in links(remark.term)]):
+        match equation:
+            case App("eq", (Var(name), value)):
+                values.setdefault(name, now.spoken(value))
+    found: list[Have] = []
+    for law in now.facts:
+        variables = decompose(law).variables
+        if any(variable.name in values for variable in variables):
+            try:
+                instance = _instance(law, {v.name: _value(v, values, now) for v in variables})
+            except Unreadable:
+                continue
+            found.append(Have(instance, (), False, span=settings[0].span))
+    aliases = {name: value for name, value in values.items() if name not in now.types and name not in "xyn"}
+    known = now.knowing(*(move.term for move in found))
+    return [*found], replace(known, aliases={**now.aliases, **aliases})
+
+
+def is_setting(remark: Remark, now: Situation) -> bool:
+    """It gives a value to a variable of a law, and says nothing of the goal's own."""
+    match operands("and", remark.term)[0] if remark.term else None:
+        case App("eq", (Var(name), _)) if name in _of_laws(now) and not _is_sought(name, now):
+            return remark.role in ("instance", "choose") or (name not in now.types and remark.role != "claim")
+    return False
+
+
+def _value(variable: Variable, values: dict[str, Term], now: Situation) -> Term | None:
+    value = values.get(variable.name, Var(variable.name))
+    if now.strangers(value):
+        return None
+    typed = Cast(value, type=variable.type)
+    return children(now.typed(app("eq", typed, typed))[0])[0]
+
+
+def _instance(law: Term, values: dict[str, Term | None]) -> Term:
+    given = {name: value for name, value in values.items() if value}
+
+    def without_binders(term: Term) -> Term:
+        if not isinstance(term, Bind) or term.binder != "forall":
+            return term
+        body = without_binders(term.body)
+        return body if term.name in given else replace(term, body=body)
+
+    return substitute(without_binders(law), given)
+
+
+def _of_laws(now: Situation) -> set[str]:
+    return {variable.name for fact in now.facts for variable in decompose(fact).variables}
+
+
+def _is_sought(name: str, now: Situation) -> bool:
+    return name not in now.types and any(variable.name == name for variable in unpacked(now.goal)[0])
+
+
+def witness(remark: Remark, now: Situation) -> Made | None:
+    """As in "Take a = k + 1 and b = k", where the goal asks for such numbers."""
+    parts = operands("and", now.spoken(remark.term)) if remark.term else []
+    given = {free_names(part)[0]: children(part)[1] for part in parts if _is_assignment(part, now)}
+    match now.goal:
+        case Bind("exists", bound, domain, body) if bound in given or (given and remark.role == "choose"):
+            name = bound if bound in given else next(iter(given))
+            try:
+                typed = _value(Variable(name, domain), given, now)
+            except Unreadable:
+                return None
+        case _:
+            return None
+    assert typed is not None
+    after = replace(now, goal=substitute(body, {bound: typed}), aliases={**now.aliases, name: given[name]})
+    more, after = witness(remark, after) or introduction(after)
+    return [Witness((typed,), span=remark.span), *more], after
+
+
+def _is_assignment(term: Term, now: Situation) -> bool:
+    match term:
+        case App("eq", (Var(name), value)):
+            return name not in now.types and not now.strangers(value)
+    return False
+
+
+def _brings_in(remark: Remark, term: Term, now: Situation) -> bool:
+    new = set(now.strangers(term)) - {"e", "i"} - _of_laws(now)
+    first = operands("and", term)[0]
+    is_equation = concept_of(first) == "eq" or (concept_of(first) == "or" and remark.role != "reason")
+    return bool(new) and is_equation and remark.role != "aim"
+
+
+def _closed(term: Term, now: Situation) -> Term:
+    """A letter of a law that is no variable here stands for any value."""
+    for name in reversed([name for name in now.strangers(term) if name in _of_laws(now)]):
+        term = Bind("forall", name, UNKNOWN, term)
+    return term
+
+
+def _deductions(term: Term) -> list[Term]:
+    """In a proof, an arrow between formulas means "and so"."""
+    if concept_of(term) == "implies" and free_names(term):
+        return [part for side in children(term) for part in _deductions(side)]
+    return [term]
+
+
+def _is_reflexive(term: Term) -> bool:
+    return concept_of(term) == "eq" and children(term)[0] == children(term)[1]

@@ -1,0 +1,163 @@
+"""What a reader of a proof knows at one point of it: the variables, the facts and the goal."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from formalist.lexicon.concepts import Lexicon
+from formalist.prose.arguments.remarks import Remark
+from formalist.prose.arguments.steps import SIDE
+from formalist.prose.elaboration.in_context import elaborate_in
+from formalist.prose.readings import Unreadable
+from formalist.reasoning.normal.forms import Scope
+from formalist.reasoning.normal.respelling import respelled
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Cast,
+    Const,
+    Num,
+    Term,
+    Var,
+    app,
+    children,
+    concept_of,
+    free_names,
+    joined,
+    map_children,
+    operands,
+    substitute,
+    subterms,
+)
+from formalist.statement.tree import Variable
+from formalist.statement.types import INT, NAT, NUMBERS, UNKNOWN, widest
+
+FALSE = App("false")
+_COMPARISONS = ("eq", "ne", "le", "lt", "ge", "gt")
+_CONSTANTS = ("e", "i")
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    lexicon: Lexicon
+    types: Mapping[str, Term]
+    facts: tuple[Term, ...]
+    goal: Term
+    aliases: Mapping[str, Term] = field(default_factory=dict)
+    """The untyped values of letters that are no variables here, such as a witness that has been given."""
+    sure: bool = True
+    """Nothing has been assumed that went unread."""
+
+    def knowing(self, *facts: Term, variables: Sequence[Variable] = ()) -> "Situation":
+        names = {variable.name for variable in variables}
+        kept = (fact for fact in self.facts if names.isdisjoint(free_names(fact)))
+        types = {**self.types, **{variable.name: variable.type for variable in variables}}
+        return replace(
+            self, types=types, facts=(*kept, *(p for fact in facts for p in operands("and", fact)))
+        )
+
+    def knows(self, term: Term) -> bool:
+        known = set(map(form, self.facts))
+        return all(form(part) in known for part in operands("and", term))
+
+    def spoken(self, term: Term) -> Term:
+        """In the letters of the goal, which may differ from the prose's by their case."""
+        term = substitute(term, {**self._sides(), **self.aliases})
+        others = (name for name in free_names(term) if name not in self.types)
+        recased = {name: Var(name.lower()) for name in others if name.lower() in self.types}
+        return substitute(term, recased) if recased else term
+
+    def _sides(self) -> dict[str, Term]:
+        if concept_of(self.goal) not in _COMPARISONS:
+            return {}
+        left, right = map(_untyped, children(self.goal))
+        gap = app("sub", right, left) if concept_of(self.goal) in ("le", "lt") else app("sub", left, right)
+        return {f"{SIDE}left": left, f"{SIDE}right": right, f"{SIDE}gap": gap}
+
+    @property
+    def numbers(self) -> Term:
+        """The widest type that the goal computes in, or else the facts."""
+        found = (
+            [part.type for part in subterms(term) if part.type in NUMBERS]
+            for term in (self.goal, *self.facts)
+        )
+        return widest(*filter(None, next(filter(None, found), [NAT])))
+
+    def strangers(self, term: Term) -> list[str]:
+        return [name for name in free_names(term) if name not in self.types]
+
+    def typed(self, term: Term, around: Term | None = None) -> tuple[Term, bool]:
+        """Numerals and their powers are of the type of the variables `around` them, or else of the goal."""
+        if concept_of(term) in _COMPARISONS and not _operands(term):
+            types = [type for name in _operands(around or term) if (type := self.types.get(name)) in NUMBERS]
+            type = widest(*filter(None, types)) if types else self.numbers
+            with suppress(Unreadable):
+                return self._elaborated(map_children(term, lambda side: Cast(side, type=type)))
+        return self._elaborated(term)
+
+    def _elaborated(self, term: Term) -> tuple[Term, bool]:
+        term = _by_cases(term)
+        if unknown := [name for name in self.strangers(term) if name not in _CONSTANTS]:
+            raise Unreadable(f"nothing here says what {unknown[0]} is")
+        return elaborate_in(term, self.lexicon, self.types, self.facts)
+
+    def existence(self, remark: Remark) -> Term:
+        """The typed claim of a remark, with its new variables said to exist."""
+        assert remark.term is not None
+        term = self.spoken(remark.term)
+        said = set(free_names(term))
+        new = [name for name in free_names(term) if name not in self.types or name in remark.witnesses]
+        # Beside natural numbers, "some integer k" is a natural number too.
+        are_natural = {self.types[name] for name in said.difference(new)} | {self.numbers} == {NAT}
+        kinds = {children(kind)[0]: children(kind)[1] for kind in remark.kinds}
+        for name in reversed(new):
+            kind = kinds.get(Var(name), UNKNOWN)
+            if kind in NUMBERS and not (are_natural and kind == INT):
+                term = app("and", app("is_a", Var(name), kind), term)
+            term = Bind("exists", name, UNKNOWN, term)
+        outside = replace(self, types={name: type for name, type in self.types.items() if name not in new})
+        return outside.typed(term)[0]
+
+    def attempt(self, remark: Remark) -> Term | None:
+        try:
+            return self.existence(remark) if remark.term else None
+        except Unreadable:
+            return None
+
+
+def form(term: Term, holds: bool = True) -> Hashable:
+    """It is the same for claims that differ only in spelling, arrangement and number types."""
+    return Scope(loose=True).claim(respelled(term), holds)
+
+
+def unpacked(term: Term) -> tuple[tuple[Variable, ...], Term]:
+    variables: list[Variable] = []
+    while isinstance(term, Bind) and term.binder == "exists":
+        variables, term = [*variables, Variable(term.name, term.domain)], term.body
+    return tuple(variables), term
+
+
+def _by_cases(term: Term) -> Term:
+    """`r ∈ {0, 1, 2}` is one of three equations."""
+    match term:
+        case App("member", (element, App("insert") as listed)):
+            values: list[Term] = []
+            rest: Term = listed
+            while concept_of(rest) == "insert":
+                values, rest = [*values, children(rest)[0]], children(rest)[1]
+            if all(isinstance(value, Num) for value in values):
+                return joined("or", (app("eq", element, value) for value in values))
+    return map_children(term, _by_cases)
+
+
+def _operands(term: Term) -> list[str]:
+    """The variables that are not in an exponent."""
+    if concept_of(term) == "pow":
+        return _operands(children(term)[0])
+    return [term.name] if isinstance(term, Var) else [name for c in children(term) for name in _operands(c)]
+
+
+def _untyped(term: Term) -> Term:
+    if isinstance(term, Cast):
+        return _untyped(term.value)
+    return term if isinstance(term, Const) else replace(map_children(term, _untyped), type=None)
