@@ -1,11 +1,11 @@
 """A passage as the tokens of its sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from formalist.lexicon.concepts import Language, Lexicon
-from formalist.prose.formula.definitions import letters, notation, predicates
+from formalist.prose.formula.definitions import families, letters, notation, predicates, templates
 from formalist.prose.formula.names import survey
 from formalist.prose.languages.language import letter_words, spelling
 from formalist.prose.syntax.chart import Grammar
@@ -22,12 +22,13 @@ def sentences_of(
     variables: Sequence[Variable] = (),
     language: Language = "en",
     functions: frozenset[str] = frozenset(),
+    cuts: Container[str] = (),
 ) -> list[Sequence[Token]]:
-    """`functions` are letters that are known to be applied, and so no factors."""
+    """`functions` are letters that are known to be applied. `cuts` are signs to take for words."""
     words = Tokenizer(
         rules.words, notation(lexicon), lexicon.macros, spelling(language), letter_words(language)
     )
-    items = words.split(text)
+    items = [piece for item in words.split(text) for piece in _cut(item, cuts)]
     articles = {
         id(item)
         for item, following in pairwise(items)
@@ -42,8 +43,19 @@ def sentences_of(
         variables,
         letters(lexicon),
     )
-    names = replace(names, functions=names.functions | functions)
+    names = replace(
+        names, functions=names.functions | functions, templates=templates(lexicon), families=families(lexicon)
+    )
     return list(_sentences([classify(item, text, names, predicates(lexicon)) for item in items]))
+
+
+def _cut(item: Word | Run, signs: Container[str]) -> Iterator[Word | Run]:
+    if isinstance(item, Word) or any(symbol.text in ("∀", "∃") for symbol in item.symbols):
+        yield item
+        return
+    for is_cut, symbols in groupby(item.symbols, lambda symbol: symbol.text in signs):
+        run = replace(item, symbols=tuple(symbols))
+        yield Word(run.symbols[0].text, run.span) if is_cut else run
 
 
 def _sentences(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:

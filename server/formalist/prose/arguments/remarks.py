@@ -60,12 +60,13 @@ _SUPPOSING = ("assume", "if")
 _GLUE = frozenset(["and", "that", "both", "also", "with", "where", "(", ")", ","])
 _STOPS = frozenset([",", ";", ":", "(", ")", "—", "and", "which", "that", "us", "too", "again", "holds"])
 _GAP = "Ж"
-_DIRECTION = re.compile(
-    r"[($\s]*(?:(?P<back>⇐|⟸|<=|\\(?:Longl|L)eftarrow|\\impliedby)|⇒|⟹|=>|\\(?:Longr|R)ightarrow|\\implies)[)$:\s]*"
+_BACKWARDS = re.compile(r"[($\s]*(?:⇐|⟸|<=|\\(?:Longl|L)eftarrow|\\impliedby)[)$:\s]*")
+_SKIPPED = re.compile(
+    r"""(?:&&?|\\q?quad)\s*\(?\\(?:text|mbox)\s*\{(?:[^{}]|\{[^{}]*\})*\}\)?(?=\s*(?:\\\\|\\end))
+    | \(\$?\s*(?:⇒|⟹|=>|\\(?:Longr|R)ightarrow|\\implies)\s*\$?\) | https?://\S+""",
+    re.VERBOSE,
 )
-_ANNOTATION = re.compile(
-    r"(?:&&?|\\q?quad)\s*\(?\\(?:text|mbox)\s*\{(?:[^{}]|\{[^{}]*\})*\}\)?(?=\s*(?:\\\\|\\end))"
-)
+"""The reason beside a row of a display, the mark of the forward direction, and a link."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,12 +89,13 @@ class Remark:
 def remarks(prose: str, lexicon: Lexicon, variables: Sequence[Variable]) -> list[Remark]:
     """It may raise `Unreadable`, if the prose cannot even be split into words."""
     rules = _grammar(lexicon)
-    text = without_markup(_ANNOTATION.sub(lambda found: " " * len(found[0]), prose))
+    text = without_markup(_SKIPPED.sub(lambda found: " " * len(found[0]), prose))
     here = Discourse(lexicon, {variable.name: -1 for variable in variables})
     found: list[Remark] = []
     last: Term | None = None
-    for number, tokens in enumerate(sentences_of(text, rules, lexicon, variables)):
-        scan = _Scan(text, tokens, Chart(rules, tokens), here, number, last)
+    for number, tokens in enumerate(sentences_of(text, rules, lexicon, variables, cuts="⇒↔")):
+        backwards = next((remark.role == "aim" for remark in reversed(found) if remark.term), True)
+        scan = _Scan(text, tokens, Chart(rules, tokens), here, number, last, backwards)
         found += scan.run()
         here, last = scan.here, scan.last
     return found
@@ -121,6 +123,8 @@ class _Scan:
     number: int
     last: Term | None
     """The latest chain, whose last value is what "which" or "this" means."""
+    backwards: bool
+    """The latest claim is one that remains to be shown."""
     at: int = 0
     purpose: Purpose = "claim"
     awaited: Span | None = None
@@ -177,9 +181,14 @@ class _Scan:
 
     def _cue(self, end: int, role: Any) -> None:
         span, following = span_of(self.tokens[self.at : end]), self.tokens[end : end + 4]
+        self.doubted |= "⇒" in self.tokens[self.at].keys
         self.at, self.after_stop = end, role != "doubt"
         if role == "doubt":
             self.doubted = True
+        elif role == "aside":
+            self.at = len(self.tokens)
+        elif role == "same":
+            self._turn_to("aim" if self.backwards else "claim", span)
         elif role == "replace":
             self._replacement(span, following)
         elif role == "hypothesis":
@@ -216,8 +225,8 @@ class _Scan:
             self._say(self.at + 1, [continued], False, frozenset())
             return
         self.at += 1
-        if direction := _DIRECTION.fullmatch(written):
-            self.found += [Remark("converse", token.span, self.number)] * bool(direction["back"])
+        if _BACKWARDS.fullmatch(written):
+            self.found.append(Remark("converse", token.span, self.number))
         elif token.problem and not written.isalpha():
             self.found.append(Remark("unread", span_of(self.tokens), self.number, reason=str(token.problem)))
         self.after_stop = not token.keys.isdisjoint(_STOPS)
@@ -230,9 +239,7 @@ class _Scan:
 
     def _continued(self, written: str) -> Term | None:
         """A formula that opens with its sign goes on from the value before it: "which is ≥ 0"."""
-        before = [
-            token.term for token in self.tokens[max(self.at - 2, 0) : self.at] if "<value>" in token.keys
-        ]
+        before = [token.term for token in self.tokens[: self.at][-2:] if "<value>" in token.keys]
         subject = next(iter([*before, *(steps.ends(self.last)[1:] if self.last else ())]), None)
         variables = [Variable(name, UNKNOWN) for name in self.here.first_use]
         found = sentences_of(
@@ -269,6 +276,7 @@ class _Scan:
         if term and any(name.startswith(steps.SIDE) for name in free_names(term)):
             sides = zip(("left", "right"), steps.ends(self.last) if self.last else (), strict=False)
             term, is_sure = substitute(term, {steps.SIDE + name: value for name, value in sides}), False
+        is_sure &= not (term and concept_of(operands("and", term)[0]) == "iff")
         if term and steps.ends(term):
             self.last = term
         self._say(end, [term] if term else [], is_sure, witnesses)
@@ -289,13 +297,15 @@ class _Scan:
         span, self.at = span_of(self.tokens[self.at : end]), end
         literal = is_sure and self.after_stop and not self.doubted and self._before_stop()
         self.found += [Remark(self.purpose, span, self.number, t, (), witnesses, literal) for t in terms]
+        self.backwards = self.purpose == "aim" if terms else self.backwards
         self.awaited, self.after_stop = None if terms else self.awaited, True
 
     def _before_stop(self) -> bool:
-        if self.at == len(self.tokens) or not self.tokens[self.at].keys.isdisjoint(_STOPS):
+        if self.at == len(self.tokens) or not self.tokens[self.at].keys.isdisjoint([*_STOPS, "<formula>"]):
             return True
         cue = self._longest("<cue>")
-        return cue is not None and cue[1] not in ("doubt", "if", "aim", "absurd")
+        is_arrow = "⇒" in self.tokens[self.at].keys
+        return cue is not None and cue[1] not in ("doubt", "if", "aim", "same", "absurd") and not is_arrow
 
 
 def _is_law(term: Term) -> bool:

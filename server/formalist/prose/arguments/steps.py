@@ -1,6 +1,7 @@
 """The meaning of a step of a proof, whose variables stay free: the steps after it use them."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from formalist.prose.formula.relations import is_proposition
 from formalist.prose.meaning.clauses import after, before
@@ -24,6 +25,15 @@ def for_all(things: Phrase, claim: Claim) -> Claim:
     if any(quantifier.force not in ("each", "any") for quantifier in things.quantifiers):
         raise Rejected
     return before(things, claim)
+
+
+def in_a_row(first: Term, rest: tuple[Term, ...] | None) -> tuple[Term, ...]:
+    return (first, *(rest or ()))
+
+
+def equivalences(first: Term, rest: tuple[Term, ...]) -> Claim:
+    """The last is usually plain, or is what was sought."""
+    return Claim(conjunction([*(app("iff", a, b) for a, b in pairwise((first, *rest))), rest[-1]]))
 
 
 def side(which: str) -> Term:

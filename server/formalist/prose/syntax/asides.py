@@ -57,8 +57,11 @@ _SKIPPED = re.compile(
 _MARKS = re.compile(
     r"(?<![\w*$)}])(\*{1,2}|_)(?=[^\W\d_]{2})[^*_$`\n]+(?<=\S)(\1)(?![\w*])"
     r"|(\\(?:emph|textbf|textit)\{)[^{}$]*(\})"
-    r"|(\[\[(?:[^\W\d][^][|$]*\|)?)[^\W\d_]{2}[^][|$,]*(\]\])|(\\boxed)(?=\s*\{)|([∎□]|\\(?:qed|square|blacksquare|qedhere)\b)"
+    r"|(\[\[(?:[^\W\d][^][|$]*\|)?)[^\W\d_]{2}[^][|$,]*(\]\])|(\\boxed)(?=\s*\{)"
+    r"|(</?(?:center|br|div|p|i|b|em|span)(?:\s+\w+=\"[^\"]*\")*\s*/?>)|([∎□]|\\(?:qed|square|blacksquare|qedhere)\b)"
 )
+_HYPHEN = re.compile(r"\$\$.*?\$\$|\$[^$]+\$(-(?=[a-z]{2}))?|(?<![\w-])[a-z](-)th\b", re.DOTALL)
+"""Of "n-th" and "$k$-smooth", where it is no minus sign."""
 
 
 def without_asides(prose: str) -> str:
@@ -77,6 +80,9 @@ def without_markup(prose: str) -> str:
     for mark in _MARKS.finditer(prose):
         for group in (number for number, text in enumerate(mark.groups(), 1) if text):
             letters[mark.start(group) : mark.end(group)] = " " * len(mark[group])
+    for hyphen in _HYPHEN.finditer("".join(letters)):
+        if hyphen.lastindex:
+            letters[hyphen.start(hyphen.lastindex)] = " "
     return "".join(letters)
 
 

@@ -21,9 +21,10 @@ from formalist.statement.terms import (
     free_names,
     operands,
     substitute,
+    subterms,
 )
 from formalist.statement.tree import Variable, decompose
-from formalist.statement.types import UNKNOWN
+from formalist.statement.types import INT, NAT, UNKNOWN
 
 Made = tuple[list[Move], Situation]
 
@@ -50,15 +51,17 @@ def made(remark: Remark, now: Situation) -> Made:
     if isinstance(term, Call) and now.strangers(term.function):
         return [], now  # As in "P(0) holds".
     moves: list[Move] = []
-    for part in (link for side in _deductions(term) for link in links(side)):
+    for part in links(term):
         try:
             typed, is_exact = now.typed(_closed(part, now), term)
         except Unreadable as problem:
             moves += [Unread(str(problem), span=remark.span)] * (Unread(str(problem)) not in moves)
+            # Its letters may not be the theorem's at all.
+            now = replace(now, sure=now.sure and not now.strangers(part))
             continue
         literal = remark.literal and now.sure and is_exact and not now.strangers(part)
         if typed not in now.facts and not _is_reflexive(typed):
-            moves.append(Have(typed, (), literal and part in links(term), span=remark.span))
+            moves.append(Have(typed, (), literal, span=remark.span))
             now = now.knowing(typed)
     return moves, now
 
@@ -147,10 +150,18 @@ def _is_assignment(term: Term, now: Situation) -> bool:
 
 
 def _brings_in(remark: Remark, term: Term, now: Situation) -> bool:
+    """As in "Let t = x + y", or "so n = 2k", which gives a known whole number its form."""
     new = set(now.strangers(term)) - {"e", "i"} - _of_laws(now)
-    first = operands("and", term)[0]
-    is_equation = concept_of(first) == "eq" or (concept_of(first) == "or" and remark.role != "reason")
-    return bool(new) and is_equation and remark.role != "aim"
+    first = operands("or", operands("and", term)[0])[0]
+    applied = {
+        name for part in subterms(term) if isinstance(part, Call) for name in free_names(part.function)
+    }
+    if not new or new & applied or concept_of(first) != "eq":
+        return False
+    subject = free_names(children(first)[0])
+    is_form = bool(subject) and all(now.types.get(name) in (NAT, INT) for name in subject)
+    is_typed = any(name in new for kind in remark.kinds for name in free_names(kind))
+    return is_form or is_typed or remark.role in ("write", "assume", "choose", "instance")
 
 
 def _closed(term: Term, now: Situation) -> Term:
@@ -158,13 +169,6 @@ def _closed(term: Term, now: Situation) -> Term:
     for name in reversed([name for name in now.strangers(term) if name in _of_laws(now)]):
         term = Bind("forall", name, UNKNOWN, term)
     return term
-
-
-def _deductions(term: Term) -> list[Term]:
-    """In a proof, an arrow between formulas means "and so"."""
-    if concept_of(term) == "implies" and free_names(term):
-        return [part for side in children(term) for part in _deductions(side)]
-    return [term]
 
 
 def _is_reflexive(term: Term) -> bool:

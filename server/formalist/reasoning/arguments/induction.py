@@ -10,6 +10,7 @@ from formalist.statement.terms import App, Call, Num, Term, Var, app, free_names
 from formalist.statement.types import NAT
 
 _HIGHEST_START = 100
+_HIGHEST_UNANNOUNCED = 11
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +64,8 @@ def _is_unannounced(row: Row, now: Situation) -> bool:
     """As in "For n = 0 this is clear. Suppose that it holds for n"."""
     is_hypothesis = (remark.role == "assume" and not _value(remark) for remark in row[1:])
     is_cued = any(is_hypothesis) or any(remark.role in ("induction", "step") for remark in row)
-    return is_cued and bool(_value(row[0]) or _states_the_goal(row, now))
+    is_first = _value(row[0]) in [Num(str(number)) for number in range(_HIGHEST_UNANNOUNCED)]
+    return is_cued and (is_first or _states_the_goal(row, now))
 
 
 def _states_the_goal(row: Row, now: Situation) -> bool:
@@ -98,9 +100,11 @@ def _letters(step: Row, name: str, now: Situation) -> dict[str, Term]:
     variable = Var(name)
     said = [r.term for r in step if r.term and not _renames(r, name) and not isinstance(r.term, Call)]
     if not any(name in free_names(term) for term in said):
-        letters = [letter for term in said for letter in now.strangers(term)]
-        in_words = [letter for remark in step[:1] if not remark.term for letter in remark.letters]
-        return dict.fromkeys([x for x in in_words + letters if x not in now.types][:1], variable)
+        letters = [letter for remark in step[:1] if not remark.term for letter in remark.letters]
+        letters += [letter for term in said for letter in now.strangers(term)]
+        witnesses = {witness for remark in step for witness in remark.witnesses}
+        new = sorted((letter for letter in letters if letter not in now.types), key=witnesses.__contains__)
+        return dict.fromkeys(["k"] if "k" in new and new[0] in witnesses else new[:1], variable)
     before = form(substitute(now.goal, {name: App("sub", (Var(name, type=NAT), _number(1)), type=NAT)}))
     hypotheses = (now.attempt(remark) for remark in step if remark.role in SUPPOSING)
     goes_back = any(hypothesis and form(hypothesis) == before for hypothesis in hypotheses)
@@ -126,7 +130,10 @@ def _step(row: Row, name: str, now: Situation) -> Row:
                 remark, role="write", literal=False, witnesses=remark.witnesses - {name, *now.aliases}
             )
             typed = now.attempt(remark)
-            kept += [remark] * (not _renames(remark, name) and not (typed and now.knows(typed)))
+            kept += [remark] * (
+                not _renames(remark, name)
+                and not (typed and now.knows(typed) and not now.strangers(now.spoken(remark.term)))
+            )
         elif (
             remark.role != "step" and not _renames(remark, name) and (remark.term or remark.role != "assume")
         ):

@@ -136,7 +136,7 @@ def _aim(row: Row, now: Situation) -> tuple[int, Made]:
     """What is to be shown comes after what shows it."""
     aim = replace(row[0], role="claim", literal=row[0].literal and row[0].role == "claimed")
     term = now.attempt(aim)
-    if term is None or term == now.goal:
+    if term is None or term == now.goal or unpacked(term)[0][len(aim.witnesses) :]:
         return 1, ([], now)
     end = blocks.end_of_proof(row)
     proof = _moves(row[1:end], replace(now, goal=term))
@@ -158,8 +158,8 @@ def _supposition(row: Row, now: Situation) -> tuple[int, Made] | None:
         return None
     end = next((index for index, remark in enumerate(row) if remark.role == "merge"), len(row))
     cases = blocks.cases(row[:end], now)
-    if len(cases) == 1:
-        return _lone(assumption, cases[0][1], row, now)
+    if len({form(term) for term, _ in cases}) < 2:
+        return _lone(assumption, row[len(blocks.opening(row)) : end], row, now)
     claim = next((remark for remark in row[end : end + 2] if remark.term), None)
     shown = now.attempt(claim) if claim and any(remark.term for remark in row[end + 2 :]) else None
     if claim and shown:
@@ -175,10 +175,10 @@ def _cases(cases: Sequence[tuple[Term, Row]], now: Situation, span: Span) -> Cas
 
 def _lone(assumption: Term, body: Row, row: Row, now: Situation) -> tuple[int, Made]:
     """An assumption with no other case beside it is refuted, or is a condition, or is one of two alike."""
-    span, opening = row[0].span, len(row) - len(body) if row[-1:] == body[-1:] else len(blocks.opening(row))
+    span, opening = row[0].span, len(blocks.opening(row))
     absurd = next((index for index, remark in enumerate(body) if remark.role == "absurd"), None)
     if absurd is not None:
-        end = absurd + len(blocks.sentence_of(body[absurd:]))
+        end = absurd + 1 + len(list(takewhile(lambda remark: remark.role == "reason", body[absurd + 1 :])))
         proof = Contradiction(_under(assumption, body[:end], replace(now, goal=FALSE)), span=span)
         denial = negation(assumption)
         return opening + end, ([Have(denial, (proof,), False, span=span)], now.knowing(denial))
@@ -189,6 +189,9 @@ def _lone(assumption: Term, body: Row, row: Row, now: Situation) -> tuple[int, M
             # The sentences after it may still be under the condition.
             after = replace(now.knowing(law), sure=False)
             return opening + len(within), ([Have(law, (), False, span=span)], after)
+    is_passing = row[0].role == "if" and not any(remark.term for remark in blocks.sentence_of(body))
+    if is_passing or not any(remark.term for remark in body):
+        return opening, ([], replace(now, sure=False))
     other = blocks.mirrored(assumption, body) or (_denial(assumption), ())
     return len(row), ([_cases([(assumption, body), other], now, span)], now)
 

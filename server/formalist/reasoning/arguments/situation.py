@@ -30,7 +30,7 @@ from formalist.statement.terms import (
     subterms,
 )
 from formalist.statement.tree import Variable
-from formalist.statement.types import INT, NAT, NUMBERS, UNKNOWN, widest
+from formalist.statement.types import INT, NAT, NUMBERS, RAT, REAL, UNKNOWN, widest
 
 FALSE = App("false")
 _COMPARISONS = ("eq", "ne", "le", "lt", "ge", "gt")
@@ -87,10 +87,11 @@ class Situation:
         return [name for name in free_names(term) if name not in self.types]
 
     def typed(self, term: Term, around: Term | None = None) -> tuple[Term, bool]:
-        """Numerals and their powers are of the type of the variables `around` them, or else of the goal."""
-        if concept_of(term) in _COMPARISONS and not _operands(term):
+        """Numerals take the type of the variables `around` them or of the goal, and fractions the goal's."""
+        is_fraction = self.numbers == REAL and "div" in map(concept_of, subterms(term))
+        if concept_of(term) in _COMPARISONS and (is_fraction or not _operands(term)):
             types = [type for name in _operands(around or term) if (type := self.types.get(name)) in NUMBERS]
-            type = widest(*filter(None, types)) if types else self.numbers
+            type = widest(*filter(None, types)) if types and not is_fraction else self.numbers
             with suppress(Unreadable):
                 return self._elaborated(map_children(term, lambda side: Cast(side, type=type)))
         return self._elaborated(term)
@@ -105,14 +106,17 @@ class Situation:
         """The typed claim of a remark, with its new variables said to exist."""
         assert remark.term is not None
         term = self.spoken(remark.term)
-        said = set(free_names(term))
         new = [name for name in free_names(term) if name not in self.types or name in remark.witnesses]
-        # Beside natural numbers, "some integer k" is a natural number too.
-        are_natural = {self.types[name] for name in said.difference(new)} | {self.numbers} == {NAT}
         kinds = {children(kind)[0]: children(kind)[1] for kind in remark.kinds}
+        known = [self.numbers, *(self.types[name] for name in free_names(term) if name not in new)]
+        numbers = widest(*(type for type in known if type in NUMBERS))
+        defined = {children(part)[0] for part in operands("and", term) if concept_of(part) == "eq"}
         for name in reversed(new):
             kind = kinds.get(Var(name), UNKNOWN)
-            if kind in NUMBERS and not (are_natural and kind == INT):
+            # Among natural numbers, the k of "n = 2k for some integer k" is a natural number too.
+            if numbers in (NAT, INT) and kind not in (NAT, RAT, REAL) and Var(name) not in defined:
+                kind = numbers
+            if kind in NUMBERS:
                 term = app("and", app("is_a", Var(name), kind), term)
             term = Bind("exists", name, UNKNOWN, term)
         outside = replace(self, types={name: type for name, type in self.types.items() if name not in new})
