@@ -74,18 +74,33 @@ async def docstring_edit(prover: Prover, document: Document, declaration: Elabor
 
 def read_back(path: Path, declaration: Elaborated, language: Language | None = None) -> str:
     language = language or project_of(path).settings.language
-    constants = declaration.constants
-    lexicon = lexicon_at(path, _vocabulary(declaration))
-    notations = _notations(declaration, lexicon, language)
-    statement = rewritten(declaration.statement, lambda term: _in_notation(term, notations))
+    constants, lexicon = declaration.constants, lexicon_for(path, declaration)
+    shown = in_notation(declaration, lexicon, language)
+    statement = shown.statement
     if declaration.kind == "definition":
-        value = declaration.value and _in_notation(declaration.value, notations)
-        return say_definition(_defined(declaration), statement, value, lexicon, language, constants)
+        return say_definition(shown.name, statement, shown.value, lexicon, language, constants)
     if not declaration.asks:
         return say(statement, lexicon, language, constants)
     if asked := _yes_or_no(statement):
         return f"{_WHETHER[language]} {say(asked, lexicon, language, constants)}"
     return f"{_WHICH[language]} {say(statement, lexicon, language, constants)}"
+
+
+def lexicon_for(path: Path, declaration: Elaborated) -> Lexicon:
+    return lexicon_at(path, _vocabulary(declaration))
+
+
+def in_notation(declaration: Elaborated, lexicon: Lexicon, language: Language) -> Elaborated:
+    """For the writer: its name and its constants are as the prover's notation has them."""
+    if not declaration.notations:
+        return declaration
+    notations = _notations(declaration, lexicon, language)
+    return replace(
+        declaration,
+        name=_defined(declaration),
+        statement=rewritten(declaration.statement, lambda term: _in_notation(term, notations)),
+        value=declaration.value and _in_notation(declaration.value, notations),
+    )
 
 
 def _vocabulary(declaration: Elaborated) -> list[Definition]:

@@ -13,7 +13,7 @@ from formalist.prose.writer.kinds import kind
 from formalist.prose.writer.naming import names_in, with_distinct_names
 from formalist.prose.writer.swedish import Swedish
 from formalist.prose.writer.vocabulary import Vocabulary
-from formalist.prose.writer.voice import Agreement, Voice
+from formalist.prose.writer.voice import Agreement, Order, Voice
 from formalist.statement.terms import App, Const, Term, Var, free_names, joined, subterms
 from formalist.statement.tree import (
     Assumption,
@@ -27,7 +27,7 @@ from formalist.statement.tree import (
 )
 from formalist.statement.types import PROP, TYPE, UNKNOWN
 
-_VOICES: dict[Language, type[Voice]] = {"en": English, "fr": French, "sv": Swedish}
+VOICES: dict[Language, type[Voice]] = {"en": English, "fr": French, "sv": Swedish}
 _EXPLAINED = ("monus", "quotient")
 
 
@@ -35,11 +35,8 @@ def say(
     statement: Statement, lexicon: Lexicon, language: Language = "en", constants: Sequence[Definition] = ()
 ) -> str:
     """`constants` give the docstrings of those that the lexicon has no wording for."""
-    writer = _Writer(Vocabulary(_VOICES[language](), lexicon, constants, names_in(statement)))
-    statement = with_distinct_names(statement)
-    given = list(writer.context(statement.context))
-    claim = writer.clauses.clause(writer.shown(statement.claim), "inverted" if given else "main")
-    return writer.text([*given, writer.phrase("then", claim=claim) if given else claim])
+    writer = Writer(Vocabulary(VOICES[language](), lexicon, constants, names_in(statement)))
+    return writer.text(writer.statement(with_distinct_names(statement)))
 
 
 def say_definition(
@@ -51,30 +48,38 @@ def say_definition(
     constants: Sequence[Definition] = (),
 ) -> str:
     """`statement` has the parameters, and the type as its conclusion."""
-    writer = _Writer(Vocabulary(_VOICES[language](), lexicon, constants, names_in(statement)))
-    terms = (statement.claim, *([value] if value else []))
-    statement = with_distinct_names(replace(statement, conclusions=tuple(map(Conclusion, terms))))
-    type, *body = (writer.shown(conclusion.term, True) for conclusion in statement.conclusions)
-    inferred = {name for variable in statement.variables for name in free_names(variable.type)}
-    parameters = (Var(v.name) for v in statement.variables if v.type != TYPE or v.name not in inferred)
-    words, given = writer.words, list(writer.context(statement.context))
-    defined = words.formula(Const(name, tuple(parameters)))
-    if body and type == PROP:
-        return writer.text(
-            [*given, writer.phrase("means", name=defined, claim=writer.clauses.clause(body[0]))]
-        )
-    result = kind(words, type)
-    predicate = writer.phrase("is a", result.agreement, kind=result.text())
-    claim = words.voice.clause(defined, predicate, result.agreement, False, "inverted" if given else "main")
-    if body:
-        claim = writer.phrase("defined as", result.agreement, claim=claim, value=words.value(body[0]))
-    return writer.text([*given, writer.phrase("then", claim=claim) if given else claim])
+    writer = Writer(Vocabulary(VOICES[language](), lexicon, constants, names_in(statement)))
+    return writer.text(writer.definition(name, statement, value))
 
 
-class _Writer:
+class Writer:
     def __init__(self, words: Vocabulary) -> None:
         self.words, self.phrase, self.clauses = words, words.voice.phrase, Clauses(words)
         self._used: set[str] = set()
+
+    def statement(self, statement: Statement) -> list[str]:
+        """Its sentences, yet to be polished. Its names are distinct."""
+        given = list(self.context(statement.context))
+        claim = self.clauses.clause(self.shown(statement.claim), "inverted" if given else "main")
+        return [*given, self.phrase("then", claim=claim) if given else claim]
+
+    def definition(self, name: str, statement: Statement, value: Term | None) -> list[str]:
+        terms = (statement.claim, *([value] if value else []))
+        statement = with_distinct_names(replace(statement, conclusions=tuple(map(Conclusion, terms))))
+        type, *body = (self.shown(conclusion.term, True) for conclusion in statement.conclusions)
+        inferred = {name for variable in statement.variables for name in free_names(variable.type)}
+        parameters = (Var(v.name) for v in statement.variables if v.type != TYPE or v.name not in inferred)
+        words, given = self.words, list(self.context(statement.context))
+        defined = words.formula(Const(name, tuple(parameters)))
+        if body and type == PROP:
+            return [*given, self.phrase("means", name=defined, claim=self.clauses.clause(body[0]))]
+        result = kind(words, type)
+        predicate = self.phrase("is a", result.agreement, kind=result.text())
+        order: Order = "inverted" if given else "main"
+        claim = words.voice.clause(defined, predicate, result.agreement, False, order)
+        if body:
+            claim = self.phrase("defined as", result.agreement, claim=claim, value=words.value(body[0]))
+        return [*given, self.phrase("then", claim=claim) if given else claim]
 
     def shown(self, term: Term, expected: bool = False) -> Term:
         term = Ascriptions(self.words.lexicon.concepts).shown(term, expected)
@@ -82,8 +87,11 @@ class _Writer:
         return term
 
     def text(self, sentences: Sequence[str]) -> str:
-        notes = [self.phrase(sign) for sign in _EXPLAINED if sign in self._used]
-        return " ".join(map(self.words.voice.sentence, [*sentences, *notes]))
+        return " ".join(map(self.words.voice.sentence, [*sentences, *self.notes()]))
+
+    def notes(self) -> list[str]:
+        """On the signs in what it has shown."""
+        return [self.phrase(sign) for sign in _EXPLAINED if sign in self._used]
 
     def context(self, context: Sequence[Assumption]) -> Iterator[str]:
         clauses = [

@@ -1,0 +1,1 @@
+"""Rocq, which Formalist writes but does not run."""
