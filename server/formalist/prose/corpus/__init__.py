@@ -1,0 +1,1 @@
+"""Notes, papers and records as passages of prose, whatever their markup."""
