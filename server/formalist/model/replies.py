@@ -25,11 +25,11 @@ Line = Annotated[
 Code = Annotated[str, Field(max_length=4000), AfterValidator(lambda text: _unfenced(_printable(text)))]
 
 
-class _Reply(BaseModel):
+class Reply(BaseModel):
     model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
 
 
-class ClauseReply(_Reply):
+class ClauseReply(Reply):
     role: Literal["variable", "instance", "premise", "conclusion"]
     says: Line = Field(min_length=1)
     """The clause in words that stand alone. For variables, what each of them is: "a natural number"."""
@@ -57,7 +57,7 @@ class ClauseReply(_Reply):
         return self
 
 
-class DecompositionReply(_Reply):
+class DecompositionReply(Reply):
     """The answer to `prompts/decompose.jinja`."""
 
     declined: Line = ""
@@ -79,7 +79,7 @@ class DecompositionReply(_Reply):
         return self
 
 
-class TranslationReply(_Reply):
+class TranslationReply(Reply):
     """The answer to `prompts/translate.jinja`. Keys are the clauses' numbers."""
 
     translations: dict[str, Code]

@@ -48,14 +48,20 @@ class Briefing:
 
 
 async def briefing(at: Workplace, project: Project, queries: Sequence[str]) -> Briefing:
-    around, file = at.place.surroundings, project.settings.guide
+    return await briefing_at(at.place, project, queries, at.comment.uses)
+
+
+async def briefing_at(
+    place: Place, project: Project, queries: Sequence[str], rests_on: Sequence[Excerpt] = ()
+) -> Briefing:
+    around, file = place.surroundings, project.settings.guide
     guide = _cut(read_project_text(project.inside(file)), _SHARES["guide"]) if file else ""
     documentation = _cut(around.documentation, _SHARES["documentation"])
     header = _fitting(around.header[::-1], str, _SHARES["header"])[::-1]
-    uses = _fitting(map(_brief, at.comment.uses), _excerpt, _SHARES["uses"])
+    uses = _fitting(map(_brief, rests_on), _excerpt, _SHARES["uses"])
     theorems = _fitting(map(_brief, around.theorems[:3]), _excerpt, _SHARES["theorems"])
 
-    best, vocabulary, others = await _declarations(at.place, queries)
+    best, vocabulary, others = await _declarations(place, queries)
     wanted = names_in_text(" ".join([*queries, *(known.name for known in (*best, *others))]))
     relevant_first = sorted(around.definitions, key=lambda each: each.name.rpartition(".")[2] not in wanted)
     definitions = _fitting(map(_brief, relevant_first), _excerpt, _SHARES["definitions"])

@@ -27,7 +27,7 @@ def anchored(reply: DecompositionReply, prose: str, attributes: Sequence[str]) -
     def parts_of(clauses: Sequence[ClauseReply], around: Span) -> Iterator[Part]:
         start = around.start
         for clause in clauses:
-            span = _located(clause.quote, prose, Span(start, around.end), around, whole)
+            span = located(clause.quote, prose, Span(start, around.end), around, whole)
             start = span.start if span else start
             if clause.quote and not span:
                 faults.append(f"The quote “{clause.quote}” is not in the text. Copy one stretch exactly.")
@@ -38,7 +38,7 @@ def anchored(reply: DecompositionReply, prose: str, attributes: Sequence[str]) -
     outline = Outline(tuple(parts_of(reply.clauses, whole)), by_model=True)
     covered = [entry.part.span for entry in outline.entries if entry.part.span]
     left_out = _uncovered(prose, covered)
-    commentary = [span for quote in reply.commentary if (span := _located(quote, prose, whole))]
+    commentary = [span for quote in reply.commentary if (span := located(quote, prose, whole))]
     for span in _uncovered(prose, covered + commentary):
         faults.append(f"No clause quotes “{span.of(prose)}”. Add it to a clause, or to `commentary`.")
     misnamed = _misnamed(outline, prose)
@@ -49,7 +49,7 @@ def anchored(reply: DecompositionReply, prose: str, attributes: Sequence[str]) -
     return replace(named, left_out=tuple(left_out), doubts=tuple(doubts)), faults
 
 
-def _located(quote: str, prose: str, *stretches: Span) -> Span | None:
+def located(quote: str, prose: str, *stretches: Span) -> Span | None:
     """Models retype spaces and markup. Case tells variables apart, so it is ignored only as a last resort."""
     letters = re.sub(_MARKUP, "", quote).rstrip(".,")
     pattern = r"\\?" + f"{_MARKUP}*".join(map(re.escape, letters))

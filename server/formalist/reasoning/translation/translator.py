@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
+from formalist.model.asking import ask_twice, retry
 from formalist.model.client import Model
 from formalist.model.messages import BadReply, Message, OverBudget
 from formalist.model.prompts import Prompts
@@ -21,7 +22,6 @@ from formalist.reasoning.translation.revisions import revised, with_instances
 from formalist.settings import Task
 
 MOST_REPAIR_ROUNDS = 3
-_LONGEST_ECHO = 6000
 _LONGEST_MESSAGE = 700
 
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -85,7 +85,7 @@ class Translator:
         reply = await self._ask("decompose", messages, DecompositionReply)
         outline, faults = anchored(reply, prose, context.attributes)
         if faults and not reply.declined:
-            again = self._retry(messages, reply.model_dump_json(exclude_defaults=True), faults)
+            again = retry(self._prompts, messages, reply.model_dump_json(exclude_defaults=True), faults)
             reply = await self._ask("decompose", again, DecompositionReply)
             outline, _ = anchored(reply, prose, context.attributes)
         if reply.declined:
@@ -123,18 +123,9 @@ class Translator:
 
     async def _ask(self, task: Task, messages: list[Message], reply_type: type[Reply]) -> Reply:
         try:
-            try:
-                return await self.model.ask(task, messages, reply_type, self.sample)
-            except BadReply as fault:
-                again = self._retry(messages, fault.text, [str(fault)])
-                return await self.model.ask(task, again, reply_type, self.sample)
+            return await ask_twice(self.model, self._prompts, task, messages, reply_type, self.sample)
         except BadReply as fault:
             raise Declined(f"The model twice gave no usable answer. {fault}") from None
-
-    def _retry(self, messages: list[Message], answer: str, faults: Sequence[str]) -> list[Message]:
-        feedback = self._prompts.render("retry", faults=faults)
-        echo = answer[:_LONGEST_ECHO] or "(nothing)"
-        return [messages[0], Message("assistant", echo), Message("user", feedback)]
 
     async def _briefing(self, queries: Sequence[str]) -> Briefing:
         return await briefing(self.at, self._project, queries)
