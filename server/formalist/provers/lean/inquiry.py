@@ -1,7 +1,8 @@
 """Questions about a site, put to the plugin, or through the document where its module is off."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass
+from itertools import count, islice
 
 from formalist.provers.lean.errors import Interrupted, Unavailable
 from formalist.provers.lean.probes import Probes
@@ -46,6 +47,16 @@ class Inquiry:
         except Unavailable:
             answer = await self._probes.known(**params)
         return Known(**{field: frozenset(names) for field, names in answer.items()})
+
+    async def unused(self, name: str, avoided: Container[str], drafted: Container[str] = ()) -> str:
+        """Words of the file are `avoided`, since Lean knows nothing yet of what follows the place."""
+        variants = (f"{name}_{number}" if number > 1 else name for number in count(1))
+        names = (v for v in variants if v not in drafted and v.rpartition(".")[2] not in avoided)
+        while True:
+            offered = list(islice(names, 8))
+            taken = (await self.known(theorems=offered)).taken
+            if free := next((name for name in offered if name not in taken), None):
+                return free
 
     async def verdicts(self, declarations: Sequence[str]) -> list[Verdict]:
         """Each text is one whole command, and is trusted: elaborating it can run code."""

@@ -52,6 +52,11 @@ class Outline:
         """The index of the last command that starts at or before the offset, or -1."""
         return bisect_right(self.commands, offset, key=lambda command: command.tokens[0].start) - 1
 
+    def mutual_around(self, index: int) -> Command | None:
+        marks = (each for each in reversed(self.commands[: index + 1]) if each.keyword in ("mutual", "end"))
+        last = next(marks, None)
+        return last if last and last.keyword == "mutual" else None
+
     def after_group(self, tokens: Sequence[Token], index: int) -> int:
         """The index after a token, or after all that it encloses if it opens a bracket."""
         return _after_group(tokens, index, self.closings)
@@ -62,6 +67,12 @@ def outline(text: str) -> Outline:
     lexed = lex(text)
     closings = _closings(lexed.code)
     return Outline(lexed, list(_Cutter(lexed.code, closings).commands()), closings)
+
+
+@lru_cache(maxsize=4)
+def name_parts(text: str) -> frozenset[str]:
+    words = {token.text for token in outline(text).lexed.code if token.kind == "word"}
+    return frozenset(part.strip("«»") for word in words for part in word.split("."))
 
 
 def outline_of_header(text: str) -> Outline:

@@ -51,13 +51,13 @@ class Site:
         stub, name = self.stub, self._name(name)
         opening = f"include {' '.join(include)} in\n" if include else ""
         whole = _spaced(self._header(name), signature) + " := by\n  sorry"
-        edits = [self._insertion(self.kept.start, opening)] if stub and opening else []
+        edits = [self.insertion(self.kept.start, opening)] if stub and opening else []
         if stub is None:
             addition = self.leading + opening + whole
         elif not stub.keyword:
             addition = (" " if stub.last and stub.last.text in keywords.MODIFIERS else "\n") + whole
         elif stub.binders:
-            edits += [self._insertion(stub.binders.start, f"{name} ")] if name != stub.name else []
+            edits += [self.insertion(stub.binders.start, f"{name} ")] if name != stub.name else []
             addition = whole.removeprefix(self._header(name))
         else:
             addition = whole.removeprefix(_spaced(stub.keyword, stub.name))
@@ -80,7 +80,7 @@ class Site:
     def _header(self, name: str) -> str:
         return _spaced((self.stub and self.stub.keyword) or "theorem", self._name(name), self.binders)
 
-    def _insertion(self, offset: int, text: str) -> Edit:
+    def insertion(self, offset: int, text: str) -> Edit:
         return Edit(Span(offset, offset), self._laid_out(text))
 
     def _ending(self, addition: str) -> Edit:
@@ -128,8 +128,7 @@ def _last_to_pass(cut: Outline, index: int, comment: Span) -> int | None:
     words = [command.keyword for command in cut.commands]
     if comment.start < cut.header_end:
         return cut.last_starting_by(cut.header_end - 1)
-    block = next((word for word in reversed(words[: index + 1]) if word in ("mutual", "end")), "")
-    if block == "mutual" and "end" in words[index:]:
+    if cut.mutual_around(index) and "end" in words[index:]:
         return words.index("end", index)
     if index < 0 or cut.commands[index].tokens[0].kind == "moduledoc":
         return None
@@ -163,3 +162,16 @@ def _next_lines(text: str, offset: int) -> tuple[str, str]:
     found = _TWO_LINES.match(text, offset)
     assert found, "the pattern matches the empty text"
     return found[1], found[2]
+
+
+def above(document: Document, declaration: int, text: str) -> Edit:
+    """It puts a command before the one at an offset, before its `mutual` block, and before its comments."""
+    cut = outline(document.text)
+    index = cut.last_starting_by(declaration)
+    first = (cut.mutual_around(index) or cut.commands[index]).tokens[0]
+    for comment in reversed(cut.lexed.comments):
+        touches = comment.end <= first.start and document.text[comment.end : first.start].isspace()
+        if touches and first.breaks == 1 and comment.breaks and comment.kind in ("line", "block"):
+            first = comment
+    site = Site(document, Span(first.start, first.start), _indent(document.text, first.start))
+    return site.insertion(first.start, f"{text}\n\n")

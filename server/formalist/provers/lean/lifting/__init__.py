@@ -1,0 +1,1 @@
+"""Lifting a goal or a `have` into a lemma."""
