@@ -81,7 +81,7 @@ def test_a_type_comes_with_its_instances():
 
 
 values = st.recursive(
-    st.sampled_from("a b c 1 2".split()),
+    st.sampled_from(["a", "b", "c", "1", "2"]),
     lambda inner: st.builds("({} {} {})".format, st.sampled_from(["add", "mul"]), inner, inner),
     max_leaves=2,
 )

@@ -12,6 +12,13 @@ PROVE = "formalist.prove"
 PROVE_ALL = "formalist.proveAll"
 SUGGEST_STEPS = "formalist.suggestSteps"
 ACCEPT_STEP = "formalist.acceptStep"
+EXTRACT = "formalist.extract"
+LIFT = "formalist.lift"
+USE_DEFINITION = "formalist.useDefinition"
+EXTRACT_DEFINITION = "formalist.extractDefinition"
+DEFINE = "formalist.define"
+LEARN = "formalist.learn"
+SHOW_DEPENDENCIES = "formalist.showDependencies"
 
 COMMANDS = (
     FORMALIZE,
@@ -26,4 +33,11 @@ COMMANDS = (
     PROVE_ALL,
     SUGGEST_STEPS,
     ACCEPT_STEP,
+    EXTRACT,
+    LIFT,
+    USE_DEFINITION,
+    EXTRACT_DEFINITION,
+    DEFINE,
+    LEARN,
+    SHOW_DEPENDENCIES,
 )

@@ -10,7 +10,10 @@ from formalist.statement.terms import Term
 from formalist.statement.tree import Definition, Statement, Variable
 
 if TYPE_CHECKING:
+    from formalist.provers.composing import Composer
+    from formalist.provers.folding import Folder
     from formalist.provers.inspection import Inspector
+    from formalist.provers.lifting import Lifter
     from formalist.provers.proving import Tactician
 
 Progress = Callable[[str], None]
@@ -203,6 +206,15 @@ class Prover(Protocol):
 
     @property
     def tactician(self) -> "Tactician": ...
+
+    @property
+    def composer(self) -> "Composer": ...
+
+    @property
+    def lifter(self) -> "Lifter": ...
+
+    @property
+    def folder(self) -> "Folder": ...
 
     async def diagnostics(self, document: Document, progress: Progress) -> list[Diagnostic]:
         """All that the prover says of this snapshot. An unfinished check raises; it is never empty."""

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from formalist.provers.agda.folding import AgdaFolder
 from formalist.provers.agda.inspector import AgdaInspector
 from formalist.provers.agda.libraries import Project, agda_directory, project_at, project_of
 from formalist.provers.agda.outline import outline_of
@@ -21,6 +22,7 @@ class AgdaProver:
         self.scanner = AgdaScanner()
         self.inspector = AgdaInspector(self._session)
         self.tactician = AgdaTactician(self._session)
+        self.folder = AgdaFolder(self._session, self.inspector)
         self._limits = limits or Limits()
         self._sessions: dict[tuple[Program, Project], Session] = {}
         """The most recently used is the last."""

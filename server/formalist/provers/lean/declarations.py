@@ -72,9 +72,16 @@ class Reader:
         )
 
     def _decoder(self, constants: Mapping[str, tuple[str, bool]]) -> Decoder:
-        own = {full: name for full, (name, is_own) in constants.items() if is_own}
-        renamed = {full: name for full, (name, _) in constants.items()}
-        return Decoder(own, renamed, self.patterns, lambda extent: Span(*map(self.positions.offset, extent)))
+        decoder = decoder_for(constants, self.patterns)
+        return replace(decoder, span=lambda extent: Span(*map(self.positions.offset, extent)))
+
+
+def decoder_for(
+    constants: Mapping[str, tuple[str, bool]], patterns: Mapping[str, Sequence[Pattern]]
+) -> Decoder:
+    """Each constant comes with how it is written at the place, and whether it is the project's own."""
+    own = {full: name for full, (name, is_own) in constants.items() if is_own}
+    return Decoder(own, {full: name for full, (name, _) in constants.items()}, patterns)
 
 
 def _contents(found: Json, decoder: Decoder, slots: Sequence[Span]) -> tuple[Statement, Term | None]:

@@ -8,7 +8,10 @@ from formalist.provers.protocols import Comment, Finding, Progress
 from formalist.statement.source import Diagnostic, Document
 
 if TYPE_CHECKING:
+    from formalist.provers.lean.composing.composer import LeanComposer
+    from formalist.provers.lean.folding import LeanFolder
     from formalist.provers.lean.inspector import LeanInspector
+    from formalist.provers.lean.lifting.lifter import LeanLifter
     from formalist.provers.lean.place import LeanPlace
     from formalist.provers.lean.proving.tactician import LeanTactician
     from formalist.provers.lean.session import Limits, Session
@@ -38,6 +41,24 @@ class LeanProver:
         from formalist.provers.lean.proving.tactician import LeanTactician
 
         return LeanTactician(lambda: self.session)
+
+    @property
+    def lifter(self) -> "LeanLifter":
+        from formalist.provers.lean.lifting.lifter import LeanLifter
+
+        return LeanLifter(lambda: self.session)
+
+    @property
+    def folder(self) -> "LeanFolder":
+        from formalist.provers.lean.folding import LeanFolder
+
+        return LeanFolder(lambda: self.session)
+
+    @property
+    def composer(self) -> "LeanComposer":
+        from formalist.provers.lean.composing.composer import LeanComposer
+
+        return LeanComposer(lambda: self.session)
 
     async def diagnostics(self, document: Document, progress: Progress) -> list[Diagnostic]:
         from formalist.provers.lean.diagnostics import diagnostics

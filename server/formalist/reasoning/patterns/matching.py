@@ -6,6 +6,7 @@ from itertools import islice
 
 from formalist.reasoning.patterns.antiunification import head
 from formalist.statement.terms import App, Bind, Term, Var, children, free_names, map_children, operands
+from formalist.statement.types import NUMBERS
 
 _MIRRORED = {"gt": "lt", "ge": "le"}
 _MOST_TRIES = 2000
@@ -22,7 +23,7 @@ class Match:
 
 
 def occurrence(parameters: Collection[str], body: Term, clauses: Mapping[int, Term]) -> Match | None:
-    """The first way to find each conjunct in a clause of its own. Types are left for the prover to check."""
+    """The first way to find each conjunct in a clause of its own. Only number types are compared."""
     conjuncts = operands("and", body)
 
     def tries(so_far: Match) -> Iterator[Match]:
@@ -45,6 +46,8 @@ class _Matcher:
     def fits(self, pattern: Term, term: Term, bound: Sequence[tuple[str, str]]) -> bool:
         """`bound` pairs the binders on the way here, the innermost first."""
         pattern, term = _oriented(pattern), _oriented(term)
+        if pattern.type in NUMBERS and term.type != pattern.type:
+            return False
         ours, theirs = [name for name, _ in bound], [name for _, name in bound]
         if isinstance(pattern, Var):
             if pattern.name in ours:

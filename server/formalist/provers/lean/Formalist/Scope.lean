@@ -19,6 +19,9 @@ def vocabulary (names : Array Name) : MetaM (Array Name) := do
     return (((← findDeclarationRanges? name).map (·.selectionRange.pos.line)).getD 0, name)
   return (lined.qsort fun a b => a.1 < b.1 || a.1 == b.1 && a.2.lt b.2).map (·.2)
 
+def localVocabulary : MetaM (Array Name) := do
+  vocabulary ((← getEnv).constants.foldStage2 (fun names name _ => names.push name) #[])
+
 def describe (name : Name) : MetaM Json := withCurrHeartbeats do
   forallTelescope (← getConstInfo name).type fun parameters result => do
     let explicit ← parameters.filterM fun x => return (← x.fvarId!.getBinderInfo).isExplicit
@@ -72,7 +75,7 @@ def variables : CommandElabM (Array Json × Array Json) := do
 def here (roots : Array String) : CommandElabM Json := do
   let (values, hypotheses) ← variables
   liftTermElabM <| withTheReader Core.Context ({ · with maxHeartbeats := 0 }) do
-    let own ← vocabulary ((← getEnv).constants.foldStage2 (fun names name _ => names.push name) #[])
+    let own ← localVocabulary
     let renamed ← ((← importedVocabulary roots) ++ own).filterMapM fun name => do
       let written ← Names.written? name
       return if written == some name then none else some (name.toString, toJson (written.map (·.toString)))
