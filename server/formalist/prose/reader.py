@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from formalist.lexicon.concepts import Language, Lexicon
 from formalist.prose.elaboration.statements import elaborate
@@ -11,10 +12,12 @@ from formalist.prose.languages.language import (
     with_decimal_points,
 )
 from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.questions import with_extremes
 from formalist.prose.meaning.text import interpret, is_sound, outcomes, proposition
 from formalist.prose.meaning.values import Sentence
 from formalist.prose.passage import sentences_of, span_of
 from formalist.prose.readings import Reading, Unreadable
+from formalist.prose.syntax.answers import with_answer_joined
 from formalist.prose.syntax.asides import without_asides
 from formalist.prose.syntax.chart import MOST_PARSES, Chart, Grammar
 from formalist.prose.syntax.terminals import Token
@@ -43,7 +46,7 @@ def read(
 
     By default the words tell the language.
     """
-    text = without_asides(prose)
+    text = without_asides(with_answer_joined(prose))
     whole = Span(len(text) - len(text.lstrip()), len(text.rstrip()))
     if whole.end - whole.start > LONGEST_PROSE:
         raise Unreadable(f"this is longer than the limit of {LONGEST_PROSE:,} characters", whole)
@@ -89,7 +92,7 @@ def _read(
             if not functions and (declared := _functions_taken_for_factors(term)):
                 return _read(text, lexicon, variables, language, declared)
             try:
-                reading = elaborate(term, lexicon, variables)
+                reading = elaborate(with_extremes(partial.discourse, term), lexicon, variables)
                 in_any_order = (frozenset(reading.statement.context), reading.statement.claim)
                 readings.setdefault(in_any_order, replace(reading, left_out=left_out))
             except Unreadable as problem:
@@ -131,11 +134,11 @@ def _continued(
         if len(found) > _MOST_READINGS or (len(parses) == MOST_PARSES and best == parses[-1][0]):
             raise Unreadable("this sentence can be read in too many ways", span_of(tokens))
     if not found:
-        raise _diagnosis(tokens, chart.reached if not parses else 0, rules, text)
+        raise diagnosis(tokens, chart.reached if not parses else 0, rules, text)
     return list(found.values())
 
 
-def _diagnosis(tokens: Sequence[Token], reached: int, rules: Grammar, text: str) -> Unreadable:
+def diagnosis(tokens: Sequence[Token], reached: int, rules: Grammar, text: str) -> Unreadable:
     unknown = [token for token in tokens if token.term is None and token.keys.isdisjoint(rules.words)]
     if unknown:
         spans = [
@@ -158,6 +161,7 @@ def _is_commentary(tokens: Sequence[Token], partial: _Partial, rules: Grammar) -
     return (
         not is_formula
         and _DEFINITION.isdisjoint(tokens[0].keys)
+        and not any("show" in a.keys and "that" in b.keys for a, b in pairwise(tokens))
         and tokens[0].keys.isdisjoint(rules.first("<assumption>"))
         and names.isdisjoint(partial.discourse.first_use)
     )

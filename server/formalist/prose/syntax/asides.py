@@ -39,6 +39,7 @@ _MEANINGFUL = re.compile(
     r"\b(?:not|no|non|false|wrong|incorrect|fails?|counterexample|disproved?|refuted?"
     r"|définition|definition"
     r"|except|unless|todo|fixme|hypothesis|assumption|assume|suppose|let|if|when|for all|for every|every"
+    r"|evaluate|simplify|compute|calculate|expand|factor(?=\s*$)|find|solve"
     r"|prove|show|is|are|satisfies|consider|given|modulo|mod|in|only"
     r"|faux|fausse|pas|si|soit|soient|supposons|pour|tout|est|sont|hypothèse|contre-exemple"
     r"|falskt|falsk|inte|om|låt|antag|anta|för|alla|är|antagande|motexempel)\b",

@@ -132,23 +132,23 @@ def turn(row: Row, now: Situation) -> int | None:
 
 
 def argues_forwards(row: Row, now: Situation) -> bool:
-    return _starts_from(row, *children(now.goal), now)
+    return _starts_from(row, children(now.goal), now)
 
 
 def argues_backwards(row: Row, now: Situation) -> bool:
-    return _starts_from(row, *children(now.goal)[::-1], now)
+    return _starts_from(row, children(now.goal)[::-1], now)
 
 
-def _starts_from(row: Row, premise: Term, conclusion: Term, now: Situation) -> bool:
+def _starts_from(row: Row, sides: Sequence[Term], now: Situation) -> bool:
     """It assumes the premise or one of its cases, or denies the conclusion."""
     start = next((index for index, remark in enumerate(row) if remark.role in SUPPOSING), 0)
     assumption = supposed(row[start:], now)
     if assumption is None:
         return False
-    if form(assumption) in (form(conclusion), form(premise, holds=False)):
-        return False
-    if form(assumption) in (form(premise), form(conclusion, holds=False)):
-        return True
+    premise, conclusion = sides
+    forwards = form(assumption) in (form(premise), form(conclusion, holds=False))
+    if forwards != (form(assumption) in (form(conclusion), form(premise, holds=False))):
+        return forwards
     mine = set(subterms(unpacked(assumption)[1]))
     ours, theirs = (_overlap(mine, set(subterms(side))) for side in (premise, conclusion))
     return ours > theirs

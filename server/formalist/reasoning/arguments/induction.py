@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from formalist.prose.arguments.remarks import Remark
 from formalist.prose.elaboration.bounds import at_most
 from formalist.reasoning.arguments.blocks import SUPPOSING, Row, sentence_of
-from formalist.reasoning.arguments.situation import Situation, form
+from formalist.reasoning.arguments.situation import Situation, form, unpacked
 from formalist.statement.terms import App, Call, Num, Term, Var, app, free_names, substitute
 from formalist.statement.types import NAT
 
@@ -125,17 +125,13 @@ def _step(row: Row, name: str, now: Situation) -> Row:
     opening = sentence_of(row[first:]) if not any(remark.term for remark in row[:first]) else []
     kept = []
     for remark in row:
-        if remark in opening and remark.role in SUPPOSING and remark.term:
-            remark = replace(
-                remark, role="write", literal=False, witnesses=remark.witnesses - {name, *now.aliases}
-            )
+        if _renames(remark, name) or (remark.role in ("step", "assume") and not remark.term):
+            continue
+        if remark in opening and remark.role in SUPPOSING:
+            witnesses = remark.witnesses - {name, *now.aliases}
+            remark = replace(remark, role="write", literal=False, witnesses=witnesses)
             typed = now.attempt(remark)
-            kept += [remark] * (
-                not _renames(remark, name)
-                and not (typed and now.knows(typed) and not now.strangers(now.spoken(remark.term)))
-            )
-        elif (
-            remark.role != "step" and not _renames(remark, name) and (remark.term or remark.role != "assume")
-        ):
-            kept.append(remark)
+            if typed and now.knows(typed) and not unpacked(typed)[0]:
+                continue
+        kept.append(remark)
     return kept
