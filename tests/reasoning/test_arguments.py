@@ -1,4 +1,4 @@
-"""`arguments.txt` holds model-written theorems with proofs, each with its moves. A `?` marks a loose reading."""
+"""`arguments.txt` holds model-written proofs, each with its moves. A `?` marks a loose reading."""
 
 import random
 import re
