@@ -6,32 +6,47 @@ import { askAtHoles } from "./holes";
 import { askForKey, environmentWithKey } from "./key";
 import { locateServer } from "./locate";
 import { OutlineView } from "./outline";
+import { showDocument } from "./pictures";
 import { modelSettings, needsRestart, serverSettings } from "./settings";
+import { StatusItems } from "./status";
 
 const BLUEPRINTS = { scheme: "file", pattern: "**/blueprint/**/*.tex" };
+/** Each command of the palette, and the server's command that it runs on the active file. */
+const ON_THE_FILE = {
+  "formalist.formalizeFile": "formalist.formalizeAll",
+  "formalist.proveFile": "formalist.proveAll",
+  "formalist.learnWorkspace": "formalist.learn",
+  "formalist.dependencyGraph": "formalist.showDependencies",
+};
+
+interface View {
+  follow(client: LanguageClient): void;
+}
 
 let client: LanguageClient | undefined;
 let lastTransition = Promise.resolve();
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Formalist", { log: true });
-  const outline = new OutlineView(context);
+  const status = new StatusItems();
+  const views = [new OutlineView(context), status];
 
   // Each restart waits for the one before it, so that two servers never run.
   const restart = () =>
     (lastTransition = lastTransition
       .then(stop)
-      .then(() => start(context, log, outline))
+      .then(() => start(context, log, views))
       .catch((error: unknown) => void reportFailure(error, log)));
 
   context.subscriptions.push(
     log,
+    status,
     vscode.commands.registerCommand("formalist.restart", restart),
     vscode.commands.registerCommand("formalist.showLog", () => {
       log.show();
     }),
-    vscode.commands.registerCommand("formalist.formalizeFile", () => forward("formalist.formalizeAll")),
-    vscode.commands.registerCommand("formalist.proveFile", () => forward("formalist.proveAll")),
+    ...Object.entries(ON_THE_FILE).map(([ours, theirs]) => vscode.commands.registerCommand(ours, () => forward(theirs))),
+    vscode.commands.registerCommand("formalist.debugReport", () => vscode.commands.executeCommand("formalist.report")),
     vscode.commands.registerCommand("formalist.decomposeSelection", () => forward("formalist.decompose", true)),
     vscode.commands.registerCommand("formalist.setApiKey", () => askForKey(context.secrets)),
     context.secrets.onDidChange(restart),
@@ -49,7 +64,7 @@ export function deactivate(): Promise<void> {
   return stop();
 }
 
-async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChannel, outline: OutlineView): Promise<void> {
+async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChannel, views: View[]): Promise<void> {
   const command = await locateServer(context, log);
   client = new LanguageClient(
     "formalist",
@@ -59,15 +74,16 @@ async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChan
       documentSelector: [...contributes.languages.map(({ id }) => ({ scheme: "file", language: id })), BLUEPRINTS],
       initializationOptions: () => ({ ...serverSettings(), model: modelSettings() }),
       outputChannel: log,
+      middleware: { window: { showDocument } },
     },
   );
   client.registerFeature({
-    fillClientCapabilities: (capabilities) => (capabilities.experimental = { formalistOutline: true }),
+    fillClientCapabilities: (capabilities) => (capabilities.experimental = { formalistOutline: true, formalistStatus: true }),
     getState: () => ({ kind: "static" }),
     initialize: () => undefined,
     clear: () => undefined,
   });
-  outline.follow(client);
+  for (const view of views) view.follow(client);
   await client.start();
   client.onRequest(ShowMessageRequest.type, choose);
 }
@@ -83,6 +99,7 @@ async function sendSettings(): Promise<void> {
   await lastTransition;
   const settings = { formalist: serverSettings() };
   await client?.sendNotification(DidChangeConfigurationNotification.type, { settings });
+  await client?.sendNotification("formalist/tuneModel", { settings: JSON.stringify(modelSettings()) });
 }
 
 /** Run one of the server's commands on the active file. */

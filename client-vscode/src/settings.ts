@@ -5,8 +5,9 @@ const LAUNCH_SETTINGS = ["formalist.serverPath", "formalist.pythonPath"];
 const MODEL = "formalist.model";
 const OFFICIAL_LEAN_EXTENSION = "leanprover.lean4";
 
+/** The endpoint's key is handed to the server when it starts. */
 export function needsRestart(event: vscode.ConfigurationChangeEvent): boolean {
-  return [...LAUNCH_SETTINGS, MODEL].some((name) => event.affectsConfiguration(name));
+  return [...LAUNCH_SETTINGS, `${MODEL}.baseUrl`].some((name) => event.affectsConfiguration(name));
 }
 
 export function launchSetting(name: "serverPath" | "pythonPath"): string {

@@ -36,13 +36,23 @@ def capabilities(encoding, modern, shows_files=False, inline=False):
 
 
 @asynccontextmanager
-async def editing(env=None, *, encoding="utf-16", modern=True, shows_files=False, inline=False, options=None):
+async def editing(
+    env=None,
+    *,
+    encoding="utf-16",
+    modern=True,
+    shows_files=False,
+    inline=False,
+    options=None,
+    experimental=None,
+):
     session = Session(encoding)
     await session.client.start_io(sys.executable, "-m", "formalist", "serve", env=env)
     try:
         params = types.InitializeParams(
             capabilities(encoding, modern, shows_files, inline), initialization_options=options
         )
+        params.capabilities.experimental = experimental
         await session.client.initialize_session(params)
         yield session
     finally:

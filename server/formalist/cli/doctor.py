@@ -1,13 +1,11 @@
 """`formalist doctor`."""
 
 import asyncio
-import platform
-import sys
 import time
 from contextlib import aclosing
 from dataclasses import asdict
 
-from formalist import __version__
+from formalist.actions.examine import examine, table
 from formalist.cli.batch import Status
 from formalist.cli.reports import Record, print_json
 from formalist.model.client import Endpoint, connect
@@ -15,7 +13,7 @@ from formalist.model.configuration import configuration_file, model_settings
 from formalist.model.messages import Message
 from formalist.model.request import Request
 from formalist.provers.protocols import Finding
-from formalist.provers.registry import LANGUAGES, Provers
+from formalist.provers.registry import Provers
 from formalist.statement.source import FormalistError
 
 _TRIAL = (Message("user", "Reply with the word ready."),)
@@ -32,21 +30,13 @@ class FindingRecord(Record):
 
 
 async def run(as_json: bool) -> Status:
-    python = f"Python {platform.python_version()} at {sys.executable}"
-    findings = [Finding("Formalist", True, f"{__version__} on {python}")]
     async with aclosing(Provers()) as provers:
-        for language in LANGUAGES:
-            try:
-                findings += await provers.of(language).examine()
-            except FormalistError as error:
-                findings.append(Finding(language.name.title(), False, str(error)))
+        findings = await examine(provers)
     findings += await _examine_models()
     if as_json:
         print_json([FindingRecord(**asdict(finding)) for finding in findings])
     else:
-        width = max(len(finding.subject) for finding in findings)
-        for finding in findings:
-            print(f"{'✓' if finding.ok else '✗'} {finding.subject:{width}}  {finding.detail}")
+        print(table(findings))
     return Status.DONE if all(finding.ok for finding in findings) else Status.FINDINGS
 
 

@@ -12,6 +12,7 @@ from formalist.lsp.buffers import Buffer
 from formalist.lsp.editor import Editor
 from formalist.lsp.meaning import Meanings
 from formalist.lsp.progress import NOTICEABLE_SECONDS, progress
+from formalist.lsp.status import Statuses
 from formalist.lsp.watching import watch
 from formalist.provers.protocols import Progress
 from formalist.statement.source import Diagnostic, FormalistError, Span
@@ -26,10 +27,10 @@ GLANCE_SECONDS = 0.05
 
 
 def register(editor: Editor) -> None:
-    meanings = Meanings(editor)
+    meanings, statuses = Meanings(editor), Statuses(editor)
 
     def refresh(buffer: Buffer) -> None:
-        editor.start(buffer, "diagnostics", _refresh(editor, buffer, meanings))
+        editor.start(buffer, "diagnostics", _refresh(editor, buffer, meanings, statuses))
 
     def start_afresh(buffer: Buffer) -> None:
         meanings.forget(buffer)
@@ -59,7 +60,7 @@ def to_protocol(buffer: Buffer, diagnostic: Diagnostic) -> types.Diagnostic:
     )
 
 
-async def _refresh(editor: Editor, buffer: Buffer, meanings: Meanings) -> None:
+async def _refresh(editor: Editor, buffer: Buffer, meanings: Meanings, statuses: Statuses) -> None:
     """The next change cancels this, so the snapshot is current whenever it publishes."""
     document, quiet, producer = buffer.document, editor.is_quiet(buffer), SCANNER
     if quiet:
@@ -80,11 +81,11 @@ async def _refresh(editor: Editor, buffer: Buffer, meanings: Meanings) -> None:
         if not quiet:
             producer = RELAY
             await asyncio.sleep(BURST_SECONDS)
-            with _bar(editor, buffer) as report, _relaying_early(editor, buffer):
+            with statuses.checking(buffer), _bar(editor, buffer) as report, _relaying_early(editor, buffer):
                 publish(editor, buffer, RELAY, await prover.diagnostics(document, report))
         await asyncio.sleep(editor.settings.pause)
         producer = MEANING
-        with _bar(editor, buffer) as report:
+        with statuses.checking(buffer), _bar(editor, buffer) as report:
             publish(editor, buffer, MEANING, await meanings.diagnostics(buffer, report))
     except FormalistError as error:
         # A diagnostic stays in view, where a message would pop up at each keystroke.

@@ -39,7 +39,7 @@ class Editor:
         self.commands: dict[str, Callable[..., Awaitable[object]]] = {}
         self.code_actions: list[Callable[[Buffer, types.CodeActionParams], list[types.CodeAction]]] = []
         """Each lists actions without asking a prover."""
-        self._provers = provers
+        self.provers = provers
         self._tasks: dict[tuple[str, Hashable], asyncio.Task[None]] = {}
 
     def buffer(self, uri: str) -> Buffer:
@@ -49,7 +49,7 @@ class Editor:
 
     def prover(self, buffer: Buffer) -> Prover:
         require_file_size(len(buffer.document.text))
-        return self._provers.of(buffer.language)
+        return self.provers.of(buffer.language)
 
     def is_quiet(self, buffer: Buffer) -> bool:
         return buffer.language.name in (self.settings.quiet_for or ())
@@ -57,6 +57,11 @@ class Editor:
     def supports(self, capability: str) -> Any:
         everything: Any = self.server.client_capabilities
         return reduce(lambda group, name: getattr(group, name, None), capability.split("."), everything)
+
+    def declares(self, feature: str) -> bool:
+        """One of our own additions to the protocol."""
+        experimental = self.supports("experimental")
+        return isinstance(experimental, dict) and bool(experimental.get(feature))
 
     def start(self, buffer: Buffer, purpose: Hashable, work: Coroutine[Any, Any, None]) -> None:
         """Run work in the background, in place of earlier work for the same buffer and purpose."""

@@ -41,8 +41,7 @@ class Outlines:
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
         self._shown: _Shown | None = None
-        experimental = editor.supports("experimental")
-        self._has_tree = isinstance(experimental, dict) and bool(experimental.get("formalistOutline"))
+        self._has_tree = editor.declares("formalistOutline")
 
     def entries(self, buffer: Buffer, params: types.CodeActionParams) -> list[types.CodeAction]:
         scanner, shown = self._editor.prover(buffer).scanner, self._shown

@@ -1,6 +1,8 @@
 """Following the editor's files and settings."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
@@ -8,8 +10,10 @@ from pygls.uris import to_fs_path
 from formalist.lsp.buffers import Buffer
 from formalist.lsp.editor import Editor
 from formalist.provers.registry import blueprint_language, language_of
-from formalist.settings import Settings
+from formalist.settings import ModelSettings, Settings
 from formalist.statement.source import Document
+
+TUNE_MODEL = "formalist/tuneModel"
 
 
 def configure(editor: Editor, given: object, *, at_start: bool = False) -> None:
@@ -75,6 +79,15 @@ def register(editor: Editor) -> None:
     def did_configure(params: types.DidChangeConfigurationParams) -> None:
         if isinstance(params.settings, dict) and "formalist" in params.settings:
             configure(editor, params.settings["formalist"])
+
+    @server.feature(TUNE_MODEL)
+    def did_tune(params: Any) -> None:
+        """A message of our own, so no editor merges a workspace's settings into it. The endpoint stays."""
+        with editor.telling_errors():
+            tuned, chosen = ModelSettings.parse(json.loads(params.settings)), editor.models.chosen
+            kept = {name: getattr(chosen, name) for name in ("base_url", "api_key")}
+            editor.models.chosen = tuned.model_copy(update=kept)
+            _changed(editor, *editor.buffers.values())
 
 
 async def _release(editor: Editor, buffer: Buffer) -> None:

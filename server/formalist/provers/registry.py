@@ -17,6 +17,10 @@ class Language:
     """Each file suffix, and the editor's id for it."""
     load: Callable[[], "Prover"]
 
+    @property
+    def ids(self) -> list[str]:
+        return list(dict.fromkeys(self.suffixes.values()))
+
 
 def _lean() -> "Prover":
     from formalist.provers.lean.prover import LeanProver
@@ -53,7 +57,7 @@ LANGUAGES = (
 def language_of(path: Path, language_id: str | None = None) -> Language | None:
     """The suffix decides, since editors disagree on ids. The id serves a file with some other name."""
     by_suffix = (each for each in LANGUAGES if path.name.endswith(tuple(each.suffixes)))
-    by_id = (each for each in LANGUAGES if language_id in (each.name, *each.suffixes.values()))
+    by_id = (each for each in LANGUAGES if language_id in (each.name, *each.ids))
     return next(by_suffix, None) or next(by_id, None)
 
 

@@ -1,0 +1,34 @@
+"""A report to attach to a bug. It has no key, and none of the user's text but file names and messages."""
+
+from functools import partial
+
+from formalist.actions.examine import examine, table
+from formalist.lsp.commands import REPORT
+from formalist.lsp.editor import Editor
+from formalist.lsp.progress import progress
+from formalist.lsp.status import model_state
+from formalist.provers.protocols import Finding
+
+
+def register(editor: Editor) -> None:
+    editor.commands[REPORT] = partial(_report, editor)
+
+
+async def _report(editor: Editor) -> str:
+    with progress(editor, "Examining the provers", cancellable=True):
+        findings = await examine(editor.provers)
+    state, detail = model_state(editor)
+    findings.append(Finding("Model", state != "failed", detail))
+    findings.append(
+        Finding("Settings", True, editor.settings.model_dump_json(by_alias=True, exclude={"model"}))
+    )
+    for buffer in editor.buffers.values():
+        found = [each for produced in buffer.diagnostics.values() for each in produced]
+        faults = [each.message for each in found if each.code in ("not-run", "not-checked")]
+        size = f"{len(buffer.document.text):,} characters, {len(found)} diagnostics"
+        findings.append(
+            Finding("Open file", not faults, "; ".join([f"{buffer.document.path}: {size}", *faults]))
+        )
+    report = table(findings)
+    await editor.show_text("report.txt", report)
+    return report
