@@ -5,9 +5,11 @@ import os
 
 import pytest
 import pytest_asyncio
+from attrs import evolve
 from lsprotocol import types
 
-from tests.lsp.session import editing
+from formalist.provers.lean.lexer import lex
+from tests.lsp.session import capabilities, editing
 from tests.model.endpoint import ScriptedEndpoint, Stall
 from tests.provers.agda.projects import installed_agda, make_project
 
@@ -48,10 +50,14 @@ async def ghost(file):
     return next(iter(await file.client.text_document_inline_completion_async(params)), None)
 
 
-async def press_tab(file, item):
+def insert(file, item):
     assert item.range.start.line == item.range.end.line
-    assert item.insert_text.startswith(file.covered(types.Range(item.range.start, file.selection.end)))
+    assert (item.filter_text or item.insert_text).startswith(file.covered(item.range))
     file.change(item.range, item.insert_text)
+
+
+async def press_tab(file, item):
+    insert(file, item)
     await file.take(item.command)
 
 
@@ -80,9 +86,9 @@ async def open_bar(session, title):
 
 
 @pytest.mark.parametrize("proof", ["by\n  sorry‸\n", "/- 𝓝 -/ so‸rry\r\n", "by\n  ‸\n", "by ‸\n"])
-async def test_tab_leaves_a_file_that_checks(opened, server, proof):
+async def test_tab_leaves_a_file_that_checks_with_no_command_run(opened, server, proof):
     file = opened(CLAIM + proof)
-    await press_tab(file, await ghost(file))
+    insert(file, await ghost(file))
     assert file.text.startswith(CLAIM.rstrip())
     assert "⇒" not in file.text
     await assert_checks(file)
@@ -105,14 +111,32 @@ async def test_no_ghost_text_without_a_goal_that_can_hold(opened, text):
     assert await ghost(opened(text)) is None
 
 
-async def test_a_proof_is_not_accepted_into_another_statement(opened, session):
-    file = opened(CLAIM + "by\n  sorry‸\n")
-    item = await ghost(file)
-    file.replace("a ≤ b", "b ≤ a")
-    before = file.text
-    await press_tab(file, item)
-    assert file.text == before
-    assert "changed meanwhile" in session.messages[-1]
+async def test_where_ghost_text_can_only_add_the_proof_is_a_comment_until_it_is_put_in_place(
+    lean, monkeypatch
+):
+    def of_the_extension(*choices):
+        return evolve(capabilities(*choices), experimental={"formalistOutline": True})
+
+    monkeypatch.setattr("tests.lsp.session.capabilities", of_the_extension)
+    text = "example : (∀ n : Nat, ∃ m, n < m) ∧ 1 = 1 := ⟨sorry‸, rfl⟩\r\n"
+    async with editing(lean.env, inline=True, options=AMPLE) as session:
+        file = session.open(lean.source("")[0], text)
+        item = await ghost(file)
+        insert(file, item)
+        assert [each.text for each in lex(file.text).code] == [
+            each.text for each in lex(text.replace("‸", "")).code
+        ]
+        await file.take(item.command)
+        assert "--" not in file.text
+        await assert_checks(file)
+
+        file = session.open(lean.source("")[0], CLAIM + "by\n  sorry‸\n")
+        item = await ghost(file)
+        file.replace("a ≤ b", "b ≤ a")
+        before = file.text
+        await press_tab(file, item)
+        assert file.text == before
+        assert "changed meanwhile" in session.messages[-1]
 
 
 async def test_an_unproved_lemma_is_named(opened, session):

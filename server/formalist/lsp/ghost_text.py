@@ -1,7 +1,8 @@
 """A suggestion as ghost text, and what happens once it is accepted.
 
-Editors draw ghost text only where it adds to what is there, so it cannot replace a `sorry`. Such a proof is
-shown after the hole, behind an arrow, and the command that follows acceptance puts it in its place.
+A completion changes one line, and VS Code draws it only where it adds to what is there. A proof that needs
+more is shown as a comment after the line, and the command that follows acceptance puts it in its place. The
+file therefore checks even in an editor that runs no such command.
 """
 
 from dataclasses import asdict, dataclass
@@ -17,7 +18,7 @@ from formalist.lsp.editor import CHANGED, Editor
 from formalist.lsp.suggestions import summary
 from formalist.statement.source import Document, Edit, FormalistError, Span
 
-ARROW = " ⇒ "
+ARROW = " -- ⇒ "
 TITLE = "Accept the step"
 
 
@@ -39,22 +40,29 @@ class Acceptance:
     preview: Preview | None
 
 
-def item(buffer: Buffer, cursor: int, suggestion: Suggestion) -> types.InlineCompletionItem | None:
+def item(
+    editor: Editor, buffer: Buffer, cursor: int, suggestion: Suggestion
+) -> types.InlineCompletionItem | None:
     document, line = buffer.document, buffer.positions.whole_lines(Span(cursor, cursor))
-    end = suggestion.hole.span.end
-    if not cursor <= end <= line.end or document.edited(suggestion.edits).text == document.text:
+    if (
+        not cursor <= suggestion.hole.span.end <= line.end
+        or document.edited(suggestion.edits).text == document.text
+    ):
         return None
     match suggestion.edits:
-        case [edit] if _only_adds(edit, document.text, line, cursor):
+        case [edit] if _is_at(edit, line, cursor) and (
+            _can_replace(editor) or _only_adds(edit, document.text, cursor)
+        ):
             preview = None
         case _:
-            shown = Edit(Span(end, end), ARROW + suggestion.text.lstrip(" "))
-            edit = Edit(Span(cursor, end), document.text[cursor:end] + shown.text)
+            shown = Edit(Span(line.end, line.end), ARROW + suggestion.text.strip().replace("\n", "\n--"))
+            edit = Edit(Span(cursor, line.end), document.text[cursor : line.end] + shown.text)
             preview = Preview(shown, suggestion.edits, _digest(document))
     is_notable = bool(suggestion.assumes) or suggestion.origin == "model"
     acceptance = Acceptance(buffer.uri, summary(suggestion), is_notable, preview)
     command = types.Command(TITLE, ACCEPT_STEP, arguments=[asdict(acceptance)])
-    return types.InlineCompletionItem(edit.text, range=buffer.positions.range(edit.span), command=command)
+    replaced = None if _only_adds(edit, document.text, cursor) else edit.span.of(document.text)
+    return types.InlineCompletionItem(edit.text, replaced, buffer.positions.range(edit.span), command)
 
 
 async def accept(editor: Editor, data: object) -> None:
@@ -87,10 +95,19 @@ def _whole_line_ends(edit: Edit, text: str) -> Edit:
     return Edit(Span(start - len(before), end + len(after)), before + edit.text + after)
 
 
-def _only_adds(edit: Edit, text: str, line: Span, cursor: int) -> bool:
+def _can_replace(editor: Editor) -> bool:
+    """Only the VS Code extension has the outline."""
+    experimental = editor.supports("experimental")
+    return not (isinstance(experimental, dict) and experimental.get("formalistOutline"))
+
+
+def _is_at(edit: Edit, line: Span, cursor: int) -> bool:
+    return line.start <= edit.span.start <= cursor <= edit.span.end <= line.end
+
+
+def _only_adds(edit: Edit, text: str, cursor: int) -> bool:
     before, after = text[edit.span.start : cursor], text[cursor : edit.span.end]
-    is_at_cursor = line.start <= edit.span.start <= cursor <= edit.span.end <= line.end
-    return is_at_cursor and edit.text.startswith(before) and after in edit.text[len(before) :]
+    return edit.text.startswith(before) and after in edit.text[len(before) :]
 
 
 def _digest(document: Document) -> str:

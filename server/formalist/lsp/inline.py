@@ -65,7 +65,7 @@ class Completer:
         if search.task.cancelled() or not self._editor.is_current(buffer, search.document):
             return []
         suggestion = search.task.result()
-        found = ghost_text.item(buffer, cursor, suggestion) if suggestion else None
+        found = ghost_text.item(self._editor, buffer, cursor, suggestion) if suggestion else None
         return [found] if found else []
 
     async def _begin(self, buffer: Buffer, cursor: int) -> None:
