@@ -5,6 +5,15 @@
 
 The first form takes random theorems of a built Lake project, each seeing only what precedes it. Its files are
 split by a seeded hash: tune on `tuning` only. The second takes signatures, and states them in the project.
+
+Both sides run in the same warm Lean process, through the same plugin, and each proof passes the kernel and
+the axiom audit. There are two times, each taken in the same way for both:
+
+    found   from the open goal until Python has a proof whose steps have run, round trips included
+    whole   that, and opening and closing the hole. Formalist's also has tidying the proof and replaying its
+            text in the declaration. What `try?` suggests is not replayed, since it checks that itself
+
+A proof of Formalist's counts only if it was found in time and its replay passed.
 """
 
 import argparse
@@ -16,9 +25,11 @@ import random
 import statistics
 import time
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from formalist.actions.prove import prove
 from formalist.provers.lean.errors import ImportsFailed
@@ -26,6 +37,7 @@ from formalist.provers.lean.outline import outline
 from formalist.provers.lean.prover import LeanProver
 from formalist.provers.lean.proving.states import States
 from formalist.provers.lean.scanner import LeanScanner
+from formalist.provers.lean.session import Limits
 from formalist.provers.proving import Hole, NoGoal, Step
 from formalist.statement.source import Document, Span
 
@@ -34,13 +46,26 @@ TUNING_SHARE = 1 / 3
 FEWEST_THEOREMS = 8
 """In a file. Opening one costs more than searching in it."""
 HEADER = "import Mathlib\nset_option autoImplicit false\nopen Real Nat\n"
+WARMING = "\ntheorem warming (p : List Nat → Prop) (l : List Nat) : p l.reverse := by sorry\n"
+"""It has no proof, so `try?` goes through all its tactics and builds their indexes."""
 
 
-@dataclass(frozen=True)
-class Result:
-    ours: float | None
-    """Seconds to the proof, if there is one."""
-    theirs: float | None
+class Times(NamedTuple):
+    found: float
+    whole: float
+
+
+class Result(NamedTuple):
+    times: Times | None
+    """Of the proof, if there is one."""
+    text: str
+
+    def __str__(self) -> str:
+        times = f"{self.times.found:.4f} s, {self.times.whole:.4f} s" if self.times else "open"
+        return f"{times}: {' '.join(self.text.split())[:200]}"
+
+
+Side = Callable[[LeanProver, Document, Hole, float], Awaitable[Result]]
 
 
 def theorems(document: Document) -> list[Hole]:
@@ -81,68 +106,86 @@ def from_signatures(root: Path, file: Path) -> list[tuple[Document, Hole]]:
     return [(document, hole) for hole in LeanProver().tactician.holes(document)]
 
 
-async def by_try(prover: LeanProver, document: Document, hole: Hole, seconds: float) -> float | None:
-    """It is spared the opening of the hole and the replay, which our time includes."""
-    states = States(prover.session, document, hole)
+async def by_search(prover: LeanProver, document: Document, hole: Hole, seconds: float) -> Result:
+    began = time.monotonic()
+    attempt = await prove(prover, document, hole, seconds)
+    in_time = attempt.status == "proved" and attempt.search_seconds <= seconds
+    times = Times(attempt.search_seconds, time.monotonic() - began)
+    return Result(times if in_time else None, attempt.text or attempt.detail)
+
+
+async def by_try(prover: LeanProver, document: Document, hole: Hole, seconds: float) -> Result:
+    states, began = States(prover.session, document, hole), time.monotonic()
     try:
         await states.open()
-        began = time.monotonic()
+        opened = time.monotonic()
         answer, goals = await states.step(states.roots[0], Step("try?", seconds=seconds))
-        return time.monotonic() - began if answer["status"] == "ran" and not goals else None
+        found = time.monotonic() - opened
+    except NoGoal as reason:
+        return Result(None, str(reason))
     finally:
         await states.close()
+    if answer["status"] != "ran" or goals or answer["audit"]["unproved"]:
+        return Result(None, answer["status"])
+    return Result(Times(found, time.monotonic() - began), " ".join(answer["notes"]))
 
 
-async def warm(prover: LeanProver, document: Document, hole: Hole, with_try: bool) -> None:
-    """Both sides build their index of the imports first."""
+async def warm(prover: LeanProver, document: Document) -> None:
+    """Once in each Lean process: it checks the file, and both sides build their indexes of the imports."""
     await prover.diagnostics(document, lambda _: None)
-    with suppress(NoGoal):
-        async with prover.tactician.opened(document, hole) as bench:
-            await bench.catalog.search([["add"]], 1, theorems=True)
-            if with_try:
-                await bench.run(bench.goals[0], [Step("exact?", seconds=30)])
+    worker = prover.session.worker_of(document.path)
+    if worker and "warm" not in worker.memo:
+        worker.memo["warm"] = True
+        with suppress(NoGoal):
+            async with prover.tactician.opened(document, prover.tactician.holes(document)[-1]) as bench:
+                await bench.catalog.search([["add"]], 1, theorems=True)
+                await bench.run(bench.goals[0], [Step("try?", seconds=30)])
 
 
-async def measure(cases: list[tuple[Document, Hole]], options: argparse.Namespace) -> list[Result]:
-    files, results = defaultdict(list), []
-    for document, hole in cases:
+async def measure(
+    cases: list[tuple[Document, Hole]], sides: list[Side], options: argparse.Namespace
+) -> list[list[Result]]:
+    """A result for each side. In a file Formalist goes first, and so meets Lean's caches cold."""
+    files, rows = defaultdict(list), []
+    for document, hole in sorted(cases, key=lambda case: (case[0].path, case[1].span)):
         files[document].append(hole)
     async with AsyncExitStack() as stack:
-        stack.push_async_callback((prover := LeanProver()).close)
-        for document, holes in files.items():
+        stack.push_async_callback((prover := LeanProver(Limits(workers=1))).close)
+        for whole, holes in files.items():
+            document = Document(whole.path, whole.text[: holes[-1].declaration.end] + "\n" + WARMING)
+            results: dict[Hole, list[Result]] = {hole: [] for hole in holes}
             try:
-                await warm(prover, document, holes[0], not options.without_try)
+                for side, hole in product(sides, holes):
+                    await warm(prover, document)
+                    results[hole].append(await side(prover, document, hole, options.seconds))
             except ImportsFailed:
                 print(f"skipped {len(holes)} in {document.path.name}: its imports are not built")
                 continue
-            for hole in sorted(holes, key=lambda hole: hole.span):
-                await prover.diagnostics(document, lambda _: None)
-                began = time.monotonic()
-                attempt = await prove(prover, document, hole, options.seconds)
-                ours = time.monotonic() - began if attempt.status == "proved" else None
-                theirs = None
-                if attempt.status != "not tried" and not options.without_try:
-                    theirs = await by_try(prover, document, hole, options.seconds)
-                results.append(Result(ours, theirs))
-                if options.verbose:
-                    source = " ".join(hole.declaration.of(document.text).split())
-                    print(attempt.status, results[-1], source[:420])
-                    print(f"    {attempt.text or attempt.detail}", flush=True)
-            await prover.release(document)
-    return results
+            rows += results.values()
+            if options.verbose:
+                for hole, row in results.items():
+                    print(
+                        " ".join(hole.declaration.of(document.text).split())[:420],
+                        *row,
+                        sep="\n    ",
+                        flush=True,
+                    )
+    return rows
 
 
-def report(results: list[Result]) -> None:
-    ours, theirs = (
-        sum(each.ours is not None for each in results),
-        sum(each.theirs is not None for each in results),
-    )
-    both = [(each.ours, each.theirs) for each in results if each.ours and each.theirs]
-    print(f"{len(results)} theorems; load {os.getloadavg()[1]:.1f} on {os.cpu_count()} cores")
+def report(rows: list[list[Result]]) -> None:
+    print(f"{len(rows)} theorems; load {os.getloadavg()[1]:.1f} on {os.cpu_count()} cores")
+    ours = sum(bool(row[0].times) for row in rows)
+    theirs = sum(bool(each.times) for row in rows for each in row[1:])
+    both = [(row[0].times, each.times) for row in rows for each in row[1:] if row[0].times and each.times]
     print(f"closed: Formalist {ours}, try? {theirs}, both {len(both)}; ratio {ours / max(theirs, 1):.2f}")
-    if both:
-        mine, other = (statistics.median(times) for times in zip(*both, strict=True))
-        print(f"median on both: Formalist {mine:.3f} s, try? {other:.3f} s; ratio {other / mine:.1f}")
+    for label in Times._fields if both else ():
+        mine, other = (
+            statistics.median(getattr(each, label) for each in side) for side in zip(*both, strict=True)
+        )
+        print(
+            f"median on both, {label}: Formalist {mine:.4f} s, try? {other:.4f} s; ratio {other / mine:.1f}"
+        )
 
 
 def main() -> None:
@@ -160,7 +203,8 @@ def main() -> None:
     root = options.project.resolve()
     cases = from_signatures(root, options.cases) if options.cases else from_project(root, options.split)
     random.Random(SEED).shuffle(cases)
-    report(asyncio.run(measure(cases[: options.sample], options)))
+    sides: list[Side] = [by_search] if options.without_try else [by_search, by_try]
+    report(asyncio.run(measure(cases[: options.sample], sides, options)))
 
 
 if __name__ == "__main__":

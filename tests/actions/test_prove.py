@@ -10,7 +10,10 @@ import pytest_asyncio
 
 from formalist.actions.prove import complete, prove, prove_all, suggest
 from formalist.model.client import connect
+from formalist.provers.lean import server as lean_server
+from formalist.provers.lean.plugin import Plugin
 from formalist.provers.lean.prover import LeanProver
+from formalist.provers.protocols import Known
 from formalist.provers.proving import Proof, Step
 from formalist.statement.source import Document
 from tests.model.endpoint import Failure, ScriptedEndpoint
@@ -101,6 +104,60 @@ example (k : Nat) (h : Good k) : Good (2 * k) := sorry"""
     [attempt], _ = await filled(prover, Document(standin / "Core.lean", text))
     assert "good_double" in attempt.text
     assert "good_zero" not in attempt.text
+
+
+async def test_a_premise_is_applied_where_a_hypothesis_settles_its_unknowns(prover, at):
+    text = """opaque Near : Nat → Nat → Prop
+axiom near_trans {a b c : Nat} : Near a b → Near b c → Near a c
+axiom near_succ (a : Nat) : Near a (a + 1)
+example (a b : Nat) (h : Near a b) : Near a (b + 1) := sorry‸"""
+    async with prover.tactician.opened(*at(text)) as bench:
+        premises = await bench.catalog.describe(
+            [Known(name, "") for name in ("near_trans", "Nat.add_comm", "gone")]
+        )
+        assert premises[2] is None
+        steps = {step.text for step in await bench.using(bench.goals[0], premises[:2])}
+        assert {"apply near_trans\nassumption", "rw [Nat.add_comm]"} <= steps
+        assert "rw [near_trans]" not in steps
+
+
+async def test_a_tactic_that_falls_back_on_another_is_not_offered(prover, at):
+    text = 'macro "ring" : tactic => `(tactic| simp?)\nexample : 1 = 1 := by sorry‸'
+    async with prover.tactician.opened(*at(text)) as bench:
+        [outcome] = await bench.run(bench.goals[0], [Step("ring", seconds=AMPLE)])
+    assert (outcome.status, "fell back" in outcome.message) == ("failed", True)
+
+
+async def test_without_the_plugin_closers_are_checked_in_the_document(standin, monkeypatch):
+    async def missing(_):
+        return Plugin.missing("off for this test")
+
+    monkeypatch.setattr(lean_server, "build_plugin", missing)
+    text = """opaque Fine : Prop
+@[simp] theorem fine : Fine := (sorry : False).elim
+namespace N
+theorem t (a b : Nat) (h : a + 0 < b) : a ≤ b := by\r
+  sorry -- 𝓝\r
+example : 1 + 1 = 2 := sorry
+def count : Nat := sorry
+example : Fine := by sorry
+"""
+    plain = LeanProver()
+    try:
+        attempts, _ = await filled(plain, Document(standin / "Plain.lean", text))
+        document = Document(standin / "Plain.lean", "example : 1 = 1 := by sorry")
+        async with plain.tactician.opened(document, plain.tactician.holes(document)[0]) as bench:
+            [outcome] = await bench.run(bench.goals[0], [Step("rfl", source="model")])
+    finally:
+        await plain.close()
+    assert [each.status for each in attempts] == [
+        "not found",
+        "proved",
+        "proved",
+        "not tried",
+        "proved assuming",
+    ]
+    assert "formalist doctor" in outcome.message
 
 
 async def test_data_and_answers_are_left_alone(prover, standin):

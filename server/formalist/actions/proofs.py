@@ -26,6 +26,8 @@ class Attempt:
     """From when the prover had reached the hole."""
     declaration: str = ""
     """Its name as `assumes` gives it."""
+    search_seconds: float = 0
+    """The part of `seconds` until the proof was found, before it was tidied and replayed."""
 
     @property
     def summary(self) -> str:

@@ -18,6 +18,7 @@ from formalist.provers.proving import Bench, Hole, NoGoal, Outcome, Proof, Sourc
 from formalist.reasoning.search.engine import Search
 from formalist.reasoning.search.finishing import Found, proved
 from formalist.reasoning.search.models import Advisers
+from formalist.reasoning.search.premises import Clues
 from formalist.statement.source import Document
 
 SECONDS = 5.0
@@ -33,7 +34,7 @@ async def prove(
     try:
         async with prover.tactician.opened(document, hole) as bench:
             began = time.monotonic()
-            attempt = await _attempt(bench, hole, seconds, _advisers(document, model))
+            attempt = await _attempt(bench, hole, seconds, _advisers(document, model), _clues(document, hole))
             return replace(attempt, seconds=time.monotonic() - began, declaration=bench.declaration)
     except NoGoal as reason:
         return Attempt(hole, "not tried", detail=str(reason))
@@ -45,7 +46,9 @@ async def suggest(
     """Next steps, each with the goals that it leaves. Those that close the goal come first."""
     try:
         async with prover.tactician.opened(document, hole) as bench:
-            search = Search(bench, bench.goals[0], _advisers(document, model), hole.typed)
+            search = Search(
+                bench, bench.goals[0], _advisers(document, model), hole.typed, _clues(document, hole)
+            )
             return await _next_steps(bench, hole, await search.first_steps(seconds), SUGGESTIONS)
     except NoGoal:
         return []
@@ -57,7 +60,9 @@ async def complete(
     """A whole proof of the first goal that begins with `hole.typed`, or else a next step that does."""
     try:
         async with prover.tactician.opened(document, hole) as bench:
-            search = Search(bench, bench.goals[0], _advisers(document, model), hole.typed)
+            search = Search(
+                bench, bench.goals[0], _advisers(document, model), hole.typed, _clues(document, hole)
+            )
             if bench.goals[0].independent and (found := await proved([search], seconds * (1 - _STEP_SHARE))):
                 others, replay = tuple(goal.text for goal in bench.goals[1:]), found.replay
                 return Suggestion(hole, replay.text, replay.edits, others, _origin(found), replay.assumes)
@@ -95,20 +100,34 @@ def _advisers(document: Document, model: Model | None) -> Advisers | None:
     return Advisers(model, Prompts(project_of(document.path))) if model else None
 
 
+def _clues(document: Document, hole: Hole) -> Clues:
+    return Clues(document.text[: hole.span.start], hole.name)
+
+
 def _origin(found: Found) -> Source:
     return (
         "model" if any(step.source == "model" for proof in found.proofs for step in proof.steps) else "tactic"
     )
 
 
-async def _attempt(bench: Bench, hole: Hole, seconds: float, advisers: Advisers | None) -> Attempt:
+async def _attempt(
+    bench: Bench, hole: Hole, seconds: float, advisers: Advisers | None, clues: Clues
+) -> Attempt:
     if not bench.fillable:
         return Attempt(hole, "not tried", detail="It asks for data or an answer, which is yours to choose.")
-    searches = [Search(bench, goal, advisers) for goal in bench.goals]
+    searches = [Search(bench, goal, advisers, clues=clues) for goal in bench.goals]
     if found := await proved(searches, seconds):
         replay = found.replay
         status: Status = "proved assuming" if replay.assumes else "proved"
-        return Attempt(hole, status, replay.text, replay.edits, _origin(found), replay.assumes)
+        return Attempt(
+            hole,
+            status,
+            replay.text,
+            replay.edits,
+            _origin(found),
+            replay.assumes,
+            search_seconds=found.seconds,
+        )
     for search in searches:
         if search.counterexample:
             values = str(search.counterexample)

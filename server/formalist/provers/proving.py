@@ -3,7 +3,7 @@
 Goal states stay inside the prover. A step is a Lean tactic, or for Agda a term to give, refine or split on.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
@@ -39,6 +39,8 @@ class Goal:
     """The constants that it mentions, as the catalog names them."""
     independent: bool = field(default=True, compare=False)
     """It is a proposition that shares no unknown with another goal, so any proof of it will do."""
+    obvious: tuple["Step", ...] = field(default=(), compare=False)
+    """Steps so quick and likely that they run before the portfolio is made."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +50,8 @@ class Step:
     """Steps are tried in order of this, added up from the root. 1 is quick and likely, 5 a long shot."""
     seconds: float = field(default=1, compare=False)
     source: Source = "tactic"
+    safe: bool = field(default=False, compare=False)
+    """If it runs, its goals are worked on before the rest of this goal's steps, as after an introduction."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +143,9 @@ class Bench(Protocol):
 
     async def replay(self, proofs: Sequence[Proof | None]) -> Replay:
         """Write a proof for each goal, and check that exact text in the declaration, axioms included."""
+
+    async def counterexample(self, goal: Goal) -> Mapping[str, str] | None:
+        """Values for which the prover itself computes that the goal is false, as shown, by variable."""
 
     async def statement(self, goal: Goal) -> Statement | None:
         """The goal under its whole context, typed, to look for a counterexample."""

@@ -45,3 +45,13 @@ def test_a_pruned_proof_gives_way_to_another():
     tree, root = grown(("a", "one", ""), ("a", "other", ""))
     tree.prune(lambda _, outcome: outcome.step.text == "one")
     assert root.proof.step.text == "other"
+
+
+def test_the_goal_of_a_safe_step_comes_before_cheaper_steps_beside_it():
+    tree, root = grown()
+    tree.offer(root, [Step("other", 0.5)])
+    tree.expand(root, Outcome(Step("intro", safe=True), "ran", (goal("b"),)), 1)
+    tree.offer(tree.node(goal("b")), [Step("try", 1)])
+    assert tree.cheapest(root).node.goal.key == "b"
+    root.edges[0].seconds = 5
+    assert tree.cheapest(root).node is root

@@ -10,11 +10,14 @@ from formalist.provers.proving import Bench, Goal, Outcome, Proof, Step
 from formalist.reasoning import counterexamples
 from formalist.reasoning.search.hypertree import Choice, Hypertree, Job, Node, Proposer
 from formalist.reasoning.search.models import Advisers
-from formalist.reasoning.search.premises import Premises
+from formalist.reasoning.search.premises import Clues, Premises
 
 USUAL_SECONDS = 5
 """A step's time limit is meant for this budget, and grows with a larger one."""
-REFUTATION_COST = 1.0
+HEAD_START_SECONDS = 0.015
+"""An obvious step runs alone for this long. Other work would only slow it down."""
+REFUTATION_COST = 1.45
+WHOLE_PROOF_COST = 1.0
 PREMISES_COST = 1.25
 STEP_MODEL_COST = 1.5
 
@@ -22,13 +25,20 @@ STEP_MODEL_COST = 1.5
 class Search:
     """With `typed`, the proof's first step begins with that text."""
 
-    def __init__(self, bench: Bench, goal: Goal, advisers: Advisers | None = None, typed: str = "") -> None:
+    def __init__(
+        self,
+        bench: Bench,
+        goal: Goal,
+        advisers: Advisers | None = None,
+        typed: str = "",
+        clues: Clues | None = None,
+    ) -> None:
         self.bench, self._advisers, self.typed = bench, advisers, typed
         self.counterexample: counterexamples.Witness | None = None
         self.outcomes: dict[tuple[Goal, Step], Outcome] = {}
-        self._premises = Premises(bench.catalog)
+        self._premises = Premises(bench.catalog, clues or Clues())
         self._tree = Hypertree(Proposer(0, self._jobs))
-        self.root = self._tree.node(goal)
+        self.root = self._tree.node(replace(goal, obvious=()) if typed else goal)
         self._patience = 1.0
 
     async def proof(self, seconds: float) -> Proof | None:
@@ -68,15 +78,18 @@ class Search:
         self, seconds: float, choose: Callable[[], Choice | None], is_done: Callable[[], bool]
     ) -> None:
         deadline, self._patience = time.monotonic() + seconds, max(1, seconds / USUAL_SECONDS) ** 0.5
+        is_alone = bool(self.root.goal.obvious) and not self.outcomes
         running: dict[asyncio.Task[None], tuple[Node, float, Job]] = {}
         try:
             while not (is_done() or self.counterexample) and (left := deadline - time.monotonic()) > 0:
-                while _cores_taken(running) < self.bench.width and (choice := choose()):
+                width, wait = (1, min(left, HEAD_START_SECONDS)) if is_alone else (self.bench.width, left)
+                while _cores_taken(running) < width and (choice := choose()):
                     cost, job = self._tree.take(choice.node)
                     running[asyncio.create_task(self._do(choice, cost, job))] = choice.node, cost, job
                 if not running:
                     return
-                done, _ = await asyncio.wait(running, timeout=left, return_when=asyncio.FIRST_COMPLETED)
+                done, _ = await asyncio.wait(running, timeout=wait, return_when=asyncio.FIRST_COMPLETED)
+                is_alone = False
                 for task in done:
                     del running[task]
                     task.cancelled() or task.result()
@@ -93,7 +106,7 @@ class Search:
     async def _do(self, choice: Choice, cost: float, job: Job) -> None:
         node, began = choice.node, time.monotonic()
         if isinstance(job, Step):
-            outcome = await self.run(node.goal, replace(job, seconds=job.seconds * self._patience))
+            outcome = await self.run(node.goal, replace(job, cost=cost, seconds=job.seconds * self._patience))
             self._tree.expand(node, outcome, cost)
         else:
             jobs = await job.propose(node.goal)
@@ -122,7 +135,7 @@ class Search:
         elif self._advisers:
             for sample in range(self._advisers.samples):
                 whole = partial(self._advisers.whole_proof, self.bench, sample)
-                yield Proposer(REFUTATION_COST, whole, waits=True)
+                yield Proposer(WHOLE_PROOF_COST, whole, waits=True)
 
     async def _with_premises(self, goal: Goal) -> Sequence[Step]:
         return await self.bench.using(goal, await self._premises.for_goal(goal))
@@ -132,7 +145,9 @@ class Search:
         return await self.bench.completions(goal, self.typed, premises)
 
     async def _refute(self, goal: Goal) -> Sequence[Step]:
-        if statement := await self.bench.statement(goal):
+        if (shown := await self.bench.counterexample(goal)) is not None:
+            self.counterexample = counterexamples.Witness({}, shown)
+        elif statement := await self.bench.statement(goal):
             self.counterexample = (await asyncio.to_thread(counterexamples.search, statement)).counterexample
         return []
 

@@ -18,13 +18,16 @@ UNASSUMING_SHARE = 0.2
 class Found:
     proofs: Sequence[Proof]
     replay: Replay
+    seconds: float
+    """Until the search had it, before it was tidied and replayed."""
 
 
 async def proved(searches: Sequence[Search], seconds: float) -> Found | None:
     """The searches are for the first goals of one bench. A proof that fails its replay is searched past."""
-    deadline, best = time.monotonic() + seconds, None
+    began = time.monotonic()
+    deadline, best = began + seconds, None
     while (proofs := await _proofs(searches, deadline)) is not None:
-        found = await _replayed(searches, proofs, seconds * TIDYING_SHARE)
+        found = await _finished(searches, proofs, time.monotonic() - began, seconds * TIDYING_SHARE)
         if found is None:
             for search, proof in zip(searches, proofs, strict=True):
                 search.reject(proof)
@@ -49,7 +52,9 @@ async def _proofs(searches: Sequence[Search], deadline: float) -> list[Proof] | 
     return proofs
 
 
-async def _replayed(searches: Sequence[Search], proofs: Sequence[Proof], seconds: float) -> Found | None:
+async def _finished(
+    searches: Sequence[Search], proofs: Sequence[Proof], taken: float, seconds: float
+) -> Found | None:
     bench, share = searches[0].bench, seconds / len(searches)
     plain = tuple(
         [await tidied(search, proof, share) for search, proof in zip(searches, proofs, strict=True)]
@@ -57,5 +62,5 @@ async def _replayed(searches: Sequence[Search], proofs: Sequence[Proof], seconds
     for candidate in dict.fromkeys([plain, tuple(proofs)]):
         replay = await bench.replay([*candidate, *(None for _ in bench.goals[len(candidate) :])])
         if not replay.error:
-            return Found(candidate, replay)
+            return Found(candidate, replay, taken)
     return None

@@ -13,6 +13,8 @@ from formalist.provers.proving import Goal, Outcome, Proof, Step
 DEPTH_COST = 0.2
 KEPT_SHARE = 0.7
 """Of a step's cost, once it is known to run."""
+DETOUR_COST = 1.0
+"""Of any other way than a safe step that has run."""
 COST_PER_SECOND = 1.2
 """An edge grows dearer with the time spent under it, which turns the search to others."""
 
@@ -57,7 +59,7 @@ class Choice:
 
 
 class Hypertree:
-    """Every new goal gets the `first` jobs."""
+    """Every new goal gets its obvious steps and the `first` jobs."""
 
     def __init__(self, *first: Job) -> None:
         self._first = first
@@ -67,7 +69,7 @@ class Hypertree:
     def node(self, goal: Goal) -> Node:
         if goal not in self._nodes:
             node = self._nodes[goal] = Node(goal)
-            self.offer(node, self._first)
+            self.offer(node, [*goal.obvious, *self._first])
         return self._nodes[goal]
 
     def offer(self, node: Node, jobs: Iterable[Job], base: float = 0) -> None:
@@ -83,11 +85,14 @@ class Hypertree:
         def under(node: Node) -> Choice | None:
             if node not in found:
                 found[node] = None
-                choices = [Choice(node.waiting[0][0], node, ())] if node.waiting else []
+                safe = next((edge for edge in node.edges if edge.outcome.step.safe), None)
+                detour = DETOUR_COST if safe else 0
+                choices = [Choice(node.waiting[0][0] + detour, node, ())] if node.waiting else []
                 for edge in node.edges:
                     child = next((child for child in edge.children if not child.proof), None)
                     if child and (best := under(child)):
-                        cost = edge.cost + COST_PER_SECOND * edge.seconds + best.cost
+                        own = 0 if edge is safe else edge.cost + detour
+                        cost = own + COST_PER_SECOND * edge.seconds + best.cost
                         choices.append(Choice(cost, best.node, (edge, *best.path)))
                 found[node] = min(choices, key=lambda choice: choice.cost, default=None)
             return found[node]

@@ -89,6 +89,11 @@ def test_cases_are_joined_only_where_no_name_is_lost():
     ]
 
 
+def test_a_shared_closer_stays_out_of_a_nested_block():
+    split = "obtain rfl | rfl : n = 0 ∨ n = 1 := by omega"
+    assert script.tactics(proof(split, proof("simp"), proof("simp"))) == [split, "· simp", "· simp"]
+
+
 def test_the_premises_that_a_proof_used_are_tried_first():
     assert (
         next(arguments.simpler("simp [add_comm, f, ← mul_one]", ["Nat.mul_one", "N.f.eq_1"]))

@@ -14,10 +14,11 @@ structure GoalState where
 /-- By search, and then by key. -/
 builtin_initialize states : IO.Ref (Std.HashMap Nat (Std.HashMap String GoalState)) ← IO.mkRef {}
 /-- Work that went on after it was interrupted. -/
-builtin_initialize runaways : IO.Ref (Array (Task Json)) ← IO.mkRef #[]
+builtin_initialize runaways : IO.Ref (Array (Task Unit)) ← IO.mkRef #[]
 
 def GoalState.run (state : GoalState) (token : Option IO.CancelToken) (action : TermElabM α) : IO α :=
   state.context.runMetaM {} <| withTheReader Core.Context ({ · with cancelTk? := token }) do
+    enableInfoTree false
     let name := state.context.parentDecl?.getD `_example
     withDeclNameForAuxNaming name <| withCurrHeartbeats <| state.goal.withContext <|
       action.run' { declName? := name } { levelNames := state.levelNames }
@@ -129,11 +130,12 @@ def failure (status message : String) : Json := Json.mkObj [("status", status), 
 def bounded (milliseconds : Nat) (work : IO.CancelToken → IO Json) : RequestM Json := do
   let (request, token) := ((← read).cancelTk, ← IO.CancelToken.new)
   let deadline := (← IO.monoMsNow) + milliseconds
+  let (answer, late) := (← IO.Promise.new (α := Json), failure "timed out" "It did not finish in time.")
   let task ← BaseIO.asTask (prio := .dedicated) do
-    match ← IO.FS.withIsolatedStreams (work token).toBaseIO with
-    | (_, .ok answer) => return answer
-    | (_, .error error) => return failure "failed" (toString error)
-  let watch ← BaseIO.asTask (prio := .dedicated) do
+    answer.resolve <| match ← IO.FS.withIsolatedStreams (work token).toBaseIO with
+      | (_, .ok answer) => answer
+      | (_, .error error) => failure "failed" (toString error)
+  discard <| BaseIO.asTask (prio := .dedicated) do
     let mut overdue := 0
     while overdue < 25 && !(← IO.hasFinished task) do
       IO.sleep 10
@@ -141,10 +143,10 @@ def bounded (milliseconds : Nat) (work : IO.CancelToken → IO Json) : RequestM 
         token.set
         overdue := overdue + 1
     unless ← IO.hasFinished task do runaways.modify (·.push task)
-    return Json.null
-  discard <| IO.waitAny [task, watch]
-  if ← token.isSet then return failure "timed out" "It did not finish in time."
-  return task.get
+    answer.resolve late
+  -- Unlike `IO.waitAny`, this gives the thread's place in Lean's pool to other requests and parallel tactics.
+  let result ← IO.wait answer.result?
+  return if ← token.isSet then late else result.getD late
 
 structure Work (α : Type) where
   search : Nat

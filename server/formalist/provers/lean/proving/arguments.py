@@ -1,52 +1,66 @@
 """Steps that use selected theorems, steps that finish a typed one, and steps with less in them."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from formalist.provers.lean.proving.shapes import NUMBERS, Shape
 from formalist.provers.protocols import Known
 from formalist.provers.proving import Step
 
+Fits = Mapping[str, Collection[str]]
+"""The ways in which each theorem fits a goal, as `Formalist/Fits.lean` names them. The likeliest first."""
+
+_LIKELIEST = 6
 _ARITHMETIC_DELAY = 1.5
-_LIST = re.compile(r"(simp|simp_all|simp only|grind|solve_by_elim|n?linarith) \[([^\[\]]*)\]")
+_LIST = re.compile(r"(simp|simp_all|simp only|grind|n?linarith) \[([^\[\]]*)\]")
 _LAST_NAME = re.compile(r"[\w.'!?]*$")
 _CLOSING = {"(": ")", "[": "]", "⟨": "⟩", "{": "}"}
 
 
-def using(shape: Shape, premises: Sequence[Known]) -> Iterator[Step]:
+def using(shape: Shape, fits: Fits) -> Iterator[Step]:
     """Plain arithmetic has too many lemmas for selection to help much, and closers of its own."""
     is_plain = all(part.args or part.head in ("variable", "numeral") for part in shape.parts)
     delay = _ARITHMETIC_DELAY * (is_plain and shape.target.operand_type in NUMBERS)
-    return (replace(step, cost=step.cost + delay) for step in _using(shape, premises))
+    steps = [*_together(shape, fits), *_singly(shape, fits)]
+    return (replace(step, cost=step.cost + delay) for step in steps)
 
 
-def _using(shape: Shape, premises: Sequence[Known]) -> Iterator[Step]:
-    simp = "simp_all" if shape.facts else "simp"
+def _together(shape: Shape, fits: Fits) -> Iterator[Step]:
     unfolded = [each.name for each in shape.definitions if each.direct and not each.core][:1]
-    laws = [each.name for each in premises if _rewrites(each)]
-    for size, cost in ((3, 0.1), (8, 0.4), (16, 1.2)):
-        if laws:
-            yield Step(f"{simp} [{', '.join(laws[:size])}]", cost)
-        if laws and unfolded:
-            yield Step(f"{simp} [{', '.join([*unfolded, *laws[:size]])}]", cost + 0.6)
-        if premises and size < 16:
-            yield Step(f"grind [{', '.join(each.name for each in premises[:size])}]", cost + 0.5, 1.2)
-    for rank, each in enumerate(premises):
-        cost = 0.2 + 0.08 * rank
-        yield Step(f"apply {each.name}", cost, 0.3)
-        if _rewrites(each):
-            yield Step(f"rw [{each.name}]", cost + 0.3, 0.3)
-            yield Step(f"rw [← {each.name}]", cost + 0.7, 0.3)
-            yield Step(f"{simp} [{each.name}]", cost + 0.9, 0.5)
-            yield Step(f"{simp} [← {each.name}]", cost + 1.3, 0.3)
-        if rank < 6:
-            yield Step(f"grind [{each.name}]", cost + 1.8 + 0.1 * rank)
+    names, laws = list(fits), [name for name, ways in fits.items() if "is a law" in ways]
+    choices = [
+        (shape.simp, [], laws[:3], 0.1),
+        (shape.simp, [], laws[:8], 0.4),
+        (shape.simp, [], laws[:16], 1.2),
+        (shape.simp, unfolded, laws[:3], 0.7),
+        (shape.simp, unfolded, laws[:8], 1),
+        ("grind", [], names[:3], 0.6),
+        ("grind", [], names[:8], 0.9),
+        ("grind", unfolded, names[:5], 1.3),
+    ]
+    for tactic, definitions, theorems, cost in choices:
+        if theorems:
+            yield Step(f"{tactic} [{', '.join([*definitions, *theorems])}]", cost, 0.8)
 
 
-def _rewrites(premise: Known) -> bool:
-    conclusion = premise.signature.rpartition("→")[2]
-    return " = " in conclusion or " ↔ " in premise.signature
+def _singly(shape: Shape, fits: Fits) -> Iterator[Step]:
+    """The likeliest are applied even if they do not fit at sight, since they may after unfolding."""
+    for rank, (name, ways) in enumerate(fits.items()):
+        cost = 0.15 * rank**0.5
+        if "leaves unknowns" in ways:
+            yield Step(f"apply {name}\nassumption", cost, 0.3)
+        if "applies" in ways or rank < _LIKELIEST:
+            yield Step(f"apply {name}", cost + 0.4 * ("applies" not in ways), 0.2)
+        if "rewrites" in ways:
+            yield Step(f"rw [{name}]", cost + 0.3, 0.3)
+        if "rewrites" in ways or "rewrites a hypothesis" in ways:
+            yield Step(f"{shape.simp} [{name}]", cost + 0.8, 0.4)
+        if "rewrites back" in ways:
+            yield Step(f"rw [← {name}]", cost + 0.6, 0.3)
+            yield Step(f"{shape.simp} [← {name}]", cost + 1.3, 0.2)
+        if rank < _LIKELIEST:
+            yield Step(f"grind [{name}]", cost + 2, 0.8)
 
 
 def completions(shape: Shape, typed: str, premises: Sequence[Known]) -> Iterator[Step]:

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from formalist.provers.lean.catalog import LeanCatalog
 from formalist.provers.lean.proving import arguments, portfolio, problems, script
-from formalist.provers.lean.proving.holes import GAPS
+from formalist.provers.lean.proving.holes import GAPS, is_in_a_question
+from formalist.provers.lean.proving.lemmas import Lemmas
 from formalist.provers.lean.proving.shapes import Shape
 from formalist.provers.lean.proving.states import States
 from formalist.provers.lean.sites import Site
@@ -21,44 +21,52 @@ from formalist.statement.source import Span
 from formalist.statement.tree import Statement
 
 _MOST_LANES = 8
-_OPEN_ANSWER = re.compile(r"\banswer\(\s*sorry\s*\)")
 _SEARCHES = re.compile(r"\b(exact|apply|rw|simp|simp_all|aesop|grind|try)\?")
 _FOUND = re.compile(r"Try (?:this|these):\s*(?:\[apply\] )?(.*?)(?:\n *(?:\[apply\]|--)|\Z)", re.DOTALL)
 
 
 class LeanBench:
     def __init__(self, states: States) -> None:
-        self._states, self._hole, self._document = states, states.hole, states.document
+        self.states, self._hole, self._document = states, states.hole, states.document
         self._slot = script.Slot(self._document, self._hole.span)
         self.goals = states.roots
         self.width = min(os.cpu_count() or 1, _MOST_LANES)
-        self._lanes = asyncio.Semaphore(self.width)
+        self._lanes = asyncio.Semaphore(self.width + 1)  # One more is on its way to Lean or back.
         self._shapes: dict[Goal, Shape | None] = {}
         self._used: dict[Step, Sequence[str]] = {}
 
     @property
     def fillable(self) -> bool:
-        asks = _OPEN_ANSWER.search(self._document.text, self._hole.declaration.start, self._hole.span.end + 1)
+        asks = is_in_a_question(self._document, self._hole)
         return not asks and all(goal.independent for goal in self.goals)
 
     @property
     def declaration(self) -> str:
-        return "" if self._states.baseline["errors"] else self._states.baseline["name"] or ""
+        return "" if self.states.baseline["errors"] else self.states.baseline["name"] or ""
 
     @cached_property
-    def catalog(self) -> LeanCatalog:
-        return LeanCatalog(self._states.session, self._site)
+    def catalog(self) -> Lemmas:
+        return Lemmas(self.states, self.site)
+
+    async def shape(self, goal: Goal) -> Shape | None:
+        if goal not in self._shapes:
+            known = next(filter(None, self._shapes.values()), None)
+            wanted = ((), ()) if known else (portfolio.TACTICS, portfolio.CONSTANTS)
+            answer = await self.states.ask(goal, "Shapes.shape", wanted)
+            answer |= {"available": known.available} if known else {}
+            self._shapes[goal] = Shape.model_validate(answer) if answer["status"] == "ran" else None
+        return self._shapes[goal]
 
     async def portfolio(self, goal: Goal) -> list[Step]:
-        shape = await self._shape(goal)
+        shape = await self.shape(goal)
         return await asyncio.to_thread(portfolio.portfolio, shape) if shape else portfolio.blind()
 
     async def using(self, goal: Goal, premises: Sequence[Known]) -> list[Step]:
-        shape = await self._shape(goal)
-        return list(arguments.using(shape, premises)) if shape else []
+        shape = await self.shape(goal)
+        return list(arguments.using(shape, await self.catalog.fits(goal, premises))) if shape else []
 
     async def completions(self, goal: Goal, typed: str, premises: Sequence[Known]) -> list[Step]:
-        shape = await self._shape(goal)
+        shape = await self.shape(goal)
         return list(arguments.completions(shape, typed, premises)) if shape else []
 
     async def run(self, goal: Goal, steps: Sequence[Step]) -> list[Outcome]:
@@ -69,10 +77,8 @@ class LeanBench:
         return [replace(step, text=text) for text in dict.fromkeys(texts)]
 
     async def replay(self, proofs: Sequence[Proof | None]) -> Replay:
-        states = self._states
-        text = self._slot.filled(
-            self._lines(proofs), as_tactic=states.is_tactic, in_line=bool(self._hole.typed)
-        )
+        states, lines = self.states, self._lines(proofs)
+        text = self._slot.filled(lines, as_tactic=states.is_tactic, in_line=bool(self._hole.typed))
         edit = self._slot.edit(text)
         checked = await states.checked(edit)
         if checked is None:
@@ -89,20 +95,23 @@ class LeanBench:
             faults.append("It has a `sorry`.")
         return Replay(text, (edit,), "\n".join(faults) or None, assumes)
 
+    async def counterexample(self, goal: Goal) -> None:
+        return None
+
     async def statement(self, goal: Goal) -> Statement | None:
-        return await problems.statement(self._states, goal)
+        return await problems.statement(self.states, goal)
 
     async def problem(self, goal: Goal) -> Problem:
-        return problems.problem(self._site, goal)
+        return problems.problem(self.site, goal)
 
     @property
-    def _site(self) -> Site:
+    def site(self) -> Site:
         start = self._hole.declaration.start
-        return Site(self._document, Span(start, start), "", prefixes=self._states.preamble)
+        return Site(self._document, Span(start, start), "", prefixes=self.states.preamble)
 
     def _lines(self, proofs: Sequence[Proof | None]) -> script.Lines:
         """On a line that the user is typing, the goals that stay open need no `sorry`."""
-        if self._states.is_repeated:
+        if self.states.is_repeated:
             return script.any_of([script.tactics(proof) for proof in proofs])
         lines = script.in_turn([script.tactics(proof) for proof in proofs])
         if self._hole.span.of(self._document.text) in GAPS:
@@ -113,21 +122,19 @@ class LeanBench:
             lines = lines[:-1]
         return lines
 
-    async def _shape(self, goal: Goal) -> Shape | None:
-        if goal not in self._shapes:
-            answer = await self._states.ask(goal, "Shapes.shape", (portfolio.TACTICS, portfolio.CONSTANTS))
-            self._shapes[goal] = Shape.model_validate(answer) if answer["status"] == "ran" else None
-        return self._shapes[goal]
-
     async def _run(self, goal: Goal, step: Step) -> Outcome:
         if step.source != "tactic" and (objection := objection_to_characters(step.text)):
             return Outcome(step, "refused", message=objection)
         async with self._lanes:
-            answer, goals = await self._states.step(goal, step)
+            answer, goals = await self.states.step(goal, step)
         if answer["status"] != "ran":
             return Outcome(step, answer["status"], message=answer["message"])
         if _SEARCHES.search(step.text):
             return await self._with_what_was_found(goal, step, answer["notes"])
+        if step.source == "tactic" and any(map(_FOUND.match, answer["notes"])):
+            return Outcome(
+                step, "failed", message="It fell back on another tactic, as `ring` does on `ring_nf`."
+            )
         audit = answer["audit"]
         if audit["forbidden"]:
             return Outcome(step, "refused", message=f"It rests on the axiom {audit['forbidden'][0]}.")

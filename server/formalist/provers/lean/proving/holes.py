@@ -8,6 +8,7 @@ from formalist.provers.proving import Hole
 from formalist.statement.source import Document, Span
 
 GAPS = ("sorry", "admit")
+_OPEN_ANSWER = re.compile(r"\banswer\(\s*sorry\s*\)")
 _BEFORE_A_STEP = re.compile(
     r"""(?: .*\bby[ ] | [ ·]*(?:\||case\b|next\b).*?=>[ ] | .*:=[ ](?=[ ]*$) | [ ·]*·[ ] )? [ ]*""",
     re.VERBOSE,
@@ -45,6 +46,11 @@ def hole_at(document: Document, offset: int) -> Hole | None:
     span = Span(start, after.end(1))
     whole = Span(declaration.span.start, max(declaration.span.end, span.end))
     return Hole(span, whole, declaration.name, text[start:offset])
+
+
+def is_in_a_question(document: Document, hole: Hole) -> bool:
+    """Its declaration has an answer that is still open."""
+    return bool(_OPEN_ANSWER.search(document.text, hole.declaration.start, hole.span.end + 1))
 
 
 def _declaration_around(document: Document, offset: int) -> Declaration | None:

@@ -24,6 +24,10 @@ def _has_hypotheses(shape: Shape) -> bool:
     return bool(shape.facts)
 
 
+def _is_relation(shape: Shape) -> bool:
+    return shape.target.head not in ("forall", "exists", "implies", "And", "Or", "Not", "Ne", "False")
+
+
 def _is_equation(shape: Shape) -> bool:
     return shape.target.head == "Eq"
 
@@ -49,7 +53,7 @@ class Closer:
 
 
 CLOSERS = (
-    Closer("rfl", 0.1, seconds=0.4),
+    Closer("rfl", 0.1, _is_relation, seconds=0.1),
     Closer("decide", 0.2, _is_finite, seconds=0.5),
     Closer("assumption", 0.2, _has_hypotheses, seconds=0.3),
     Closer("omega", 0.3, _has_integers),
@@ -78,6 +82,7 @@ CLOSERS = (
     Closer("norm_num at *", 2.2, _has_numbers),
     Closer("tauto", 2.2, _has_hypotheses),
     Closer("fun_prop", 2.2, lambda shape: not _is_equation(shape) and not _is_inequality(shape)),
+    Closer("ring_nf", 2, _is_equation),
     Closer("ring_nf at *", 2.8, _has_numbers),
     Closer("abel", 2.8, _is_equation),
     Closer("group", 2.8, _is_equation),
@@ -112,14 +117,11 @@ def _unfolding(shape: Shape) -> Iterator[Step]:
     core = [each.name for each in shape.definitions if each.core and each.direct]
     groups = [(direct[:1], 0.7), (direct, 0.8), ([each.name for each in own], 1.3), (direct + core[:1], 1.5)]
     groups += [(direct + core, 2), *(([name], 2.4) for name in [*direct[1:4], *core[:3]])]
-    simp = "simp_all" if shape.facts else "simp"
     for names, cost in groups:
         if listed := ", ".join(names):
-            yield Step(f"{simp} [{listed}]", cost)
+            yield Step(f"{shape.simp} [{listed}]", cost)
             yield Step(f"grind [{listed}]", cost + 0.6, 1.2)
             yield Step(f"simp [{listed}]", cost + 1)
-    if shape.data and shape.data.name == "Exists" and shape.target.head != "exists":
-        yield Step(f"unfold {shape.target.head}", 0.4)
     for rank, each in enumerate([each for each in shape.definitions if each.direct][:3]):
         cost = 1.6 + 0.5 * rank + each.core
         yield Step(f"unfold {each.name}" + ("" if each.in_target else " at *"), cost)

@@ -37,14 +37,14 @@ def problem(site: Site, goal: Goal) -> Problem:
     header = [line for line in around.header if not line.startswith("variable")]
     definitions = [each.source for each in reversed(around.definitions[:_NEAREST])]
     *context, target = re.split(r"\n(?=\S)", goal.text)
-    binders = "".join(f" {_binder(' '.join(each.split()))}" for each in context)
+    binders = "".join(f" {binder(' '.join(each.split()))}" for each in context)
     theorem = f"theorem {NAME}{binders} :\n    {target.removeprefix('⊢ ')} := by"
     return Problem(
         around.language, "lean4", NAME, "\n\n".join(["\n".join(header), *definitions, theorem]).strip()
     )
 
 
-def _binder(line: str) -> str:
+def binder(line: str) -> str:
     names, _, type_ = line.partition(" : ")
     if names.startswith("inst✝"):
         return f"[{type_}]"

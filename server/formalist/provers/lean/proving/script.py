@@ -1,10 +1,12 @@
 """A proof as text, laid out for the place where it is to stand."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from formalist.provers.lean.lexer import lex
+from formalist.provers.lean.outline import outline
 from formalist.provers.proving import Proof
 from formalist.statement.source import Document, Edit, Span
 
@@ -15,6 +17,8 @@ OPEN_ARM = " => ?_"
 _MARGIN = re.compile(r"[ ·]*")
 _OPENS_A_BLOCK = re.compile(r"(\bby|=>|:=)\s*\Z")
 _TAKES_A_SEQUENCE = re.compile(r"(\bby|=>|·|\(|\ball_goals|\bany_goals|\n)[ ]*\Z")
+_ENDS_IN_A_BLOCK = re.compile(r"\bby [^⟩)]*\Z")
+"""A `<;>` after it would belong to that block."""
 _ENDS_THE_LINE = re.compile(r"[ ]*(--|\r?\n|\Z)")
 
 
@@ -33,7 +37,8 @@ def tactics(proof: Proof | None) -> Lines:
             own[0],
             *(line for arm, body in zip(arms, rest, strict=True) for line in _under(f"{arm} =>", body)),
         ]
-    if len(own) == 1 and _is_one_tactic(rest) and all(step.source == "tactic" for step in proof.steps):
+    is_simple = len(own) == 1 and not _ENDS_IN_A_BLOCK.search(own[0])
+    if is_simple and _is_one_tactic(rest) and all(step.source == "tactic" for step in proof.steps):
         return [f"{own[0]} <;> {rest[0][0]}"]
     return own + in_turn(rest)
 
@@ -87,8 +92,9 @@ class Slot:
 
     @property
     def ends_its_block(self) -> bool:
-        following = next(iter(lex(self.document.text[self.span.end : self.span.end + 2000]).code), None)
-        return following is None or following.column < len(self._line_so_far + self.padding)
+        code = outline(self.document.text).lexed.code
+        following = bisect_left(code, self.span.end, key=lambda token: token.start)
+        return following == len(code) or code[following].column < len(self._line_so_far + self.padding)
 
     def filled(self, lines: Lines, *, as_tactic: bool, in_line: bool = False) -> str:
         """With `in_line`, the first line stays where the user has begun to type it."""

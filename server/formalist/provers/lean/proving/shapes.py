@@ -136,6 +136,10 @@ class Shape(_Frozen):
     def parts(self) -> list[Formula]:
         return [part for formula in (self.target, *self.facts) for part in formula.parts()]
 
+    @property
+    def simp(self) -> str:
+        return "simp_all" if self.facts else "simp"
+
     def fresh(self, wanted: Sequence[str]) -> list[str]:
         """Names like these that shadow nothing."""
         taken, names = {each.name for each in self.locals}, []

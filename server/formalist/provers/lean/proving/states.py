@@ -16,6 +16,7 @@ from formalist.statement.source import Document, Edit, FormalistError
 
 Json = dict[str, Any]
 _SEARCHES = count()
+_OBVIOUS = (Step("rfl", 0, 0.4),)
 _GRACE_SECONDS = 10
 """The plugin keeps its own deadlines. A process that is this much later is hung."""
 
@@ -38,7 +39,7 @@ class States:
 
     @property
     def roots(self) -> list[Goal]:
-        return [_goal(each) for visit in self.baseline["visits"] for each in visit]
+        return [_goal(each, _OBVIOUS) for visit in self.baseline["visits"] for each in visit]
 
     @property
     def is_tactic(self) -> bool:
@@ -150,5 +151,5 @@ def _sent(text: str) -> str:
     return text.replace("\r\n", "\n").encode(errors="replace").decode()
 
 
-def _goal(found: Json) -> Goal:
-    return Goal(found["key"], found["text"], tuple(found["symbols"]), found["independent"])
+def _goal(found: Json, obvious: tuple[Step, ...] = ()) -> Goal:
+    return Goal(found["key"], found["text"], tuple(found["symbols"]), found["independent"], obvious)

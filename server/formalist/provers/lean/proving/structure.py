@@ -29,7 +29,8 @@ def _on_target(shape: Shape) -> Iterator[Step]:
     target = shape.target
     if shape.binders:
         names = shape.fresh([name or ("h" if is_proof else "x") for name, is_proof in shape.binders])
-        yield Step(f"intro {' '.join(names)}", 0.5 if target.head in ("forall", "implies") else 1)
+        is_plain = target.head in ("forall", "implies")
+        yield Step(f"intro {' '.join(names)}", 0.5 if is_plain else 1, safe=is_plain)
     elif target.head == "exists":
         yield from _witnesses(shape)
     elif target.head == "Or":
@@ -42,7 +43,10 @@ def _on_target(shape: Shape) -> Iterator[Step]:
     elif target.head == "Eq":
         yield Step("congr 1", 2.8)
     elif shape.data and target.head not in ORDERS:
-        yield Step("constructor", 0.7 if target.head in ("And", "Iff") else 1.1)
+        yield Step("constructor", 0.95 if target.head in ("And", "Iff") else 1.1, safe=target.head == "And")
+        if shape.data.name == "Exists":
+            is_arithmetic = all(each.type in NUMBERS for each in shape.variables if each.in_target)
+            yield Step(f"unfold {target.head}", 0.45, safe=is_arithmetic)
     yield Step("split", 1.1)
 
 
@@ -50,7 +54,7 @@ def _witnesses(shape: Shape) -> Iterator[Step]:
     type_ = shape.target.type
     yield Step("exact ⟨_, rfl⟩", 0.6)
     if solution := _solution(shape.target):
-        yield Step(f"refine ⟨{solution}, ?_⟩", 0.4)
+        yield Step(f"refine ⟨{solution}, ?_⟩", 0.45, safe=True)
     terms = [variable.name for variable in shape.variables if variable.type == type_]
     if type_ in NUMBERS:
         terms += [f"{name} + 1" for name in terms[:2]] + list(map(str, range(4)))
@@ -94,7 +98,7 @@ def _on_hypotheses(shape: Shape) -> Iterator[Step]:
             yield Step(f"rcases {name} with {name} | {name}", 1.8)
         elif data and data.name == "Exists":
             k, hk = shape.fresh(["k", "hk"])
-            yield Step(f"obtain ⟨{k}, rfl⟩ := {name}", 0.4)
+            yield Step(f"obtain ⟨{k}, rfl⟩ := {name}", 0.35, safe=True)
             yield Step(f"obtain ⟨{k}, {hk}⟩ := {name}", 1.2)
         elif claim.head == "Eq" and claim.operand_type not in NUMBERS:
             yield from (Step(f"rw [{name}]", 2.2), Step(f"rw [← {name}]", 2.2), Step(f"cases {name}", 2.6))

@@ -27,12 +27,18 @@ class LeanTactician:
 
     @asynccontextmanager
     async def opened(self, document: Document, hole: Hole) -> AsyncIterator[Bench]:
+        from formalist.provers.lean.errors import Unavailable
         from formalist.provers.lean.proving.bench import LeanBench
+        from formalist.provers.lean.proving.plain import PlainBench
         from formalist.provers.lean.proving.states import States
 
         states = States(self._session(), document, hole)
         try:
-            await states.open()
-            yield LeanBench(states)
+            try:
+                await states.open()
+                bench: Bench = LeanBench(states)
+            except Unavailable:
+                bench = await PlainBench.opened(states.session, document, hole)
+            yield bench
         finally:
             await asyncio.shield(states.close())
