@@ -67,6 +67,16 @@ def test_a_proof_past_the_limit_is_refused():
     assert "10,000" in move.reason
 
 
+def test_aims_within_aims_are_each_read_once():
+    aims = "".join(f"It suffices to show that x² + {30 - n} > 0. " for n in range(30))
+    assert len(argument(f"For every real x, x² + 31 > 0. Proof. {aims}")) == 30
+
+
+def test_an_induction_under_contradictory_premises_starts_at_zero():
+    (move,) = argument("For every natural number n with n < 0, n² > n. Proof. By induction.")
+    assert move.start == 0
+
+
 def test_shuffled_proofs_give_moves_within_their_prose():
     seeded = random.Random(8)
     theorems, proofs = zip(*(text.split(" Proof. ") for text in CASES), strict=True)

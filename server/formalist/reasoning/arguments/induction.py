@@ -33,7 +33,7 @@ def inductive_parts(row: Row, now: Situation) -> Inductive | None:
         return None
     name = (named or naturals)[0]
     variable = Var(name, type=NAT)
-    start = next(n for n in range(_HIGHEST_START) if not at_most(_number(n + 1), variable, now.facts))
+    start = next((n for n in range(_HIGHEST_START) if not at_most(_number(n + 1), variable, now.facts)), 0)
     row = [remark for remark in row[_states_the_goal(row, now) :] if remark.role not in ("induction", "base")]
     turn = next(
         (index for index, remark in enumerate(row) if _opens_step(remark, row[0], name, now)), len(row)

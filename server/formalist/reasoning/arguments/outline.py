@@ -30,7 +30,7 @@ from formalist.statement.source import Span
 from formalist.statement.terms import App, Term, app, children, concept_of, joined, operands
 from formalist.statement.tree import Statement
 
-_SPLITS = (Cases, Contradiction, Induction, Parts)
+MOST_REMARKS = 300
 
 
 def read_argument(prose: str, goal: Statement, lexicon: Lexicon) -> Moves:
@@ -42,7 +42,10 @@ def read_argument(prose: str, goal: Statement, lexicon: Lexicon) -> Moves:
     start = start.knowing(*(premise.term for premise in goal.premises), variables=goal.variables)
     opening, now = introduction(start)
     try:
-        return (*opening, *_moves(remarks(prose, lexicon, blocks.variables(now)), now))
+        row = remarks(prose, lexicon, blocks.variables(now))
+        if len(row) > MOST_REMARKS:
+            raise Unreadable(f"this has more than the limit of {MOST_REMARKS} claims and cues")
+        return (*opening, *_moves(row, now))
     except Unreadable as problem:
         return (Unread(str(problem), span=whole),)
     except RecursionError:
@@ -50,11 +53,15 @@ def read_argument(prose: str, goal: Statement, lexicon: Lexicon) -> Moves:
 
 
 def _moves(row: Row, now: Situation) -> Moves:
+    return tuple(_followed(row, now)[0])
+
+
+def _followed(row: Row, now: Situation) -> Made:
     moves, now = introduction(now)
     while row:
         taken, (new, now) = _next(row, now)
         moves, row = moves + new, row[taken:]
-    return tuple(moves)
+    return moves, now
 
 
 def _next(row: Row, now: Situation) -> tuple[int, Made]:
@@ -139,12 +146,11 @@ def _aim(row: Row, now: Situation) -> tuple[int, Made]:
     if term is None or term == now.goal or unpacked(term)[0][len(aim.witnesses) :]:
         return 1, ([], now)
     end = blocks.end_of_proof(row)
-    proof = _moves(row[1:end], replace(now, goal=term))
-    if any(isinstance(move, _SPLITS) for move in proof) or (
-        proof and not isinstance(proof[0], Have | Obtain)
-    ):
-        return end, ([Have(term, proof, aim.literal, span=aim.span)], now.knowing(term))
-    return len(row), (list(_moves([*row[1:end], aim, *row[end:]], now)), now)
+    proof, after = _followed(row[1:end], replace(now, goal=term))
+    if not all(isinstance(move, Have | Obtain | Unread) for move in proof):
+        return end, ([Have(term, tuple(proof), aim.literal, span=aim.span)], now.knowing(term))
+    shown, after = made(aim, replace(after, goal=now.goal))
+    return end, ([*proof, *shown], after)
 
 
 def _supposition(row: Row, now: Situation) -> tuple[int, Made] | None:

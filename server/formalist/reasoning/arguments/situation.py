@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.prose.arguments.remarks import Remark
@@ -129,6 +130,7 @@ class Situation:
             return None
 
 
+@lru_cache(maxsize=4096)
 def form(term: Term, holds: bool = True) -> Hashable:
     """It is the same for claims that differ only in spelling, arrangement and number types."""
     return Scope(loose=True).claim(respelled(term), holds)
