@@ -9,7 +9,7 @@ from formalist.lexicon.concepts import Concept, Lexicon
 from formalist.lexicon.files import builtin
 from formalist.lexicon.latex import blueprint_macros
 from formalist.lexicon.signatures import parse_type
-from formalist.lexicon.vocabulary import concept_name, learned, with_overloads
+from formalist.lexicon.vocabulary import concepts_of, with_own
 from formalist.project import project_of, read_toml
 from formalist.statement.source import FormalistError
 from formalist.statement.terms import App, subterms
@@ -34,7 +34,7 @@ def _layered(
     definitions: tuple[Definition, ...], written: Lexicon, file: Path, macros: tuple[tuple[str, str], ...]
 ) -> Lexicon:
     base = builtin()
-    own = {definition.name: learned(definition) for definition in definitions}
+    own = concepts_of(definitions)
     others: dict[str, Concept] = {}
     for name, entry in written.concepts.items():
         known = own.get(name) or base.concepts.get(name)
@@ -54,8 +54,7 @@ def _layered(
             else:
                 others[name] = entry
     base = base.under(Lexicon.model_construct(concepts=others, macros=dict(macros) | written.macros))
-    layer = with_overloads(base, [(concept_name(name), concept) for name, concept in own.items()])
-    return base.under(Lexicon.model_construct(concepts=layer, macros={}))
+    return with_own(base, own)
 
 
 def _faults(name: str, concept: Concept, entry: Concept) -> Iterator[tuple[str, str]]:

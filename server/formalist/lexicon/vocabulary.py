@@ -6,10 +6,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import get_args
 
+from formalist.lexicon.companions import companions, variants
 from formalist.lexicon.concepts import Concept, Language, Lexicon
 from formalist.lexicon.documented import documented_wordings
+from formalist.lexicon.legend import legend_in, slots
 from formalist.lexicon.named import named_wordings
 from formalist.lexicon.signatures import type_text
+from formalist.lexicon.signs import SIGNS, name_in
 from formalist.statement.terms import Term
 from formalist.statement.tree import Definition
 from formalist.statement.types import PROP, TYPE
@@ -19,6 +22,7 @@ _ABBREVIATIONS = {"degree": "deg", "dimension": "dim", "determinant": "det", "tr
 _ABBREVIATIONS |= {"distance": "dist", "kernel": "ker", "signum": "sgn", "diameter": "diam"}
 _OTHER_WORDS_FOR_SIGNS = {f"the {kind} product of #1 and #2": "mul" for kind in ("dot", "inner", "scalar")}
 _OTHER_WORDS_FOR_SIGNS |= {"the length of #1": "abs"}
+_WRITTEN = {f"{template}/{len(slots(template))}": concept for template, concept in SIGNS.items()}
 
 
 def concept_name(constant: str) -> str:
@@ -29,19 +33,45 @@ def concept_name(constant: str) -> str:
 def learned(definition: Definition) -> Concept:
     """Its documentation's wording comes first, and is the one that is written."""
     variables: dict[Term, str] = {}
-    documented = documented_wordings(definition)
-    if definition.result == TYPE and documented and documented[0].startswith("#"):
+    legend = legend_in(definition.documentation, len(definition.parameters))
+    stated = (w for w in legend.wordings if len(slots(w)) == len(definition.parameters)) if legend else ()
+    documented = [v for w in stated for v in variants(w)] if legend else documented_wordings(definition)
+    templates = legend.notation if legend else ()
+    is_relation = legend and (documented or templates) and not "".join(documented).startswith(("a", "the"))
+    if definition.result == TYPE and (is_relation or (documented and documented[0].startswith("#"))):
         definition = replace(definition, result=PROP)
-    wordings = [*documented, *named_wordings(definition)]
+    wordings = documented if legend else [*documented, *named_wordings(definition)]
     if definition.result == TYPE and any(parameter.type != TYPE for parameter in definition.parameters):
         wordings = []
+    abbreviations = _ABBREVIATIONS.get(definition.name.rpartition(".")[2], "").split()
+    names = (definition.name, *abbreviations, *filter(None, map(name_in, templates)), *templates)
     return Concept(
         takes=tuple(type_text(parameter.type, variables) for parameter in definition.parameters),
         gives=type_text(definition.result, variables),
         constant=definition.name,
-        notation=(definition.name, *_ABBREVIATIONS.get(definition.name.rpartition(".")[2], "").split()),
+        notation=tuple(dict.fromkeys(names)),
         en=tuple(dict.fromkeys(wordings)),
     )
+
+
+def concepts_of(definitions: Sequence[Definition]) -> dict[str, Concept]:
+    """By the definitions' names."""
+    found = {}
+    for definition in definitions:
+        concept = found[definition.name] = learned(definition)
+        found |= {f"{definition.name} {n}": each for n, each in enumerate(_companions(definition, concept))}
+    return found
+
+
+@lru_cache(maxsize=8192)
+def _companions(definition: Definition, concept: Concept) -> tuple[Concept, ...]:
+    legend = legend_in(definition.documentation, len(definition.parameters))
+    return tuple(companions(concept, legend)) if legend else ()
+
+
+def with_own(base: Lexicon, own: Mapping[str, Concept]) -> Lexicon:
+    layer = with_overloads(base, [(concept_name(name), concept) for name, concept in own.items()])
+    return base.under(Lexicon.model_construct(concepts=layer, macros={}))
 
 
 def with_overloads(base: Lexicon, own: Sequence[tuple[str, Concept]]) -> dict[str, Concept]:
@@ -56,7 +86,9 @@ def with_overloads(base: Lexicon, own: Sequence[tuple[str, Concept]]) -> dict[st
         known = [table[key] for table in (owners, _OTHER_WORDS_FOR_SIGNS) for key in keys if key in table]
         # A `difference` of natural numbers does not take over their minus sign.
         is_foreign = any("`" in type or type == "type" for type in concept.takes)
-        targets = list(dict.fromkeys(target for target in known if is_foreign or target not in _SIGNS))
+        worded = (target for target in known if is_foreign or target not in _SIGNS)
+        written = (_WRITTEN[key] for key in keys if key in _WRITTEN)
+        targets = [target for target in dict.fromkeys([*worded, *written]) if target != name]
         unnamed = concept.model_copy(update={"notation": ()})
         layer[name] = _part(
             concept, next(iter(targets), None), {k for k in keys if owners.get(k) not in targets[1:]}

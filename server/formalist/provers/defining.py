@@ -8,6 +8,7 @@ from formalist.lexicon.concepts import Lexicon
 from formalist.provers.protocols import Comment, Draft, Place, Verdict
 from formalist.statement.definitions import NewDefinition
 from formalist.statement.source import Document, Edit
+from formalist.statement.terms import Verbatim, subterms
 
 
 class Definer(Protocol):
@@ -39,3 +40,11 @@ class Definer(Protocol):
         self, document: Document, draft: Draft, under: Comment | None = None, earlier: Sequence[Draft] = ()
     ) -> Verdict:
         """Elaborate the draft's exact text. A definition that rests on `sorry` or has a hole fails."""
+
+
+def verbatim_in(definition: NewDefinition) -> list[str]:
+    return [part.text for term in definition.terms for part in subterms(term) if isinstance(part, Verbatim)]
+
+
+def is_untrusted(definition: NewDefinition) -> bool:
+    return definition.origin != "grammar" or bool(verbatim_in(definition))

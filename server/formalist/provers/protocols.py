@@ -11,6 +11,7 @@ from formalist.statement.tree import Definition, Statement, Variable
 
 if TYPE_CHECKING:
     from formalist.provers.composing import Composer
+    from formalist.provers.defining import Definer
     from formalist.provers.folding import Folder
     from formalist.provers.inspection import Inspector
     from formalist.provers.lifting import Lifter
@@ -206,6 +207,9 @@ class Prover(Protocol):
 
     @property
     def tactician(self) -> "Tactician": ...
+
+    @property
+    def definer(self) -> "Definer": ...
 
     @property
     def composer(self) -> "Composer": ...

@@ -30,6 +30,8 @@ class NewDefinition:
     """In English, as in the lexicon: `#1 is perfect`, `the mean of #1 and #2`."""
     notation: tuple[str, ...] = ()
     """As formulas write it: `σ(#1)`, `T_#1`, `#1 ∼ #2`, or the bare name of a constant."""
+    first_index: int = 0
+    """Where a sequence starts. Its values before that mean nothing."""
     prose: str = ""
     """What it was read from, or any other description. The docstring begins with it."""
     notes: tuple[str, ...] = field(default=(), compare=False)
@@ -42,10 +44,17 @@ class NewDefinition:
         return [equation.value for equation in self.body] if isinstance(self.body, tuple) else [self.body]
 
     @property
+    def terms(self) -> list[Term]:
+        patterns = (
+            [p for equation in self.body for p in equation.patterns] if isinstance(self.body, tuple) else []
+        )
+        return [*(parameter.type for parameter in self.parameters), self.result, *patterns, *self.values]
+
+    @property
     def constants(self) -> list[str]:
         """Those that it mentions, outside `Verbatim` text. Its own name is among them if it recurs."""
-        terms = [*(parameter.type for parameter in self.parameters), self.result, *self.values]
-        return list(dict.fromkeys(p.name for term in terms for p in subterms(term) if isinstance(p, Const)))
+        parts = (part for term in self.terms for part in subterms(term))
+        return list(dict.fromkeys(part.name for part in parts if isinstance(part, Const)))
 
     def declared(self, documentation: str) -> Definition:
         """As its prover will describe it."""

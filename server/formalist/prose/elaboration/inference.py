@@ -76,13 +76,16 @@ class Inference:
     def run(self, term: Term) -> Term:
         typed = self._proposition(term, {})
         taken = {part.name for part in subterms(term) if isinstance(part, Var | Bind)}
-        for name in reversed(self._holes.settle(self._variables, taken, self._type)):
-            typed = Bind("forall", name, TYPE, typed)
+        variables = self._holes.settle(self._variables, taken, self._type)
         self.unstated = [
             replace(binder, domain=self._holes.resolved(binder.domain)) for binder in self.unstated
         ]
         self._refuse_guesses(typed)
-        return self._filled(typed)
+        typed = self._filled(typed)
+        used = {name for part in subterms(typed) if part.type for name in free_names(part.type)}
+        for name in reversed(variables):
+            typed = Bind("forall", name, TYPE, typed) if name in {*used, *free_names(typed)} else typed
+        return typed
 
     def _refuse_guesses(self, term: Term) -> None:
         """Use says nothing of a variable in the prover's own text, nor of p in "x is of the form p/q"."""
@@ -150,6 +153,9 @@ class Inference:
         follows = term.binder.startswith("exists") or term.name.startswith(ANONYMOUS)
         traits = Traits(follows=follows, counts=term.name[0] in COUNTING_LETTERS)
         domain = self._holes.new(traits) if term.domain == UNKNOWN else self._type(term.domain)
+        if isinstance(domain, Hole) and term.name in _applied(term.body):
+            # Known in time for "f is odd" to speak of a function.
+            domain = self._type(function(UNKNOWN, UNKNOWN))
         self._variables.append(domain)
         if term.span and UNKNOWN in subterms(term.domain):
             self.unstated.append(replace(term, domain=domain))
@@ -341,6 +347,14 @@ def operands_of(term: App) -> Sequence[Term]:
         case App("sum" | "product", (_, Bind(_, _, _, body))):
             return [body.value if isinstance(body, Cast) else body]
     return term.args
+
+
+def _applied(term: Term) -> set[str]:
+    """The free variables that are given arguments."""
+    names = {name for child in children(term) for name in _applied(child)}
+    if isinstance(term, Call) and isinstance(term.function, Var):
+        names.add(term.function.name)
+    return names - {term.name} if isinstance(term, Bind) else names
 
 
 def _name(term: Term) -> str | None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from formalist.lexicon.concepts import Concept, Lexicon
 from formalist.lexicon.signatures import parse_type
 from formalist.prose.elaboration.holes import Hole
-from formalist.statement.terms import App, Const, Term, Var
+from formalist.statement.terms import App, Const, Term, Var, concept_of
 from formalist.statement.types import NUMBERS
 
 NUMERAL = App("number")
@@ -58,7 +58,9 @@ class Overloads:
             return score - 2 * (name in PROJECTS_ONLY)
         # The project's word wins a tie, unless nothing is known and it is about other things than numbers.
         about_numbers = all(p in NUMBERS or self._is_own_number(p) for p in parameters)
-        return score + (0.5 if score > 0 or about_numbers or self._is_only(name) else -0.5)
+        theirs = self._concepts[concept.overloads or name].takes
+        is_alike = [text.split()[0] for text in theirs] == [text.split()[0] for text in concept.takes]
+        return score + (0.5 if score > 0 or about_numbers or is_alike or self._is_only(name) else -0.5)
 
     def _is_only(self, name: str) -> bool:
         """Its word is of sets or of nothing known, and the project has no other kind of those."""
@@ -80,7 +82,7 @@ class Overloads:
                     return 2 if type == parameter else 0
                 return 1 if type == NUMERAL or NUMBERS.index(type) <= NUMBERS.index(parameter) else _MISFIT
             case App(concept):
-                return 2 if isinstance(type, App) and type.concept == concept else _MISFIT
+                return 2 if concept_of(type) == concept and not _clash(parameter, type) else _MISFIT
             case Const(name) if isinstance(type, Const) and type.name == name:
                 return 2
         return (
@@ -88,6 +90,15 @@ class Overloads:
             if self._is_own_number(parameter) and (type == NUMERAL or self._is_own_number(type))
             else _MISFIT
         )
+
+
+def _clash(parameter: Term, type: Term) -> bool:
+    """A word for real functions says nothing of sequences."""
+    if not (isinstance(parameter, App) and isinstance(type, App)) or NUMERAL in (parameter, type):
+        return False
+    # A function's values can be cast.
+    parts = slice(1 if parameter.concept == "function" else None)
+    return parameter.concept != type.concept or any(map(_clash, parameter.args[parts], type.args[parts]))
 
 
 @lru_cache(maxsize=16)

@@ -1,6 +1,7 @@
 """The passes in order: bind, infer, name, cast."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from formalist.lexicon.concepts import Lexicon
@@ -15,9 +16,11 @@ from formalist.prose.readings import Reading, Unreadable
 from formalist.statement.terms import (
     App,
     Bind,
+    Call,
     Const,
     Term,
     Var,
+    concept_of,
     free_names,
     fresh_name,
     map_children,
@@ -31,9 +34,34 @@ _LETTERS |= {"function": "fgh", "list": "lst", "prime": "pqr", "several": "abcdk
 
 
 def elaborate(term: Term, lexicon: Lexicon, variables: Sequence[Variable]) -> Reading:
+    """A letter that names a project's function is a variable where it is never applied and cannot be one."""
+    defined = letters(lexicon)
+    try:
+        return _elaborated(term, lexicon, variables, defined)
+    except Unreadable:
+        applied = {part.function for part in subterms(term) if isinstance(part, Call)}
+        bare = {
+            name for name in free_names(term) if defined.get(name, ("", 0))[1] and Var(name) not in applied
+        }
+        if not bare:
+            raise
+        with suppress(Unreadable):
+            reading = _elaborated(
+                term, lexicon, variables, {k: v for k, v in defined.items() if k not in bare}
+            )
+            if not any(
+                v.name in bare and concept_of(v.type) == "function" for v in reading.statement.variables
+            ):
+                return reading
+        raise
+
+
+def _elaborated(
+    term: Term, lexicon: Lexicon, variables: Sequence[Variable], defined: Mapping[str, tuple[str, int]]
+) -> Reading:
     scope = {variable.name: variable.type for variable in variables}
     inference = Inference(lexicon)
-    typed = inference.run(bind(term, scope, letters(lexicon)))
+    typed = inference.run(bind(term, scope, defined))
     names = _names_for_anonymous(typed, set(scope))
     caster = Caster(lexicon)
     statement = decompose(caster.claim(_renamed(typed, names), Scope(), outer=True))

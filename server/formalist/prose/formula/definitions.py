@@ -5,9 +5,12 @@ from dataclasses import replace
 from functools import lru_cache
 
 from formalist.lexicon.concepts import Lexicon
+from formalist.lexicon.legend import slots
+from formalist.lexicon.signs import SIGNS, name_in
 from formalist.prose.formula.code import Code
 from formalist.prose.formula.names import Names
 from formalist.prose.formula.symbols import symbols
+from formalist.prose.formula.templates import Template, parts_of
 from formalist.prose.readings import Unreadable
 from formalist.statement.source import FormalistError
 from formalist.statement.terms import Term, map_children
@@ -18,7 +21,29 @@ def notation(lexicon: Lexicon) -> Mapping[str, tuple[str, int]]:
     concepts = lexicon.concepts.items()
     named = ((name, key, concept) for key, concept in concepts for name in concept.notation)
     # The first has the name: a project's `log` takes it over by overloading, if its arguments are the same.
-    return {name: (key, len(concept.takes)) for name, key, concept in reversed([*named]) if len(name) > 1}
+    return {
+        name: (key, len(concept.takes))
+        for name, key, concept in reversed([*named])
+        if len(name) > 1 and not slots(name)
+    }
+
+
+@lru_cache(maxsize=16)
+def templates(lexicon: Lexicon) -> tuple[Template, ...]:
+    """The notation that is neither an applied name nor always known."""
+    return tuple(
+        Template(key, parts_of(text), concept.gives == "prop")
+        for key, concept in lexicon.concepts.items()
+        for text in concept.notation
+        if slots(text) and text not in SIGNS and not name_in(text)
+    )
+
+
+@lru_cache(maxsize=16)
+def families(lexicon: Lexicon) -> Mapping[str, int]:
+    """The letters that take a subscript, with their numbers of arguments."""
+    written = (text for concept in lexicon.concepts.values() for text in concept.notation)
+    return {text[0]: len(slots(text)) for text in written if text[1:2] == "_" and name_in(text)}
 
 
 @lru_cache(maxsize=16)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
+from formalist.prose.formula.finite_sets import finite_set
 from formalist.prose.formula.names import Names
 from formalist.prose.formula.operators import Operators
 from formalist.prose.formula.relations import INDEXED, NUMBER_SETS, RELATIONS, is_proposition
@@ -274,20 +275,28 @@ class Mathematics(Operators):
 
     def big_operator(self, concept: str) -> Term:
         self.expect("_")
-        match self.enclosed(")") if self.skip("(") else self.argument():
+        match self.index_condition():
             case App("eq", (Var(index), first)) if self.skip("^"):
                 if (last := self.argument()) == App("infinity"):
                     return self.series(concept, index, first)
                 indices = index_range(first, last)
-            case App("and", (App("le", (first, Var(index))), App("le", (_, last)))):
+            case App("and", (App("le", (first, Var(index))), App("le", (Var(same), last)))) if same == index:
                 indices = index_range(first, last)
             case App("lt", (Var(index), count)):
                 indices = app("below", count)
             case App("divides", (Var(index), number)):
                 indices = app("divisors", number)
-            case _:
-                self.fail("the range of this index is not known")
+            case condition:
+                index = (free_names(condition) or [""])[0]
+                bounded = finite_set(Bind("set", index, UNKNOWN, condition))
+                indices = bounded or self.fail("the range of this index is not known")
         return app(concept, indices, Bind("lambda", index, NAT, self.product()))
+
+    def index_condition(self) -> Term:
+        """Several may be listed, as in `d ∣ n, d < n`."""
+        if self.skip("(") or self.skip("{"):
+            return joined("and", self.items(")}")[0])
+        return self.argument()
 
     def series(self, concept: str, index: str, first: Term) -> Term:
         """The limit of its partial sums, which unlike a library's `∑'` claims that it converges."""

@@ -1,10 +1,11 @@
 """What the letters of a text stand for, which decides whether `f(x + 1)` and `ab` are products."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 
 from formalist.prose.formula.symbols import Symbol
+from formalist.prose.formula.templates import Template
 from formalist.prose.readings import Unreadable
 from formalist.statement.source import Span
 from formalist.statement.terms import App
@@ -23,6 +24,9 @@ class Names:
     """Those that stand alone somewhere, or are in scope."""
     functions: frozenset[str] = frozenset()
     sequences: frozenset[str] = frozenset()
+    templates: tuple[Template, ...] = ()
+    families: Mapping[str, int] = field(default_factory=dict)
+    """The project's letters that take a subscript, with their numbers of arguments."""
 
     def split(self, symbol: Symbol, before_bracket: bool) -> list[Symbol]:
         """A run of letters is one known name, or a product of variables; never an unknown word."""
@@ -65,6 +69,7 @@ def survey(
             elif after in _ARITHMETIC or texts[index - 1] in _ARITHMETIC or len(symbol.text) > 1:
                 operands.add(name)
     applied |= bracketed - bare
+    operands -= applied & letters.keys()
     declared = {variable.name: variable.type for variable in scope}
     functions = {n for n, type in declared.items() if isinstance(type, App) and type.concept == "function"}
     functions |= (_FUNCTION_LETTERS | (applied - operands)) - declared.keys()

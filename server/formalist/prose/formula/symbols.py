@@ -37,12 +37,21 @@ _COMMANDS = _table(
     ∫ int; √ sqrt; ⌊ lfloor; ⌋ rfloor; ⌈ lceil; ⌉ rceil; | vert lvert rvert; ‖ Vert lVert rVert |; ⦃ { lbrace;
     ⦄ } rbrace; … dots ldots cdots dotsb dotsc; : colon; ≔ coloneqq; ∁ complement; ' prime; π pi; ℕ N;
     ℤ Z; ℚ Q; ℝ R; ℂ C; mod bmod mod; pmod pmod; frac frac dfrac tfrac cfrac; binom binom dbinom tbinom;
-    choose choose; bar bar overline; lim lim; not not; ⊥ perp; ∥ parallel; ∸ dotminus"""
+    choose choose; bar bar overline; lim lim; not not; ⊥ perp; ∥ parallel; ∸ dotminus; ∼ sim; ≁ nsim;
+    ≈ approx; ≃ simeq; ≅ cong; ≍ asymp; ≺ prec; ⪯ preceq; ⪰ succeq; ≼ preccurlyeq; ⊏ sqsubset;
+    ⊑ sqsubseteq; ≪ ll; ≫ gg; ≲ lesssim; ▷ triangleright rhd vartriangleright; ⊴ trianglelefteq unlhd;
+    ◁ triangleleft lhd vartriangleleft; ⊵ trianglerighteq unrhd; ⋈ bowtie; ⌣ smile; ⌢ frown; ⇝ leadsto;
+    ⋆ star; ⊕ oplus; ⊖ ominus; ⊗ otimes; ⊙ odot; ⊛ circledast; ⊞ boxplus; ⊟ boxminus; ⊠ boxtimes; ⋄ diamond;
+    △ triangle bigtriangleup vartriangle; • bullet; ⊔ sqcup; ⊓ sqcap; ⊎ uplus; ↑ uparrow; † dagger;
+    ⟨ langle; ⟩ rangle; # sharp #; ♭ flat"""
 )
 _SIGNS = _table(
     """≤ <= ⩽ ≦; ≥ >= ⩾ ≧; ≠ != /= =/=; = ==; - − –; * · ⋅ ∙ ∗; / ÷ ∕; ^ **; → -> ⟶; ⇒ => ==> ⟹; ↦ |->;
-    ↔ <-> <=> <==> ⇔ ⟺ ⟷; ∧ /\\ &&; ∨ \\/; … ... ⋯; ≔ :=; ∖ \\; ' ′; mod %; ± +-; ++ ++; :: :: ∷; ∃! ∃!"""
+    ↔ <-> <=> <==> ⇔ ⟺ ⟷; ∧ /\\ &&; ∨ \\/; … ... ⋯; ≔ :=; ∖ \\; ' ′; mod %; ± +-; ++ ++; :: :: ∷; ∃! ∃!;
+    ▷ ⊳; ◁ ⊲; ⋄ ◇; ⋆ ★; △ ∆; # ♯"""
 )
+FREE_SIGNS = frozenset("∼≁≈≃≅≍≺⪯⪰≼⊏⊑≪≫≲▷◁⊴⊵⋈⌣⌢⇝⋆⊕⊖⊗⊙⊛⊞⊟⊠⋄△•⊔⊓⊎↑")
+"""They stand between two values, and mean what a project defines."""
 _GREEK = (
     """alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi omega"""
 )
@@ -91,15 +100,16 @@ def _pattern(letters: str) -> re.Pattern[str]:
         rf"""(?P<space>[\s~]+ | \\\s | &(?!&) | \\(?:begin|end|label|tag)\{{[^{{}}]*\}})
         | (?P<row>\\\\)
         | \\(?:text|textrm|textit|mbox)\s*\{{(?P<text>[^{{}}$]*)\}}
-        | \\(?:operatorname|mathrm|mathit|mathsf|mathtt)\s*\{{\s*(?P<operator>[^{{}}]*?)\s*\}}
+        | \\(?:operatorname|mathrm|mathit|mathsf|mathtt|mathrel)\s*\{{\s*(?P<operator>[^{{}}]*?)\s*\}}
         | \\(?:mathbb|mathbf|Bbb)\s*(?P<bold>\{{\s*[NZQRC]\s*\}}|[NZQRC])
         | \\(?:mathcal|mathscr)\s*(?P<powerset>\{{\s*P\s*\}}|P)(?=\s*(?:\\left)?\()
-        | \\(?:mathcal|mathscr|mathfrak|mathbf|boldsymbol|vec)\s*(?P<styled>\{{\s*[A-Za-z]\s*\}}|[A-Za-z])
+        | \\(?:mathcal|mathscr|mathfrak|mathbf|boldsymbol|vec|mathbb(?!\W*U))
+          \s*(?P<styled>\{{\s*[A-Za-z]\s*\}}|[A-Za-z])
         | \\mathbb\s*\{{\s*(?P<universe>U)\s*\}}
         | (?P<number>(?<![(\[{{,])\d{{1,3}}(?:,\d{{3}})+(?![\d,]*[)\]\\\d])
           |\d+(?:\{{,\}}\d{{3}})*(?:\.\d+)?) | (?P<letters>{letters})
         | (?P<raised>[{"".join(_RAISED)}]+) | (?P<lowered>[{"".join(_LOWERED)}]+)
-        | (?P<sign>{signs}) | \\(?P<command>[A-Za-z]+|[{{}}|,;:!]) | (?P<other>.)""",
+        | (?P<sign>{signs}) | \\(?P<command>[A-Za-z]+|[{{}}|,;:!\#]) | (?P<other>.)""",
         re.VERBOSE | re.DOTALL,
     )
 
@@ -128,6 +138,12 @@ def _scan(text: str, start: int, notation: Notation) -> Iterator[Symbol]:
     for match in (_CODE if notation == "code" else _MATH).finditer(text):
         group = match.lastgroup or ""
         value, span = match[group], Span(start + match.start(), start + match.end())
+        if notation == "plain" and re.fullmatch(r"\s+~\s+", value):
+            yield Symbol(
+                "sign", "∼", Span(span.start + value.index("~"), span.start + value.index("~") + 1), True
+            )
+            spaced = True
+            continue
         if group == "space" or (group == "command" and value in _SILENT):
             spaced = spaced or value not in ("left", "right")
             continue

@@ -37,7 +37,9 @@ def entries(wording: str, concept: Concept) -> Iterator[Entry]:
 
 
 def _values(wording: str) -> Iterator[Entry]:
-    if found := re.fullmatch(rf"the ({_WORDS}) of #1", wording):
+    if found := re.fullmatch(rf"the #1-th (of the )?({_WORDS})", wording):
+        yield Entry("<terms>" if found[1] else "<term noun>", found[2], "concept")
+    elif found := re.fullmatch(rf"the ({_WORDS}) of #1", wording):
         yield Entry("<function>", found[1], "concept")
         yield Entry("<functions>", plural(found[1]), "concept")
     elif found := re.fullmatch(rf"the ({_WORDS}) (?:of|between) #1 and #2", wording):

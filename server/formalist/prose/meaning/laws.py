@@ -6,7 +6,7 @@ from formalist.prose.formula.relations import INDEXED
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.scope import arguments_of_functions, conjunction
 from formalist.statement.terms import App, Bind, Call, Term, Var, free_names, operands, subterms
-from formalist.statement.types import UNKNOWN
+from formalist.statement.types import PROP, UNKNOWN
 
 _RUNNING = frozenset("xyztnk")
 
@@ -40,6 +40,8 @@ def generalized(
 def _running(premise: Term) -> set[str]:
     if isinstance(premise, App) and premise.concept == "implies":
         return set()
+    if isinstance(premise, Call) and premise.type == PROP:
+        return set()  # `x R y` is a claim about x and y.
     return arguments_of_functions(premise) & set(free_names(premise))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
+from formalist.prose.formula.definitions import letters
 from formalist.prose.formula.relations import INDEXED
 from formalist.prose.meaning.anaphora import referred
 from formalist.prose.meaning.discourse import Discourse, Mention
@@ -147,9 +148,24 @@ def given(here: Discourse, nominal: Nominal) -> Phrase:
     """As in "The prime p", or "x > 0" as a subject: it declares and does not quantify."""
     if not nominal.names:
         return referred(here, nominal.kind)
+    if nominal.kind and _are_defined(here, nominal.kind, nominal.names):
+        return Phrase(nominal.names.variables)
     phrase = introduced(here, "generic", nominal)
     *outer, own = phrase.quantifiers
     return replace(phrase, quantifiers=(*outer, replace(own, variables=())))
+
+
+def _are_defined(here: Discourse, kind: Predicate, names: Names) -> bool:
+    """Here "The function σ" is the project's, unless the text has brought in one of its own."""
+    defined, is_function = letters(here.lexicon), kind.concepts in (("function",), ("sequence",))
+    return (
+        len(kind.concepts) == 1
+        and not names.conditions
+        and all(
+            v.name in defined and v.name not in here.declared and bool(defined[v.name][1]) == is_function
+            for v in names.variables
+        )
+    )
 
 
 def restricted(phrase: Phrase, modifier: Predicate | None) -> Phrase:

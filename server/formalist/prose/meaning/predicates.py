@@ -189,7 +189,18 @@ def such_that(here: Discourse, claim: Claim) -> Predicate:
             span = quantifier.variables[0].span or here.span
             raise Unreadable("it is unclear how far back this quantifier reaches; put it first", span)
     term = generalized(here, condition(claim))
-    return Predicate(lambda terms: Claim(term), collective=True)
+    new = [name for name in free_names(term) if here.first_use.get(name, -1) >= here.span.start]
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        """In "an integer that satisfies 3x = 6", x is that integer."""
+        match terms, new:
+            case (Var(name),), [unknown] if name.startswith(ANONYMOUS) and name not in free_names(term):
+                return Claim(substitute(term, {unknown: terms[0]}))
+            case (Var(name),), [_, *_] if name.startswith(ANONYMOUS) and name not in free_names(term):
+                raise Rejected
+        return Claim(term)
+
+    return Predicate(of, collective=True)
 
 
 def of_the_form(here: Discourse, form: Phrase, aside: Phrase | None = None) -> Predicate:

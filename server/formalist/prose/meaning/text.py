@@ -6,7 +6,7 @@ from inspect import getmembers, isfunction
 from typing import Any, TypeVar
 
 from formalist.prose.formula.relations import INDEXED
-from formalist.prose.meaning import anaphora, chains, clauses, nouns, phrases, predicates
+from formalist.prose.meaning import anaphora, chains, clauses, nouns, phrases, predicates, questions, totals
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Fork
 from formalist.prose.meaning.scope import close, connect
 from formalist.prose.meaning.values import Claim, Rejected, Sentence
@@ -32,7 +32,7 @@ _EITHER_WAY = "subset_either_way"
 
 
 def actions() -> dict[str, Callable[..., Any]]:
-    modules = (predicates, nouns, phrases, anaphora, chains, clauses)
+    modules = (predicates, nouns, phrases, anaphora, chains, clauses, questions, totals)
     return {name.rstrip("_"): action for module in modules for name, action in getmembers(module, isfunction)}
 
 

@@ -4,8 +4,8 @@ from collections.abc import Container
 from dataclasses import dataclass, replace
 
 from formalist.prose.formula.code import Code
-from formalist.prose.formula.mathematics import Mathematics
 from formalist.prose.formula.names import Names
+from formalist.prose.formula.notated import Notated
 from formalist.prose.formula.relations import is_proposition
 from formalist.prose.readings import Unreadable
 from formalist.prose.syntax.tokens import Run, Word
@@ -50,9 +50,7 @@ def classify(item: Word | Run, prose: str, names: Names, predicates: Container[s
     as_word = [written.lower()] if item.notation == "plain" else []
     code = item.notation == "code"
     try:
-        parser = (
-            Code(item.symbols, names) if code else Mathematics(item.symbols, names, item.notation == "latex")
-        )
+        parser = Code(item.symbols, names) if code else Notated(item.symbols, names, item.notation == "latex")
         term = parser.whole()
     except Unreadable as problem:
         if code and len(item.symbols) > 1 and "`" not in written:

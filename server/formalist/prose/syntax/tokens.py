@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from formalist.prose.formula.relations import NUMBER_SETS, RELATIONS
-from formalist.prose.formula.symbols import LETTER, Notation, Symbol, symbols
+from formalist.prose.formula.symbols import FREE_SIGNS, LETTER, Notation, Symbol, symbols
 from formalist.statement.source import Span
 
 
@@ -45,10 +45,11 @@ _DELIMITED = re.compile(
 )
 _LETTERS = rf"(?:{LETTER}|[\u0300-\u036f])+"
 _WORD = re.compile(rf"(?<![\\\d_^{{])(?<!{LETTER}){_LETTERS}(?:[-‐‑'’]{_LETTERS})*")
-_OPENING, _CLOSING = frozenset("([{⦃⌊⌈"), frozenset(")]}⦄⌋⌉")
+_OPENING, _CLOSING = frozenset("([{⦃⌊⌈⟨"), frozenset(")]}⦄⌋⌉⟩")
 _BINDERS = frozenset(["∀", "∃", "∃!", "∄", "fun"])
 _CONNECTIVES = frozenset("⇒↔∧∨")
 _INFIX = RELATIONS | _CONNECTIVES | {*"+-*/^_×±∪∩∖∘→↦:∸", "mod", "div", "++", "::", "not", "pmod"}
+_INFIX |= FREE_SIGNS
 _PREFIX = _BINDERS | {*"¬√∑∏∫,", "frac", "binom", "lim"}
 _PUNCTUATION = frozenset('.,;:?"“”«»—\n')
 _WITHOUT_BRACKETS = frozenset(["sin", "cos", "tan", "log", "ln", "exp", "sqrt", "sinh", "cosh", "cot", "sec"])

@@ -46,6 +46,47 @@ _FALSE = "Relation.Nullary.Decidable.False Data.Nat.Properties._≟_"
 INSTANCE_SIDE_CONDITIONS = f"{_NAT}._/_"
 """It exists from version 2.0, which also made side conditions instance arguments."""
 
+
+def _comparison(sign: str) -> tuple[Spelling, ...]:
+    kinds = {"nat": "Nat", "int": "Integer", "rat": "Rational"}
+    text = f"{{1:50}} {sign} {{2:50}}"
+    return tuple(_phrase(text, f"Data.{name}.Properties._{sign}_", 40, kind) for kind, name in kinds.items())
+
+
+def _connective(text: str, name: str, older: str) -> tuple[Spelling, ...]:
+    """Version 2.0 moved them all into one module."""
+    return tuple(_phrase(text, f"Relation.Nullary.{module}.{name}", 10) for module in ("Decidable", older))
+
+
+_LIST = "Data.List.Base"
+_FOUND = f"{_LIST}.foldr {_LIST}.filter {_LIST}.upTo {_NAT}.suc"
+_DECISIONS = {
+    "decidable": (_phrase("Dec {1}", "Relation.Nullary.Dec"),),
+    "eq?": _comparison("≟"),
+    "lt?": _comparison("<?"),
+    "le?": _comparison("≤?"),
+    "not?": _connective("¬? {1}", "¬?", "Negation"),
+    "and?": _connective("{1:21} ×-dec {2:21}", "_×-dec_", "Product"),
+    "or?": _connective("{1:21} ⊎-dec {2:21}", "_⊎-dec_", "Sum"),
+    "implies?": _connective("{1:21} →-dec {2:21}", "_→-dec_", "Implication"),
+    "divides?": (
+        _phrase("{1:50} ∣? {2:50}", "Data.Nat.Divisibility._∣?_", 40, "nat"),
+        _phrase("∣ {1:50} ∣ ∣? ∣ {2:50} ∣", f"Data.Nat.Divisibility._∣?_ {_INT}.∣_∣ {_INT}.∣_∣", 40, "int"),
+    ),
+    "prime?": (_phrase("prime? {1}", "Data.Nat.Primality.prime?", on="nat"),),
+    "coprime?": (_phrase("coprime? {1} {2}", "Data.Nat.Coprimality.coprime?", on="nat"),),
+    "if?": (
+        _phrase(
+            "if ⌊ {1:1} ⌋ then {2:1} else {3:0}",
+            "Data.Bool.Base.if_then_else_ Relation.Nullary.Decidable.⌊_⌋",
+            0,
+        ),
+    ),
+    "filter?": (_phrase("filter {2} {1}", f"{_LIST}.filter"),),
+    "largest?": (_phrase("foldr _⊔_ 0 (filter {2} (upTo (suc {1})))", f"{_FOUND} {_NAT}._⊔_"),),
+    "smallest?": (_phrase("foldr (λ {a} _ → {a}) 0 (filter {2} (upTo (suc {1})))", _FOUND),),
+}
+
 PHRASES: Mapping[Library, Mapping[str, tuple[Spelling, ...]]] = {
     "agda_stdlib": {
         "exists": (_phrase("∃ λ ({name} : {1:0}) → {2:0}", "Data.Product.∃", 0),),
@@ -63,6 +104,8 @@ PHRASES: Mapping[Library, Mapping[str, tuple[Spelling, ...]]] = {
         "rat 1": (_phrase("1ℚ", f"{_RAT}.1ℚ", ATOM),),
         "as_int": (_phrase("+ {1:1023}", f"{_INT}.+_", 80),),
         "fraction": (_phrase("{1:71} / {2}", f"{_RAT}._/_", 59),),
+        "suc": (_phrase("suc {1}", f"{_NAT}.suc"),),
+        **_DECISIONS,
         "nonzero": (
             _phrase("NonZero {1}", f"{_NAT}.NonZero {INSTANCE_SIDE_CONDITIONS}", on="nat"),
             _phrase("NonZero {1}", f"{_INT}.NonZero {INSTANCE_SIDE_CONDITIONS}", on="int"),

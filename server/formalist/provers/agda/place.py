@@ -10,7 +10,7 @@ from formalist.provers.agda.catalog import AgdaCatalog
 from formalist.provers.agda.checking import HOLE, check_drafts
 from formalist.provers.agda.guard import is_plain_name, objection
 from formalist.provers.agda.imports import imports_for
-from formalist.provers.agda.insertion import insertion_after
+from formalist.provers.agda.insertion import Insertion, insertion_after
 from formalist.provers.agda.names import statement_name
 from formalist.provers.agda.outline import Outline, outline_of
 from formalist.provers.agda.phrases import MARK
@@ -45,33 +45,37 @@ _DEEPEST_ALIGNMENT = 24
 
 class AgdaPlace:
     def __init__(self, scope: Scope, prose: str, vocabulary: Vocabulary) -> None:
-        self._scope, self._prose, self._notation = scope, prose, vocabulary.notation
+        self.scope, self._prose, self._notation = scope, prose, vocabulary.notation
         self.variables, self.definitions = vocabulary.variables, vocabulary.definitions
         self.catalog = AgdaCatalog(scope)
 
     @classmethod
     async def at(cls, session: Session, document: Document, comment: Comment) -> "AgdaPlace":
-        scope = Scope(session, insertion_after(document, comment.span))
+        return await cls.of(session, insertion_after(document, comment.span), comment.prose)
+
+    @classmethod
+    async def of(cls, session: Session, insertion: Insertion, prose: str) -> "AgdaPlace":
+        scope = Scope(session, insertion)
         async with session.turn():
             await scope.enter()
-            return cls(scope, comment.prose, await vocabulary_at(scope))
+            return cls(scope, prose, await vocabulary_at(scope))
 
     @cached_property
     def surroundings(self) -> Surroundings:
-        return surroundings(self._scope.insertion)
+        return surroundings(self.scope.insertion)
 
     async def vet(self, fragment: Fragment, texts: Sequence[str]) -> list[str | None]:
         return [objection(text, fragment) for text in texts]
 
     async def spell(self, terms: Sequence[Term], lexicon: Lexicon) -> list[str]:
-        async with self._scope.session.turn():
+        async with self.scope.session.turn():
             return [await self._spell(term, lexicon) for term in terms]
 
     async def check_clauses(self, statement: Statement, lexicon: Lexicon) -> list[CheckedClause]:
         """Agda stops at its first error, so a statement that fails is built up clause by clause."""
         statement = verbatim.on_one_line(statement)
         clauses = untrusted.clauses_of(statement)
-        async with self._scope.session.turn():
+        async with self.scope.session.turn():
             results = [
                 await self._shown(clause, refusal, lexicon)
                 for clause, refusal in zip(clauses, _refusals(statement), strict=True)
@@ -90,7 +94,7 @@ class AgdaPlace:
         return untrusted.without_echoes(clauses, results, verbatim.words)
 
     async def repairs(self, failed: CheckedClause) -> list[Repair]:
-        return await repairs(failed, self._scope, self.catalog)
+        return await repairs(failed, self.scope, self.catalog)
 
     async def draft(
         self,
@@ -106,22 +110,22 @@ class AgdaPlace:
         statement = verbatim.on_one_line(statement)
         if untrusted.is_untrusted(statement) and (refusal := next(filter(None, _refusals(statement)), None)):
             raise Refused(f"The guard refuses a clause: {refusal}")
-        async with self._scope.session.turn():
+        async with self.scope.session.turn():
             return await self._draft(statement, lexicon, earlier, name if is_plain_name(name) else "")
 
     async def check(self, drafts: Sequence[Draft], earlier: Sequence[Draft] = ()) -> list[Verdict]:
-        async with self._scope.session.turn():
-            return await check_drafts(self._scope, drafts, _edits(earlier))
+        async with self.scope.session.turn():
+            return await check_drafts(self.scope, drafts, _edits(earlier))
 
     async def _draft(
         self, statement: Statement, lexicon: Lexicon, earlier: Sequence[Draft], name: str
     ) -> Draft:
-        scope, insertion = self._scope, self._scope.insertion
+        scope, insertion = self.scope, self.scope.insertion
         plain = proposition(statement, self._prose, self._notation.carrier)
         tagged = await verbatim.with_library_names(statement, scope)
         term = proposition(tagged, self._prose, self._notation.carrier)
         edited = outline_of(insertion.document.edited(_edits(earlier)))
-        parts = await self._printed(lexicon, lambda printer: printer.signature(term))
+        parts = await self.printed(lexicon, lambda printer: printer.signature(term))
         await scope.probe(_edits(earlier))
         imports = await imports_for(parts, names_in(plain), scope, edited)
         parts = [imports.resolve(part) for part in parts]
@@ -130,7 +134,7 @@ class AgdaPlace:
         if not name:
             name = statement_name(plain, lexicon, "≈" if any(" ≈ " in part for part in parts) else "≡")
             name = name if is_plain_name(name) else "statement"
-        name = await self._unused(name, edited, parts)
+        name = await self.unused(name, edited, parts)
         text = f"{_signature(name, parts, _WIDTH - insertion.column)}\n{name} = {HOLE}"
         follows = any(len(draft.edits) > 1 for draft in earlier)
         return Draft(name, text, (*imports.extensions, *insertion.edits(imports.lines, text, follows)))
@@ -142,7 +146,7 @@ class AgdaPlace:
             return Verdict("not checked", str(error))
         except (Inexpressible, FormalistError) as error:
             return Verdict("failed", str(error))
-        [verdict] = await check_drafts(self._scope, [draft], ())
+        [verdict] = await check_drafts(self.scope, [draft], ())
         return verdict
 
     async def _shown(self, clause: AnyClause, refusal: str | None, lexicon: Lexicon) -> CheckedClause:
@@ -159,16 +163,16 @@ class AgdaPlace:
     async def _spell(self, term: Term, lexicon: Lexicon) -> str:
         if any(isinstance(part, Verbatim) and "\x01" in part.text for part in subterms(term)):
             raise Refused("The guard refuses a clause: it has an invisible character.")
-        [text] = await self._printed(lexicon, lambda printer: [printer.text(term)])
+        [text] = await self.printed(lexicon, lambda printer: [printer.text(term)])
         if not MARK.search(text):
             return text
-        await self._scope.probe()
-        outline = outline_of(self._scope.insertion.document)
-        return (await imports_for([text], names_in(term), self._scope, outline)).resolve(text)
+        await self.scope.probe()
+        outline = outline_of(self.scope.insertion.document)
+        return (await imports_for([text], names_in(term), self.scope, outline)).resolve(text)
 
-    async def _printed(self, lexicon: Lexicon, write: Callable[[Printer], list[str]]) -> list[str]:
+    async def printed(self, lexicon: Lexicon, write: Callable[[Printer], list[str]]) -> list[str]:
         """Names that Agda was not asked about are first assumed to exist, and then looked up together."""
-        session = self._scope.session
+        session = self.scope.session
         library: Library = "agda_stdlib" if session.project.has_standard_library else "agda"
         assumed: list[str] = []
 
@@ -188,11 +192,11 @@ class AgdaPlace:
             await library_names(session, assumed)
             assumed.clear()
 
-    async def _unused(self, name: str, edited: Outline, parts: Sequence[str]) -> str:
+    async def unused(self, name: str, edited: Outline, parts: Sequence[str]) -> str:
         taken = {*KEYWORDS, *(token.text for token in edited.tokens), *" ".join(parts).split()}
         while True:
             choice = fresh_name([name, f"{name}′", f"{name}″"], taken)
-            if not (await self._scope.origins([choice]))[choice]:
+            if not (await self.scope.origins([choice]))[choice]:
                 return choice
             taken.add(choice)
 

@@ -10,6 +10,7 @@ from itertools import groupby
 from string import Formatter
 
 from formalist.lexicon.concepts import APPLICATION, Lexicon, Library, Spelling
+from formalist.provers.agda.deciding import computed
 from formalist.provers.agda.divisors import NONZERO, is_nonzero_numeral, with_side_conditions
 from formalist.provers.agda.notation import Notation, application
 from formalist.provers.agda.phrases import INSTANCE_SIDE_CONDITIONS, PHRASES, marked
@@ -173,7 +174,7 @@ class Printer:
             return self._print(Const(entry.constant, term.args))
         if term.concept in _NUMBERS and (own_type := self._notation.own_type(term)) != term:
             return self._print(own_type)
-        if simpler := extensional(term):
+        if simpler := extensional(term) or computed(term):
             return self._print(simpler)
         if own := self._own(term):
             return self._notation.apply(own, self._each(term.args))

@@ -10,9 +10,19 @@ WIDTH = 100
 _VERSO = "\\*_[]{}"
 
 
+def commented(paragraphs: str, opening: str) -> str:
+    """A docstring or a module's, for the start of a line."""
+    parts = (wrapped(_inert(paragraph), WIDTH - len("/--  -/")) for paragraph in paragraphs.split("\n\n"))
+    return f"{opening} " + "\n\n".join("\n".join(lines) for lines in parts) + " -/"
+
+
+def _inert(prose: str) -> str:
+    """Comments nest, so an opening mark would swallow the file as surely as a closing one ends the text."""
+    return re.sub(r"(?<=/)(?=-)|(?<=-)(?=/)", " ", prose)
+
+
 def docstring_edit(document: Document, command: Command, prose: str, verso: bool) -> Edit:
-    # Comments nest, so an opening mark would swallow the file as surely as a closing one would end the text.
-    prose = re.sub(r"(?<=/)(?=-)|(?<=-)(?=/)", " ", escaped(prose, _VERSO, "{lit}") if verso else prose)
+    prose = _inert(escaped(prose, _VERSO, "{lit}") if verso else prose)
     after_prefixes = command.preamble[-1].end if command.preamble else -1
     own = [token for token in command.tokens if token.start >= after_prefixes][bool(command.preamble) :]
     before = document.text[document.text.rfind("\n", 0, own[0].start) + 1 : own[0].start]

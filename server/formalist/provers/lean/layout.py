@@ -43,11 +43,11 @@ def laid_out(binders: Sequence[str], claim: str, start: int) -> str:
         else:
             lines.append(margin + piece)
     lines.append(margin + claim + _PROOF_OPENING)
-    text = "\n".join(part for line in lines for part in _broken(line))
+    text = "\n".join(part for line in lines for part in broken(line))
     return text[start:].removesuffix(_PROOF_OPENING)
 
 
-def _broken(line: str) -> list[str]:
+def broken(line: str) -> list[str]:
     lines = []
     while len(line) > WIDTH and (cut := _best_break(line)):
         lines.append(line[:cut])

@@ -48,12 +48,12 @@ class LeanPlace:
         return await self._guard.vet(fragment, texts)
 
     async def spell(self, terms: Sequence[Term], lexicon: Lexicon) -> list[str]:
-        environment = await self._environment(lexicon)
+        environment = await self.environment(lexicon)
         return [printer.term(term, lexicon, environment) for term in terms]
 
     async def check_clauses(self, statement: Statement, lexicon: Lexicon) -> list[CheckedClause]:
         statement = self._with_typed_binders(tidied(statement))
-        environment = await self._environment(lexicon, statement)
+        environment = await self.environment(lexicon, statement)
         return await self._guard.check_clauses(statement, lexicon, environment)
 
     async def repairs(self, failed: CheckedClause) -> list[Repair]:
@@ -69,12 +69,12 @@ class LeanPlace:
         attributes: Sequence[str] = (),
     ) -> Draft:
         statement = self._with_typed_binders(tidied(statement))
-        environment = await self._environment(lexicon, statement)
+        environment = await self.environment(lexicon, statement)
         if is_untrusted := untrusted.is_untrusted(statement):
             untrusted.require_elaborated(await self._guard.check_clauses(statement, lexicon, environment))
         text = self.site.document.text
         if _is_plain(name):
-            name = await self._unused(name, _declared_names(text), earlier)
+            name = await self._unused(name, declared_names(text), earlier)
         else:
             name = await self._unused(theorem_name(statement, lexicon), _name_parts(text), earlier)
         signature = printer.signature(statement, lexicon, environment, self.site.column(name))
@@ -98,7 +98,7 @@ class LeanPlace:
                 )
         return verdicts
 
-    async def _environment(self, lexicon: Lexicon, statement: Statement | None = None) -> printer.Environment:
+    async def environment(self, lexicon: Lexicon, statement: Statement | None = None) -> printer.Environment:
         clauses = untrusted.clauses_of(statement) if statement else []
         bound = (name for clause in clauses for name in untrusted.bound_names(clause) if is_usable(name, ()))
         known = await self.inquiry.known(printer.wanted(lexicon), {*printer.TOKENS, *bound})
@@ -159,7 +159,7 @@ def _name_parts(text: str) -> frozenset[str]:
     return frozenset(part.strip("«»") for word in words for part in word.split("."))
 
 
-def _declared_names(text: str) -> frozenset[str]:
+def declared_names(text: str) -> frozenset[str]:
     pairs = pairwise(token.text for token in outline(text).lexed.code)
     return frozenset(name.rpartition(".")[2] for word, name in pairs if word in keywords.DECLARATIONS)
 

@@ -26,7 +26,7 @@ def signature(statement: Statement, lexicon: Lexicon, environment: Environment, 
     names = variables_in(terms)
     names |= {clause.name for clause in context if isinstance(clause, Variable | LocalDefinition)}
     in_scope = {variable.name for variable in statement.variables if variable.in_scope}
-    writer = _writer(names, in_scope, lexicon, environment)
+    writer = writer_for(names, in_scope, lexicon, environment)
     context = [clause for clause in context if not (isinstance(clause, Variable) and clause.in_scope)]
     premises = [clause.term for clause in context if isinstance(clause, Premise)]
     labels = iter(_hypothesis_names(premises, names.union(names_in(terms), writer.renamed.values()), writer))
@@ -36,10 +36,10 @@ def signature(statement: Statement, lexicon: Lexicon, environment: Environment, 
 
 def term(term: Term, lexicon: Lexicon, environment: Environment) -> str:
     """One clause, on one line. Its free variables are taken to be bound where it will stand."""
-    return _writer(variables_in([term]), free_names(term), lexicon, environment).standalone(term)
+    return writer_for(variables_in([term]), free_names(term), lexicon, environment).standalone(term)
 
 
-def _writer(names: set[str], fixed: Collection[str], lexicon: Lexicon, environment: Environment) -> Writer:
+def writer_for(names: set[str], fixed: Collection[str], lexicon: Lexicon, environment: Environment) -> Writer:
     hidden = {constant for constant in environment.constants if constant.split(".")[0] in names}
     environment = replace(environment, shadowed=environment.shadowed | hidden)
     return Writer(lexicon, environment, renamings(names, fixed, environment.tokens), frozenset(names))
@@ -92,14 +92,14 @@ def _telescope(
     """The binders before the colon, and the rest. A definition of unknown type has to be a `let`."""
     for index, clause in enumerate(context):
         if isinstance(clause, LocalDefinition):
-            outer = _binders(context[:index], labels, writer)
+            outer = binders(context[:index], labels, writer)
             inner, rest = _telescope(context[index + 1 :], claim, labels, writer)
             body = f"∀ {' '.join(inner)}, {rest}" if inner else rest
             return outer, f"let {writer.name(clause.name)} := {writer.standalone(clause.term)}; {body}"
-    return _binders(context, labels, writer), writer.standalone(claim)
+    return binders(context, labels, writer), writer.standalone(claim)
 
 
-def _binders(context: Sequence[Assumption], labels: Iterator[str], writer: Writer) -> list[str]:
+def binders(context: Sequence[Assumption], labels: Iterator[str], writer: Writer) -> list[str]:
     inferable = names_in([clause.type for clause in context if isinstance(clause, Variable)])
     binders = []
     for type_, clauses in groupby(context, lambda each: each.type if isinstance(each, Variable) else None):

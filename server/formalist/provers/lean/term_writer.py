@@ -255,6 +255,8 @@ class Writer:
         return filled(spelling, args, named, min(summand.typing, Typing.FIRM))
 
     def _binding(self, term: Bind) -> Phrase:
+        if (reduced := _without_lambda(term)) is not None:
+            return self.phrase(reduced)
         domain = self.phrase(term.domain).text
         if term.binder == "set":
             self.phrase(app("set", term.domain))
@@ -290,6 +292,15 @@ class Writer:
     def _quantified(self, term: Bind, variables: str, body: Term) -> Phrase:
         sign = {"forall": "∀", "exists": "∃", "exists_unique": "∃!"}[term.binder]
         return Phrase(f"{sign} {variables}, {self.phrase(body).text}", LEADING, open_ended=True)
+
+
+def _without_lambda(term: Bind) -> Term | None:
+    """`fun x ↦ f a x` is `f a`, for a project's own `f`."""
+    match term:
+        case Bind("lambda", name, _, Const(constant, (*firsts, Var(last)))) if last == name:
+            reduced = Const(constant, tuple(firsts), type=term.type)
+            return None if name in free_names(reduced) else reduced
+    return None
 
 
 def _continues(binding: Bind, body: Term, names: Sequence[str]) -> bool:

@@ -1,0 +1,59 @@
+"""The words that come with those that a docstring's legend states."""
+
+import re
+from collections.abc import Iterator
+
+from formalist.lexicon.concepts import Concept
+from formalist.lexicon.legend import Legend, slots
+
+KINDS = ("number", "integer", "function", "map", "sequence", "set", "list", "relation")
+_LETTERS = "xyzuvwabc"
+
+
+def variants(wording: str) -> Iterator[str]:
+    """A perfect number is perfect, and a is friendly with b if they are friendly."""
+    yield wording
+    if found := re.fullmatch(rf"#1 is an? ([^#]+) (?:{'|'.join(KINDS)})", wording):
+        yield f"#1 is {found[1]}"
+    elif found := re.fullmatch(r"#1 and #2 are ([\w -]+?)( modulo #3)?", wording):
+        yield from (f"#1 is {found[1]} {word} #2{found[2] or ''}" for word in ("to", "with"))
+    elif found := re.fullmatch(r"#1 is (?!an? |the )([\w -]+) (?:to|with) #2( modulo #3)?", wording):
+        yield f"#1 and #2 are {found[1]}{found[2] or ''}"
+    if " modulo " in wording:
+        yield wording.replace(" modulo ", " mod ")
+
+
+def companions(concept: Concept, legend: Legend) -> Iterator[Concept]:
+    """Concepts that stand for a formula of the definition: it as a function, or being among its values."""
+    for wording in legend.wordings:
+        given = slots(wording)
+        if concept.gives != "prop" and len(given) < len(concept.takes):
+            yield _function(concept, given, wording)
+        elif (found := re.fullmatch(r"the #1-th ([^#]+)", wording)) and concept.takes == ("nat",):
+            noun, start = found[1], f"{legend.first_index} ≤ k ∧ " if legend.first_index else ""
+            kind = f"#1 is {'an' if noun[0].lower() in 'aeio' else 'a'} {noun}"
+            member = f"∃ k : ℕ, {start}#1 = {concept.constant} k"
+            yield Concept(takes=("N",), means=member, en=tuple(variants(kind)))
+            later = f"(#1 + {legend.first_index})" if legend.first_index else "#1"
+            yield Concept(
+                takes=("nat",),
+                gives=concept.gives,
+                means=f"{concept.constant} {later}",
+                en=(f"the #1-th of the {noun}s",),
+            )
+            whole = _function(concept, [], f"the {noun}s")
+            names = (*whole.en, f"the sequence of {noun}s", f"the {noun.removesuffix(' number')} sequence")
+            yield whole.model_copy(update={"en": names})
+
+
+def _function(concept: Concept, given: list[int], wording: str) -> Concept:
+    """The arguments that the wording leaves out are those of a function."""
+    places = range(1, len(concept.takes) + 1)
+    args = [f"#{given.index(place) + 1}" if place in given else _LETTERS[place - 1] for place in places]
+    binders = "".join(f"fun {arg} ↦ " for arg in args if arg.isalpha())
+    return Concept(
+        takes=tuple(concept.takes[place - 1] for place in given),
+        gives="function A B",
+        means=f"{binders}{concept.constant} {' '.join(args)}",
+        en=(re.sub(r"#(\d)", lambda slot: args[int(slot[1]) - 1], wording),),
+    )

@@ -1,0 +1,70 @@
+"""The types that a text's variables have where a definition does not say."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from formalist.lexicon.concepts import Lexicon
+from formalist.lexicon.signatures import parse_type
+from formalist.statement.terms import App, Term, Var, subterms
+from formalist.statement.types import COMPLEX, INT, NAT, NUMBERS, RAT, REAL, function, list_of, set_of
+
+_NAMES = {
+    NAT: "natural|non-?negative integer",
+    INT: "integer",
+    RAT: "rational",
+    REAL: "real",
+    COMPLEX: "complex",
+}
+_LETTERS = dict(zip(NUMBERS, ("ℕN", "ℤZ", "ℚQ", "ℝR", "ℂC"), strict=True))
+_ANY_NUMBERS = "|".join(
+    rf"(?P<{type.concept}>(?i:{_NAMES[type]})|{sign}|\\(?:mathbb\W*)?{letter}\b)"
+    for type, (sign, letter) in _LETTERS.items()
+    if isinstance(type, App)
+)
+_KIND = re.compile(
+    r"\b(variable|letter|(?:sub)?set|list|sequence|function|number(?=s? (?:are|in)\b|\W+mean))"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Conventions:
+    stated: Mapping[str, Term]
+    """By kind: number, set, list, sequence or function."""
+    usual: Mapping[str, Term]
+    """Those of the project's latest definitions."""
+
+
+def kind_of_type(type: Term) -> str:
+    match type:
+        case App("function", (domain, App("function"))):
+            return "relation"
+        case App("function", (domain, _)) if domain == NAT:
+            return "sequence"
+        case App(concept, args) if args:
+            return concept
+    return "number"
+
+
+def conventions_in(standing: Sequence[str], lexicon: Lexicon) -> Conventions:
+    clauses = (clause for text in standing for clause in re.split(r"[.;]\s|, and ", " ".join(text.split())))
+    own = (parse_type(text) for c in lexicon.concepts.values() if c.constant for text in c.takes)
+    definite = [type for type in own if not any(isinstance(part, Var) for part in subterms(type))]
+    usual = {kind_of_type(type): type for type in definite}
+    numbers = {part for type in definite for part in subterms(type) if part in NUMBERS}
+    if len(numbers) > 1:
+        usual.pop("number", None)
+    return Conventions(dict(each for clause in clauses for each in _stated(clause)), usual)
+
+
+def _stated(clause: str) -> Iterator[tuple[str, Term]]:
+    kind = _KIND.search(clause.lower())
+    types = [App(found.lastgroup or "") for found in re.finditer(_ANY_NUMBERS, clause)]
+    if not kind or not types:
+        return
+    if kind[1] == "function":
+        yield "function", function(types[0], types[-1])
+    elif len(set(types)) == 1:
+        name = kind[1].removeprefix("sub")
+        made = {"set": set_of(types[0]), "list": list_of(types[0]), "sequence": function(NAT, types[0])}
+        yield (name, made[name]) if name in made else ("number", types[0])

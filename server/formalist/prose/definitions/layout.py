@@ -1,0 +1,39 @@
+"""A definition without its typography. Offsets stay as they are."""
+
+import re
+
+from formalist.prose.definitions.spotting import LABEL, emphasized
+from formalist.prose.syntax.asides import without_asides
+
+_CASES = re.compile(
+    r"""(?P<open>\\begin\{[dr]?cases\*?\}|\\left\s*\\\{\s*\\begin\{array\}\{\w+\})
+    (?P<rows>.*?)(?P<close>(?:\\\\\s*)?(?:\\end\{[dr]?cases\*?\}|\\end\{array\}\s*\\right\s*\.))""",
+    re.VERBOSE | re.DOTALL,
+)
+_TEXT = re.compile(r"\\(?:text|textrm|mbox)\s*\{[^{}]*\}")
+_BREAK = re.compile(r"[,;]?\s*(?:\\\\(?:\[\w+\])?|&)|[,;](?=\s*\}\s*\\\\)")
+_EPONYM = re.compile(r"(?<!the )\b[A-Z][^\W\d_]+['’]s(?= +[a-z]+ +(?:function|number|sequence|\$))")
+_BY_DEFINITION = re.compile(r":(?=\s*(?:\\iff|\\Leftrightarrow|\\Longleftrightarrow|[⇔⟺]))")
+
+
+def flattened(passage: str) -> str:
+    """A display of cases becomes "x, if x ≥ 0; -x, otherwise"."""
+    label = LABEL.match(passage)
+    letters = list(_blank(label[0]) + passage[label.end() :] if label else passage)
+    for found in emphasized(passage):
+        for mark in ("open", "close"):
+            letters[found.start(mark) : found.end(mark)] = _blank(found[mark])
+    text = _TEXT.sub(lambda words: words[0].replace("$", " "), "".join(letters))
+    text = _EPONYM.sub(lambda name: "the".ljust(len(name[0])), text)
+    return without_asides(_BY_DEFINITION.sub(" ", _CASES.sub(_listed, text)))
+
+
+def _listed(cases: re.Match[str]) -> str:
+    def mark(found: re.Match[str]) -> str:
+        return ("," if "&" in found[0] else ";" if "\\" in found[0] else "").ljust(len(found[0]))
+
+    return _blank(cases["open"]) + _BREAK.sub(mark, cases["rows"]) + _blank(cases["close"])
+
+
+def _blank(text: str) -> str:
+    return " " * len(text)

@@ -1,0 +1,127 @@
+"""Typing what a definition says of its parameters."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from formalist.lexicon.concepts import Lexicon
+from formalist.prose.definitions.conventions import Conventions, kind_of_type
+from formalist.prose.elaboration.statements import elaborate
+from formalist.prose.meaning.discourse import ANONYMOUS
+from formalist.prose.meaning.scope import TRUE, conjunction
+from formalist.prose.readings import Reading, Unreadable
+from formalist.statement.source import Span
+from formalist.statement.terms import App, Bind, Term, Var, app, children, free_names, subterms
+from formalist.statement.tree import Variable
+from formalist.statement.types import INT, NAT, NUMBERS, REAL, TYPE, UNKNOWN
+
+_COUNTING = frozenset("nmk")
+
+
+class UnknownWords(Unreadable):
+    """`words` are the words and symbols that nothing defines."""
+
+    words: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Typed:
+    parameters: tuple[Variable, ...]
+    conditions: tuple[Term, ...]
+    claim: Term
+    reading: Reading
+
+
+@dataclass(frozen=True, slots=True)
+class Typer:
+    lexicon: Lexicon
+    conventions: Conventions
+
+    def settled(
+        self, names: Sequence[str], conditions: Sequence[Term], claim: Term, types: Mapping[str, Term]
+    ) -> Typed:
+        """Types that the prose leaves open follow the text's conventions, as far as they can."""
+        typed = self.typed(names, conditions, claim, types)
+        for name, parameter in zip(names, typed.parameters, strict=True):
+            if parameter.name in typed.reading.unstated and name not in types:
+                for type in self._preferred(name, parameter.type, typed):
+                    with suppress(Unreadable):
+                        typed = self.typed(names, conditions, claim, {**types, name: type})
+                        types = {**types, name: type}
+                        break
+        numbers = {part for each in typed.parameters for part in subterms(each.type) if part in NUMBERS}
+        inner = (part for each in (*typed.conditions, typed.claim) for part in subterms(each))
+        # Beside whole numbers alone, "for all a and b" does not range over the reals.
+        loose = {p.name for p in inner if isinstance(p, Bind) and p.domain == REAL} & typed.reading.unstated
+        if numbers and numbers <= {NAT, INT} and (loose := loose - set("εδ")):
+            with suppress(Unreadable):
+                whole = dict.fromkeys(loose, INT if INT in numbers else NAT)
+                typed = self.typed(names, conditions, claim, {**whole, **types})
+        return typed
+
+    def _preferred(self, name: str, inferred: Term, typed: Typed) -> Iterator[Term]:
+        kind, stated, usual = kind_of_type(inferred), self.conventions.stated, self.conventions.usual
+        is_general = any(isinstance(part, Var) for part in subterms(inferred))
+        if kind != "number":
+            yield from filter(None, [stated.get(kind), None if is_general else usual.get(kind)])
+        elif inferred in (INT, REAL):
+            others = [
+                part for each in typed.parameters if children(each.type) for part in subterms(each.type)
+            ]
+            if inferred not in others and "number" in stated:
+                yield stated["number"]
+            elif inferred not in others and (
+                name in _COUNTING or name.startswith(ANONYMOUS) or inferred == INT
+            ):
+                yield from [usual["number"]] if usual.get("number") in (NAT, INT) else []
+                yield from [NAT] * (name in _COUNTING and inferred == REAL)
+
+    def typed(
+        self, names: Sequence[str], conditions: Sequence[Term], claim: Term, types: Mapping[str, Term]
+    ) -> Typed:
+        """The `types` replace what the conditions declare."""
+        kept = [each for each in conditions if declared_by(each) not in types]
+        # An equivalence keeps the claim's own quantifiers and premises apart from the parameters'.
+        term: Term = app("iff", TRUE, claim)
+        term = app("implies", conjunction(kept), term) if kept else term
+        term = reduce(lambda body, name: _for_all(name, body), reversed(names), term)
+        reading = elaborate(term, self.lexicon, [Variable(name, type) for name, type in types.items()])
+        variables = [each for each in reading.statement.variables if each.type != TYPE]
+        if stray := [each.name for each in variables[: max(len(variables) - len(names), 0)]]:
+            raise unknown(stray, term)
+        if len(variables) < len(names):
+            raise Unreadable("a whole type cannot be an argument here")
+        premises = [each.term for each in reading.statement.premises if each not in reading.added]
+        parameters = tuple(replace(each, in_scope=False) for each in variables)
+        return Typed(parameters, tuple(premises), children(reading.statement.claim)[1], reading)
+
+
+def _for_all(name: str, body: Term) -> Term:
+    """Only a binder with a span is reported if its type is not stated."""
+    use = next((part for part in subterms(body) if part == Var(name) and part.span), Var(name))
+    return Bind("forall", name, UNKNOWN, body, span=use.span or Span(0, 0))
+
+
+def declared_by(condition: Term) -> str | None:
+    match condition:
+        case App("is_a", (Var(name), _)):
+            return name
+    return None
+
+
+def relevant(conditions: Sequence[Term], names: set[str]) -> list[Term]:
+    """Those that speak of these variables, directly or in turn."""
+    kept = [each for each in dict.fromkeys(conditions) if not names.isdisjoint(free_names(each))]
+    reached = names.union(*map(free_names, kept))
+    return kept if reached == names else relevant(conditions, reached)
+
+
+def unknown(names: Sequence[str], term: Term) -> UnknownWords:
+    spans = {part.name: part.span for part in subterms(term) if isinstance(part, Var) and part.span}
+    problem = UnknownWords(
+        f"nothing says what {' and '.join(names)} {'are' if names[1:] else 'is'}",
+        *(spans[name] for name in names if name in spans),
+    )
+    problem.words = tuple(names)
+    return problem

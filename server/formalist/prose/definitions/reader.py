@@ -1,0 +1,363 @@
+"""Reading a passage as definitions. Every word of a defining sentence is read, or it is declined."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache
+from inspect import getmembers, isfunction
+from pathlib import Path
+
+from formalist.lexicon.concepts import Lexicon
+from formalist.lexicon.defined import with_definitions
+from formalist.prose.definitions import said
+from formalist.prose.definitions.building import built
+from formalist.prose.definitions.conventions import conventions_in
+from formalist.prose.definitions.layout import flattened
+from formalist.prose.definitions.notation import applied_letters, with_new_notation
+from formalist.prose.definitions.parameters import Typer, UnknownWords
+from formalist.prose.definitions.said import Said
+from formalist.prose.definitions.spotting import LABEL, emphasized, has_cue
+from formalist.prose.formula.definitions import notation
+from formalist.prose.languages.language import grammar
+from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.scope import TRUE, conjunction
+from formalist.prose.meaning.text import actions, interpret, outcomes
+from formalist.prose.meaning.values import Claim
+from formalist.prose.passage import sentences_of, span_of
+from formalist.prose.reader import LONGEST_PROSE, diagnosis
+from formalist.prose.readings import Unreadable
+from formalist.prose.syntax.chart import Chart, Grammar
+from formalist.prose.syntax.rules import State, load
+from formalist.prose.syntax.terminals import Token
+from formalist.prose.syntax.tokens import Run, Tokenizer
+from formalist.statement.definitions import NewDefinition
+from formalist.statement.source import Span
+from formalist.statement.terms import Term
+
+__all__ = ["Passage", "UnknownWords", "read_definitions", "read_passage"]
+
+_GRAMMATICAL = frozenset(
+    [
+        "a",
+        "an",
+        "the",
+        "and",
+        "or",
+        "if",
+        "iff",
+        "when",
+        "whenever",
+        "provided",
+        "is",
+        "are",
+        "be",
+        "that",
+        "which",
+        "such",
+        "for",
+        "of",
+        "to",
+        "by",
+        "on",
+        "at",
+        "in",
+        "with",
+        "modulo",
+        "mod",
+        "from",
+        "under",
+        "over",
+        "between",
+        "than",
+        "as",
+        "not",
+        "no",
+        "every",
+        "all",
+        "each",
+        "some",
+        "any",
+        "there",
+        "we",
+        "it",
+        "its",
+        "their",
+        "called",
+        "said",
+        "written",
+        "denoted",
+        "defined",
+        "given",
+        "means",
+        "otherwise",
+        "exactly",
+        "precisely",
+        "has",
+        "have",
+        "then",
+        "where",
+        "equals",
+        "denotes",
+        "write",
+    ]
+)
+_SHORT_WORD = re.compile(
+    r"\$[^$]*\$|\\\w+|(?<![\w^{])(?=\w*[aeiouy])(?!abc|xy)([A-Za-z][a-z]{2,3})\b(?![(_^])"
+)
+_QUALIFYING = re.compile(
+    r"\b(?:if|when|whenever|for|let|given|suppose|assume|unless|except|not|no|modulo|only)\b"
+    r"|\b(?:in|on|over|among|with|to)\b.*\b(?:integer|natural|rational|real|complex|positive|prime|even|odd)",
+    re.IGNORECASE,
+)
+_AMENDING = re.compile(
+    r"\s*(?:by convention|here|where|except|otherwise|however|in addition,? we|(?:we )?(?:also )?"
+    r"(?:set|put|require|exclude|insist|agree|assume))\b",
+    re.IGNORECASE,
+)
+_RESTATING = re.compile(r"(?:that is|i\W*e|equivalently|or equivalently|in other words|for example|e\W*g)\b")
+_MOST_SENTENCES = 3
+
+
+@dataclass(slots=True)
+class Passage:
+    definitions: list[NewDefinition] = field(default_factory=list)
+    problems: list[Unreadable] = field(default_factory=list)
+    """One for each defining sentence that was declined."""
+
+
+def read_definitions(passage: str, lexicon: Lexicon, standing: Sequence[str] = ()) -> list[NewDefinition]:
+    """Raises `Unreadable` if there is none, and `UnknownWords` if that is for want of other definitions."""
+    found = read_passage(passage, lexicon, standing)
+    if not found.definitions:
+        raise found.problems[0]
+    return found.definitions
+
+
+def read_passage(passage: str, lexicon: Lexicon, standing: Sequence[str] = ()) -> Passage:
+    """`standing` is earlier text that may say what variables range over. Spans are offsets in the passage."""
+    whole = Span(0, len(passage))
+    if len(passage) > LONGEST_PROSE:
+        return Passage(
+            [], [Unreadable(f"this is longer than the limit of {LONGEST_PROSE:,} characters", whole)]
+        )
+    try:
+        found = _Reader(passage, lexicon, standing).read()
+    except Unreadable as problem:
+        return Passage([], [problem])
+    except RecursionError:
+        return Passage([], [Unreadable("this is nested too deeply to read", whole)])
+    if not found.definitions and not found.problems:
+        found.problems.append(Unreadable("this defines nothing", whole))
+    return found
+
+
+@cache
+def _rules() -> Mapping[str, State]:
+    own = {
+        name: action for name, action in getmembers(said, isfunction) if action.__module__ == said.__name__
+    }
+    return load(Path(__file__).with_name("english.grammar").read_text("utf-8"), actions() | own)
+
+
+class _Reader:
+    def __init__(self, passage: str, lexicon: Lexicon, standing: Sequence[str]) -> None:
+        self._passage, self._text = passage, flattened(passage)
+        self._lexicon, self._standing = lexicon, standing
+        self._here = Discourse(lexicon)
+        self._setting: Term = TRUE
+        self._setting_prose: list[str] = []
+        self._coined = {word.lower() for word in _SHORT_WORD.findall(self._text) if word} | {"th"}
+
+    def read(self) -> Passage:
+        found, sentences = Passage(), list(self._sentences())
+        label, index = LABEL.match(self._passage), 0
+        while index < len(sentences):
+            span, problem = sentences[index], None
+            is_cued = has_cue(span.of(self._passage)) or bool(label and not found.definitions)
+            if is_cued or not self._is_statement(span):
+                try:
+                    count, new = self._definitions_from(sentences[index:])
+                except Unreadable as error:
+                    problem = error
+                else:
+                    found.definitions += new
+                    self._lexicon = with_definitions(self._lexicon, new)
+                    index += count
+                    continue
+            index += 1
+            if self._assume(span):
+                continue
+            if problem and (
+                has_cue(span.of(self._passage)) or (index == len(sentences) and not found.definitions)
+            ):
+                found.problems.append(problem)
+            elif re.match(r"\s*(?:Let|Suppose|Assume|Fix|Consider)\b", span.of(self._text)):
+                # What follows would be read without it.
+                found.problems.append(self._unread(self._tokens(span)[0], 0, span))
+                break
+        return found
+
+    def _sentences(self) -> Iterator[Span]:
+        """They take in their delimiters and emphasis."""
+        sentences = sentences_of(self._text, self._grammar(), self._lexicon)
+        label = LABEL.match(self._passage)
+        start = label.end() if label else 0
+        for tokens, following in zip(sentences, [*sentences[1:], None], strict=True):
+            last, limit = tokens[-1].span.end, following[0].span.start if following else len(self._text)
+            gap = re.match(r"[^.]*\.\S*(?:\s*(?:\$\$|\\\]|\\end\{\w+\*?\}))*", self._passage[last:limit])
+            end = last + gap.end() if gap and following else limit
+            yield Span(start, end)
+            start = end
+
+    def _grammar(self) -> Grammar:
+        coined = State(words={word: State() for word in self._coined})
+        return Grammar({**grammar("en", self._lexicon).categories, **_rules(), "<coined>": coined})
+
+    def _tokens(self, span: Span) -> tuple[list[Token], Lexicon]:
+        """Full stops inside the span count as semicolons."""
+        text, rules = " " * span.start + span.of(self._text), self._grammar()
+        items = Tokenizer(rules.words, notation(self._lexicon), self._lexicon.macros).split(text)
+        runs = [item for item in items if isinstance(item, Run)]
+        notations = with_new_notation(self._lexicon, runs)
+        tokens: list[Token] = []
+        for sentence in sentences_of(text, rules, notations, functions=applied_letters(runs)):
+            tokens += [Token(frozenset(";"), sentence[0].span)] * bool(tokens)
+            tokens += map(_nameable, sentence)
+        return tokens, notations
+
+    def _definitions_from(self, sentences: Sequence[Span]) -> tuple[int, list[NewDefinition]]:
+        """From as few of the first sentences as make a whole definition."""
+        problems = []
+        for count in range(1, min(len(sentences), _MOST_SENTENCES) + 1):
+            try:
+                found = self._definitions(Span(sentences[0].start, sentences[count - 1].end))
+            except Unreadable as problem:
+                problems.append(problem)
+                continue
+            following = sentences[count:][:1]
+            if not following or not self._amends(following[0], found):
+                return count, found
+            problems.append(Unreadable("this may change the definition, and is not understood", *following))
+        raise problems[0]
+
+    def _amends(self, span: Span, earlier: Sequence[NewDefinition]) -> bool:
+        """It may add a case or an exception to what was just defined, as any sentence after `a_0 = 1` may."""
+        if not _AMENDING.match(span.of(self._text)) and not re.fullmatch(".[₀-₉]+", earlier[-1].name):
+            return False
+        reader = _Reader(self._passage, with_definitions(self._lexicon, earlier), self._standing)
+        with suppress(Unreadable):
+            known = {text for each in earlier for text in each.notation}
+            return any(not known.isdisjoint(each.notation) for each in reader._definitions(span))
+        return True
+
+    def _definitions(self, span: Span) -> list[NewDefinition]:
+        tokens, notations = self._tokens(span)
+        chart, problems = Chart(self._grammar(), tokens), []
+        for start, end in _extents(tokens, self._text):
+            meanings = self._meanings(chart, start, end, span)
+            readings: list[list[NewDefinition]] = []
+            for meaning in meanings:
+                try:
+                    readings.append(self._built(said.set_in(Claim(self._setting), meaning), notations))
+                except Unreadable as problem:
+                    problems.append(problem)
+            if any(reading != readings[0] for reading in readings):
+                raise Unreadable("this can be read in more than one way", span_of(tokens))
+            if readings:
+                prose = " ".join([*self._setting_prose, span.of(self._passage).strip()])
+                return [replace(each, prose=prose, span=span_of(tokens)) for each in readings[0]]
+            if problems:
+                raise self._with_words(problems[0], span_of(tokens))
+        raise self._unread(tokens, chart.reached, span)
+
+    def _meanings(self, chart: Chart, start: int, end: int, span: Span) -> list[tuple[Said, ...]]:
+        """Those of the cheapest parses that have any. An emphasized word must be among the new ones."""
+        marks = (Span(*found.span("term")) for found in emphasized(self._passage))
+        marked = next((mark for mark in marks if span.start <= mark.start < span.end), None)
+        meanings: list[tuple[Said, ...]] = []
+        best = None
+        for cost, tree in chart.parses("<definition>", start, end):
+            if best is not None and cost > best:
+                break
+            for meaning, _ in outcomes(replace(self._here, lexicon=self._lexicon), interpret, tree):
+                words = (p for each in meaning for w in each.wordings for p in w.parts if isinstance(p, Span))
+                if (not marked or any(map(marked.touches, words))) and meaning not in meanings:
+                    best = cost
+                    meanings.append(meaning)
+        return meanings
+
+    def _built(self, meaning: Sequence[Said], notations: Lexicon) -> list[NewDefinition]:
+        found: list[NewDefinition] = []
+        for each in meaning:
+            lexicon = with_definitions(self._lexicon, found)
+            found.append(
+                built(each, self._text, Typer(lexicon, conventions_in(self._standing, lexicon)), notations)
+            )
+        return found
+
+    def _is_statement(self, span: Span) -> bool:
+        return bool(Chart(self._grammar(), self._tokens(span)[0]).parses("<sentence>"))
+
+    def _assume(self, span: Span) -> bool:
+        """Take in a sentence such as "Let n be a positive integer", if it has one reading."""
+        parses = Chart(self._grammar(), self._tokens(span)[0]).parses("<assumptions>")
+        for best in dict.fromkeys(cost for cost, _ in parses):
+            here = replace(self._here, lexicon=self._lexicon)
+            found = [
+                each for cost, tree in parses if cost == best for each in outcomes(here, interpret, tree)
+            ]
+            if claims := {said.assumed(claim).term for claim, _ in found}:
+                if len(claims) > 1:
+                    return False
+                self._setting, self._here = conjunction([self._setting, *claims]), found[0][1]
+                self._setting_prose.append(span.of(self._passage).strip())
+                return True
+        return False
+
+    def _unread(self, tokens: Sequence[Token], reached: int, span: Span) -> Unreadable:
+        """The words that the sentence itself brings in are not what is missing."""
+        marks = [Span(*found.span("term")) for found in emphasized(self._passage)]
+        known = grammar("en", self._lexicon).words | Grammar(_rules()).words
+        meaning = next((i for i, token in enumerate(tokens) if token.keys & {"if", "when", "iff"}), 0)
+        rest = [t for t in tokens[0 if marks else meaning :] if not any(map(t.span.touches, marks))]
+        missing = [
+            token for token in rest if token.term is None and (token.keys - {"·name"}).isdisjoint(known)
+        ]
+        if not missing:
+            plain = [replace(token, keys=token.keys | {"if"}) for token in tokens]
+            return (
+                diagnosis(plain, reached, self._grammar(), self._text)
+                if tokens
+                else Unreadable("this is empty", span)
+            )
+        problem = diagnosis([replace(t, keys=frozenset()) for t in missing], 0, self._grammar(), self._text)
+        unknown = UnknownWords(str(problem), *problem.spans)
+        unknown.words = tuple(dict.fromkeys(each.of(self._text) for each in problem.spans))
+        return unknown
+
+    def _with_words(self, problem: Unreadable, span: Span) -> Unreadable:
+        if missing := re.fullmatch(r"nothing here says what (\S+) is", str(problem)):
+            problem = UnknownWords(str(problem), *problem.spans)
+            problem.words = (missing[1],)
+        problem.spans = problem.spans or (span,)
+        return problem
+
+
+def _nameable(token: Token) -> Token:
+    is_word = token.term is None and any(key[0].isalpha() for key in token.keys - _GRAMMATICAL)
+    return replace(token, keys=token.keys | {"·name"}) if is_word and not token.problem else token
+
+
+def _extents(tokens: Sequence[Token], text: str) -> Iterator[tuple[int, int]]:
+    """The whole sentence, then without a lead-in that has no mathematics, or without a restatement."""
+    starts, ends = [0], [len(tokens)]
+    for index, token in enumerate(tokens[:-1]):
+        lead = Span(tokens[0].span.start, token.span.end).of(text)
+        is_plain = all(each.term is None or "a" in each.keys for each in tokens[: index + 1])
+        leads_in = token.keys & {",", ":", "gives", "yields", "now", "then", "next", "finally", "similarly"}
+        if is_plain and not _QUALIFYING.search(lead) and (leads_in or re.search(r"[Rr]ecall that$", lead)):
+            starts.append(index + 1)
+        if token.keys & {",", ";", "("} and _RESTATING.match(text, tokens[index + 1].span.start):
+            ends.append(index)
+    yield from ((start, end) for start in starts for end in ends if start < end)

@@ -1,0 +1,336 @@
+"""What a defining sentence says, before anything is typed. These are the actions of the grammar file."""
+
+from dataclasses import dataclass, replace
+
+from formalist.prose.formula.finite_sets import extreme_member
+from formalist.prose.formula.relations import negation
+from formalist.prose.meaning.anaphora import pronoun
+from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Mention
+from formalist.prose.meaning.phrases import set_of_those
+from formalist.prose.meaning.scope import TRUE, close, conjunction
+from formalist.prose.meaning.text import is_sound
+from formalist.prose.meaning.values import Claim, Nominal, Phrase, Rejected, Sentence
+from formalist.prose.syntax.terminals import named
+from formalist.statement.source import Span
+from formalist.statement.terms import App, Bind, Call, Num, Term, Var, app, concept_of, free_names, operands
+
+Part = Span | str | Var
+"""Words of the text, words that are supplied, or an argument."""
+_DECLARING = ("a", "any", "each", "every", "generic")
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    parts: tuple[Part, ...]
+    conditions: tuple[Term, ...] = ()
+    form: str = ""
+    """`copula` if it follows "is", and `stem` for a verb that is yet to be inflected."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    left: Term | None
+    value: Term
+    guard: tuple[Term, ...] = ()
+    is_last: bool = False
+    """It holds "otherwise"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    wordings: tuple[Words, ...] = ()
+    notation: Term | None = None
+    conditions: tuple[Term, ...] = ()
+    """What is assumed of the arguments."""
+    claim: Term | None = None
+    rows: tuple[Row, ...] = ()
+
+
+def words(here: Discourse) -> Words:
+    return Words((here.span,))
+
+
+def fixed(word: str) -> Words:
+    return Words((word,))
+
+
+def joined_words(*pieces: Words | None) -> Words:
+    given = [piece for piece in pieces if piece]
+    return Words(tuple(p for w in given for p in w.parts), tuple(c for w in given for c in w.conditions))
+
+
+def with_article(here: Discourse, particles: Words, name: Words, rest: Words | None) -> Words:
+    """The words up to the name's end are taken from the text, with any "the" among them."""
+    last = name.parts[-1]
+    assert isinstance(last, Span)
+    return joined_words(Words((Span(here.span.start, last.end),)), rest)
+
+
+def prefix(here: Discourse, symbol: Term) -> Words:
+    """The k of "k-smooth". A bare "a" is an article."""
+    if not isinstance(symbol, Var) or symbol.name in "aA":
+        raise Rejected
+    return Words((symbol,))
+
+
+def ordinal_n(here: Discourse) -> Words:
+    return Words((Var("n"), "th"))
+
+
+def _conditions(phrase: Phrase) -> tuple[Term, ...]:
+    if phrase.connective != "and" or any(q.force not in _DECLARING for q in phrase.quantifiers):
+        raise Rejected
+    return tuple(
+        part for q in phrase.quantifiers for whole in q.conditions for part in operands("and", whole)
+    )
+
+
+def bearing(here: Discourse, phrase: Phrase) -> Words:
+    """The things of which something is defined, joined by "and"."""
+    variables = [variable for term in phrase.terms for variable in named(term) or _reject()]
+    if len(set(variables)) != len(variables) or len(variables) > 2 or concept_of(phrase.terms[0]) == "tuple":
+        raise Rejected
+    here.declared.update(variable.name for variable in variables)
+    parts = (variables[0], "and", variables[1]) if variables[1:] else (variables[0],)
+    return Words(parts, _conditions(phrase))
+
+
+def arguments(here: Discourse, phrase: Phrase) -> Words:
+    if isinstance(phrase.terms[0], Call) and len(phrase.terms) == 1 and not phrase.terms[0].type:
+        raise Rejected  # In "the radical rad(n)" it is the notation.
+    if not any(mention.terms == phrase.terms for mention in here.mentions):
+        # "It" is the subject if there is one.
+        here.mentions += [Mention(phrase.terms, here.span.start)] * (not here.subject)
+    return bearing(here, phrase)
+
+
+def plural(nominal: Nominal) -> Nominal:
+    """In "with constant K" the noun belongs to the new term."""
+    if not (nominal.kind and nominal.kind.plural):
+        raise Rejected
+    return nominal
+
+
+def _reject() -> list[Var]:
+    raise Rejected
+
+
+def after_copula(article: str | None, rest: Words) -> Words:
+    return replace(joined_words(fixed(article) if article else None, rest), form="copula")
+
+
+def verb(rest: Words) -> Words:
+    if not isinstance(rest.parts[0], Span):
+        raise Rejected
+    return rest
+
+
+def possessing(here: Discourse, rest: Words) -> Words:
+    first = rest.parts[0]
+    if not isinstance(first, Span):
+        raise Rejected
+    return replace(rest, parts=(Span(here.span.start, first.end), *rest.parts[1:]))
+
+
+def inflected(namings: tuple[Said, ...]) -> tuple[Said, ...]:
+    return tuple(replace(n, wordings=tuple(replace(w, form="stem") for w in n.wordings)) for n in namings)
+
+
+def written(notation: Term) -> Said:
+    return Said(notation=notation)
+
+
+def synonym(term: Words) -> Said:
+    return Said(wordings=(term,))
+
+
+def besides(first: Said, second: Said | None) -> Said:
+    if second is None:
+        return first
+    if first.notation and second.notation and first.notation != second.notation:
+        raise Rejected
+    return replace(
+        first,
+        wordings=first.wordings + second.wordings,
+        notation=first.notation or second.notation,
+        conditions=first.conditions + second.conditions,
+    )
+
+
+def _definiens(claim: Claim) -> Term:
+    """An indefinite in "whenever a prime divides n, …" is arbitrary. Elsewhere its reach is unclear."""
+    is_law = concept_of(claim.term) == "implies"
+    for quantifier in claim.pending:
+        is_loose = quantifier.force == "generic" and quantifier.conditions not in ((), (TRUE,))
+        is_open = quantifier.force == "generic" and (quantifier.variables or is_loose) and not is_law
+        if is_open or (quantifier.trails == "a clause without it" and quantifier.force == "every"):
+            raise Rejected
+    if not is_sound(Sentence(None, claim)):
+        raise Rejected
+    return close(claim)
+
+
+def naming(term: Words, also: Said | None, claim: Claim) -> tuple[Said, ...]:
+    definiens = _definiens(claim)
+    unnamed = (part.name for part in term.parts if isinstance(part, Var) and part.name.startswith(ANONYMOUS))
+    if any(name not in free_names(definiens) for name in unnamed):
+        raise Rejected
+    return (besides(Said((term,), claim=definiens), also),)
+
+
+def failing(namings: tuple[Said, ...], term: Words) -> tuple[Said, ...]:
+    (first,) = namings
+    assert first.claim
+    return (first, Said((term,), claim=negation(first.claim)))
+
+
+def followed(first: tuple[object, ...], rest: tuple[object, ...]) -> tuple[object, ...]:
+    return first + rest
+
+
+def _said_of(bearer: Words, term: Words) -> Words:
+    copula = fixed("are" if bearer.parts[1:] else "is") if term.form == "copula" else None
+    return replace(joined_words(Words(bearer.parts), copula, term), form=term.form)
+
+
+def predicates(bearer: Words, namings: tuple[Said, ...]) -> tuple[Said, ...]:
+    return tuple(
+        replace(
+            each,
+            wordings=tuple(_said_of(bearer, term) for term in each.wordings),
+            conditions=bearer.conditions + each.conditions,
+        )
+        for each in namings
+    )
+
+
+def described(bearer: Words, term: Words, also: Said | None) -> tuple[Said, ...]:
+    """As in "A number that equals its aliquot sum is called perfect"."""
+    if all(concept_of(each) == "is_a" for each in bearer.conditions) or term.parts[0] == "the":
+        raise Rejected
+    return predicates(bearer, naming(term, also, Claim(TRUE)))
+
+
+def kind_of(term: Words, also: Said | None, instance: Phrase) -> tuple[Said, ...]:
+    """As in "A twin prime is a prime p such that…"."""
+    *outer, own = instance.quantifiers
+    if outer or len(own.variables) != 1:
+        raise Rejected
+    return described(Words(own.variables, _conditions(instance)), term, also)
+
+
+def notated(formula: Term, claim: Claim) -> tuple[Said, ...]:
+    if concept_of(formula) in ("eq", "ne", "lt", "le", "gt", "ge", "is_a"):
+        raise Rejected
+    return (Said(notation=formula, claim=_definiens(claim)),)
+
+
+def notated_on(carrier: Term | None, formula: Term, claim: Claim) -> tuple[Said, ...]:
+    kinds = (app("is_a", Var(name), carrier) for name in free_names(formula)) if carrier else ()
+    return set_in(Claim(conjunction(kinds)), notated(formula, claim))
+
+
+def equivalence(formula: Term) -> tuple[Said, ...]:
+    match formula:
+        case App("iff", (notation, claim)):
+            return notated(notation, Claim(claim))
+    raise Rejected
+
+
+def ranged(things: Phrase) -> Claim:
+    return Claim(conjunction(_conditions(things)))
+
+
+def assumed(claim: Claim) -> Claim:
+    """Its variables are left free, to be the arguments of a definition."""
+    count = next((i for i, q in enumerate(claim.pending) if q.force != "generic"), len(claim.pending))
+    conditions = (part for quantifier in claim.pending[:count] for part in quantifier.conditions)
+    return Claim(conjunction([*conditions, close(Claim(claim.term, claim.pending[count:]))]))
+
+
+def set_in(setting: Claim, definitions: tuple[Said, ...]) -> tuple[Said, ...]:
+    conditions = tuple(part for part in operands("and", setting.term) if part != TRUE)
+    return tuple(replace(each, conditions=conditions + each.conditions) for each in definitions)
+
+
+def of_those(here: Discourse, name: Words) -> Words:
+    """As in "Their sumset"."""
+    last = next((mention.terms for mention in reversed(here.mentions)), None)
+    return joined_words(name, fixed("of"), bearing(here, Phrase(last) if last else pronoun(here)))
+
+
+def typing_of(formula: Term) -> Term:
+    if concept_of(formula) != "is_a":
+        raise Rejected
+    return formula
+
+
+def titled(title: Words | None, notation: Term | None, also: Said | None) -> Said:
+    wordings = (joined_words(fixed("the"), title),) if title else ()
+    if isinstance(notation, App) and notation.concept == "is_a":
+        return besides(Said(wordings, notation.args[0], (notation,)), also)
+    return besides(Said(wordings, notation), also)
+
+
+def restricted_to(thing: Said, kind: str, type: Term) -> Said:
+    if kind != "function" or not isinstance(thing.notation, Var):
+        raise Rejected
+    return replace(thing, conditions=(app("is_a", thing.notation, type),))
+
+
+def quantity(phrase: Phrase) -> Term:
+    if phrase.quantifiers or phrase.terms[1:]:
+        raise Rejected
+    return phrase.terms[0]
+
+
+def extreme_among(concept: str, members: Phrase) -> Term:
+    whole = quantity(set_of_those(members))
+    return (extreme_member(concept, whole) if isinstance(whole, Bind) else None) or _reject()[0]
+
+
+def valued(value: Term) -> tuple[Row, ...]:
+    return (Row(None, value),)
+
+
+def equations(formula: Term) -> tuple[Row, ...]:
+    """`F_1 = F_2 = 1` is two. Of any other chain, the first link defines and the rest is a remark."""
+    links = [link.args for link in operands("and", formula) if isinstance(link, App) and link.concept == "eq"]
+    if len(links) != len(operands("and", formula)):
+        raise Rejected
+    lefts = [left for left, _ in links]
+    if all(isinstance(left, Call) and all(isinstance(a, Num) for a in left.args) for left in lefts):
+        return tuple(Row(left, links[-1][1]) for left in lefts)
+    return (Row(*links[0]),)
+
+
+def case(claim: Claim) -> Row:
+    return Row(None, TRUE, tuple(part for part in operands("and", assumed(claim).term) if part != TRUE))
+
+
+def remaining() -> Row:
+    return Row(None, TRUE, is_last=True)
+
+
+def guarded(rows: tuple[Row, ...], guard: Row | None) -> tuple[Row, ...]:
+    if guard is None:
+        return rows
+    # "… for n ≥ 1 and f(0) = 0" goes on with another equation.
+    lefts = (part.args[0] for part in guard.guard if isinstance(part, App) and part.concept == "eq")
+    heads = {row.left.function for row in rows if isinstance(row.left, Call)}
+    if any(isinstance(left, Call) and left.function in heads for left in lefts):
+        raise Rejected
+    return tuple(replace(row, guard=guard.guard, is_last=guard.is_last) for row in rows)
+
+
+def shown(symbol: Term | None, rows: tuple[Row, ...]) -> tuple[Row | Term, ...]:
+    """As in "The function f : ℕ → ℕ given by…", whose type goes with the rows."""
+    return (*rows, symbol) if symbol and concept_of(symbol) == "is_a" else rows
+
+
+def by_rules(thing: Said | None, given: tuple[Row | Term, ...]) -> tuple[Said, ...]:
+    rows = tuple(each for each in given if isinstance(each, Row))
+    if not thing and not rows[0].left:
+        raise Rejected
+    kinds = tuple(each for each in given if isinstance(each, Term))
+    return (replace(thing or Said(), rows=rows, conditions=(thing.conditions if thing else ()) + kinds),)

@@ -1,0 +1,88 @@
+"""Telling from the text alone whether a passage defines something, and what."""
+
+import re
+
+LABEL = re.compile(
+    r"""\s*(?:\#+\s*|[*_]+|\\(?:textbf|emph|textit)\{)?(?:Definition|Defn?|Notation)\b\.?
+    (?:\s*[A-Z]?\d+(?:[.-]\d+)*[a-z]?)?[.:]?[*_}]*(?:\s*[(\[][^()\[\]]*[)\]])?[.:]?[*_}]*\s*[.:—–]?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+EMPHASIS = re.compile(
+    r"""\$\$.*?\$\$|\$[^$]*\$|`[^`]*`
+    | (?<![\w*])(?P<open>\*{1,3}|_{1,2}|\\(?:emph|textbf|textit|term|defn?|df)\{|["“])
+      (?P<term>(?:[^\W\d_]|\$[^$]+\$)(?:[\w'’ \n-]|\$[^$]+\$)*(?<!\s))(?P<close>\*{1,3}|_{1,2}|[}"”])(?![\w*])""",
+    re.VERBOSE | re.DOTALL,
+)
+_OTHER_LABEL = re.compile(
+    r"\W*(?:textbf\W)?(?:theorem|lemma|proposition|corollary|claim|fact|exercise|problem|examples?|proof)\b",
+    re.IGNORECASE,
+)
+_CUE = re.compile(
+    r"""\b(?:we|one|us)\s+(?:shall\s+|will\s+|also\s+|then\s+|now\s+)?(?:say|call|define|write|denote|mean|term)s?\b
+    | \b(?:is|are|be)\s+(?:then\s+|also\s+)?(?:called|said\s+to|termed|known\s+as|defined|denoted)\b
+    | (?:^|,\s)\s*(?:define|call|say|write|denote)\b | \blet\b.*\bdenote\b | := | ≔ | \\coloneqq
+    | (?:^|,\s)\s*(?:let|put|set)\s(?:[^,(]|\([^()]*\))*?(?:=|\bbe\s+the\b)(?!.*\b(?:then|show|prove)\b)""",
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
+_DEFINING = re.compile(r"\b(?:if|when|whenever|iff|provided|is|are|consists|counts|equals)\b|=")
+_ASKING = re.compile(r"(?:^|[,;]\s)\s*(?:prove|show|find|determine|compute|what|how)\b", re.IGNORECASE)
+_ASIDE = re.compile(r"\s*(?:for (?:example|instance)|e\.g|note|thus|so|by convention)\b", re.IGNORECASE)
+_STOP = re.compile(r"(?<!\bi\.e)(?<!\be\.g)\.[*_$]*\s+(?=[A-Z*_$\\])")
+_TERMS = re.compile(
+    r"""\b(?:called|termed|said\s+to\s+be|known\s+as)\s+(?:an?\s+|the\s+)?(?P<a>[a-z][a-z' -]*?)(?=\s+(?:if|when|iff|of|provided)\b|\s*[,.$(]|$)
+    | \b(?:call\s+(?:[a-z ]*\$[^$]+\$|[a-z]\b)|is|are)\s+(?:an?\s+)?(?P<b>[a-z][a-z' -]+?)\s+(?:if|when|iff|provided)\b
+    | (?:^|[.,]\s)\s*(?:The|An?|[Dd]efine\s+the)\s+(?:\S+th\s+)?(?P<c>[A-Za-z][A-Za-z' -]+?)(?=\s+(?:of|is|are)\b|\s*\$)""",
+    re.VERBOSE,
+)
+_SYMBOL = re.compile(
+    r"""(?:\b(?i:define|let|write|put|set|by)\s+\$*|(?:^|\$)\s*(?=[^$=]*:=))
+    (?:\\(?:operatorname|mathrm)\{)?(?P<name>\\?[^\W\d_]+)\}?\s*(?:[(_]|:?=|\$\s+(?:denote|for))""",
+    re.VERBOSE,
+)
+_CONVENTION = re.compile(
+    r"\b(?:throughout|all (?:\w+ )?(?:variables|numbers|functions|sets|sequences|lists)\b.* (?:are|range|go|denote|have)"
+    r"|(?:number|set|function|sequence|list)\W* (?:always |will )?means?|we (?:study|work|consider)"
+    r"|in (?:this|these) \w+)\b",
+    re.IGNORECASE,
+)
+
+
+def emphasized(passage: str) -> list[re.Match[str]]:
+    label = LABEL.match(passage)
+    return [found for found in EMPHASIS.finditer(passage, label.end() if label else 0) if found["term"]]
+
+
+def has_cue(sentence: str) -> bool:
+    marked = [found for found in emphasized(sentence) if found["open"] not in '"“']
+    return bool(_CUE.search(sentence) or (marked and _DEFINING.search(sentence)))
+
+
+def is_definition(passage: str) -> bool:
+    """A passage that defines something only in order to make a claim about it is none."""
+    if LABEL.match(passage):
+        return True
+    sentences = _STOP.split(passage.strip())
+    if _OTHER_LABEL.match(passage) or any(map(_ASKING.search, sentences)):
+        return False
+    last = max((index for index, sentence in enumerate(sentences) if has_cue(sentence)), default=None)
+    if last is None:
+        return False
+    names = re.search(r"\b(?:call|say|said|termed)", passage) or emphasized(passage)
+    return bool(names) or all(map(_ASIDE.match, sentences[last + 1 :]))
+
+
+def defined_terms(passage: str) -> list[str]:
+    """The words, or else the symbols, as far as their setting shows."""
+    if not is_definition(passage):
+        return []
+    label = LABEL.match(passage)
+    text = " ".join(passage[label.end() if label else 0 :].split())
+    marked = [" ".join(found["term"].split()) for found in emphasized(text)]
+    symbols = [found["name"] for found in _SYMBOL.finditer(text)]
+    worded = [found[found.lastgroup or 0] for found in _TERMS.finditer(text)]
+    return list(dict.fromkeys(marked or worded[-1:] or symbols))
+
+
+def is_convention(passage: str) -> bool:
+    """It may say what the variables of a whole text range over."""
+    return bool(_CONVENTION.search(" ".join(passage.split()))) and not LABEL.match(passage)

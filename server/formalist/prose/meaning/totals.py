@@ -1,0 +1,80 @@
+"""Sums, products and counts over the natural numbers that meet a condition, and sets of values."""
+
+from functools import reduce
+
+from formalist.prose.formula.finite_sets import finite_set
+from formalist.prose.meaning.anaphora import possessor
+from formalist.prose.meaning.discourse import Discourse, Mention
+from formalist.prose.meaning.phrases import introduced, nominal, set_of_those
+from formalist.prose.meaning.predicates import OWNER, atom
+from formalist.prose.meaning.scope import close, conjunction
+from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
+from formalist.statement.terms import App, Bind, Call, Num, Term, Var, app, free_names, operands, substitute
+from formalist.statement.types import NAT, PROP, UNKNOWN, function
+
+
+def total(here: Discourse, concept: str, members: Phrase, each: str | None = None) -> Phrase:
+    """As in "The sum of the squares of the primes below n"."""
+    whole = set_of_those(members)
+    (condition,) = whole.terms
+    if not isinstance(condition, Bind) or (indices := finite_set(condition)) is None:
+        raise Rejected
+    if OWNER.name in free_names(condition):
+        raise Rejected
+    if concept == "count":
+        return Phrase((app("finset_cardinality", indices),), whole.quantifiers)
+    summand = atom(here, each, Var(condition.name)) if each else Var(condition.name)
+    return Phrase((app(concept, indices, Bind("lambda", condition.name, NAT, summand)),), whole.quantifiers)
+
+
+def owned(here: Discourse, kind: Predicate) -> Phrase:
+    """As in "Its proper divisors"."""
+    owner = {OWNER.name: possessor(here).terms[0]}
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        if OWNER.name not in free_names(claim := close(kind.of(terms))):
+            raise Rejected
+        return Claim(substitute(claim, owner))
+
+    return introduced(here, "a", nominal(Predicate(of), None))
+
+
+def set_of_values(here: Discourse, value: Term, condition: Claim) -> Phrase:
+    """As in "All a + b with a ∈ A and b ∈ B"."""
+    parts = operands("and", close(condition))
+    ranged = {name for part in parts for name in free_names(part)[:1]}
+    bound = [name for name in free_names(value) if name in ranged]
+    if isinstance(value, Var) or not bound:
+        raise Rejected
+    element = here.anonymous()
+    body = conjunction([*parts, app("eq", element, value)])
+    body = reduce(lambda body, name: Bind("exists", name, UNKNOWN, body), reversed(bound), body)
+    return Phrase((Bind("set", element.name, UNKNOWN, body, span=here.span),))
+
+
+def relation_on(carrier: Term | None) -> App:
+    return function(carrier or UNKNOWN, function(carrier or UNKNOWN, PROP))
+
+
+def variable(here: Discourse, name: str) -> Term:
+    here.first_use.setdefault(name, here.span.start)
+    return Var(name, span=here.span)
+
+
+def numbered(here: Discourse, concept: str, index: Term, symbol: Term | None) -> Phrase:
+    """As in "The n-th triangular number T_n"."""
+    if symbol and not (isinstance(symbol, Call) and symbol.args == (index,)):
+        raise Rejected
+    return Phrase((atom(here, concept, index),))
+
+
+def in_a_row(here: Discourse, concept: str, count: Term) -> Phrase:
+    """As in "Two consecutive triangular numbers"."""
+    if count not in map(Num, "2345"):
+        raise Rejected
+    assert isinstance(count, Num)
+    first = here.anonymous()
+    later = (app("add", first, Num(str(step))) for step in range(1, int(count.digits)))
+    terms = tuple(atom(here, concept, index) for index in (first, *later))
+    here.mentions.append(Mention(terms, here.span.start))
+    return Phrase(terms, (Quantifier("a", (first,), (app("is_a", first, NAT),)),), ascending=True)

@@ -1,0 +1,45 @@
+"""Decision procedures, which Agda needs wherever a value depends on a proposition."""
+
+from dataclasses import replace
+
+from formalist.provers.protocols import Inexpressible
+from formalist.statement.terms import App, Bind, Const, Num, Term, app
+from formalist.statement.types import INT, NAT, RAT
+
+_DECIDED = frozenset(["eq", "lt", "le", "divides", "prime", "coprime"])
+
+
+def decider_of(predicate: str) -> str:
+    return f"{predicate}?"
+
+
+def decision(claim: Term) -> Term:
+    """A term of type `Dec claim`, in the concepts of `phrases.py`. Raises `Inexpressible` if there is none."""
+    match claim:
+        case Const(name, args):
+            return Const(decider_of(name), args)
+        case App("not" | "and" | "or" | "implies" as connective, parts):
+            return App(f"{connective}?", tuple(map(decision, parts)))
+        case App("ne", sides):
+            return app("not?", decision(App("eq", sides)))
+        case App("gt" | "ge" as order, (a, b)):
+            return decision(app("lt" if order == "gt" else "le", b, a))
+        case App("even", (number,)):
+            return decision(app("divides", Num("2", type=number.type), number))
+        case App("odd", (number,)):
+            return app("not?", decision(app("even", number)))
+        case App("congruent", (a, b, modulus)) if a.type == INT:
+            return decision(app("divides", modulus, App("sub", (a, b), type=INT)))
+        case App(concept, args) if concept in _DECIDED and args[0].type in (NAT, INT, RAT):
+            return App(f"{concept}?", args)
+    raise Inexpressible("Agda needs a decision procedure for this condition, and none is known.")
+
+
+def computed(term: App) -> Term | None:
+    """A concept that tests a condition, with the decision in its place."""
+    match term:
+        case App("if", (condition, then, otherwise)):
+            return App("if?", (decision(condition), then, otherwise), type=term.type)
+        case App("filter" | "largest" | "smallest" as concept, (among, Bind() as test)):
+            return App(f"{concept}?", (among, replace(test, body=decision(test.body))), type=term.type)
+    return None

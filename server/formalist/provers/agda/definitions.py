@@ -1,0 +1,80 @@
+"""A typed definition as Agda: its signature, its clauses, and a decision procedure."""
+
+from dataclasses import replace
+
+from formalist.provers.agda.deciding import decider_of, decision
+from formalist.provers.agda.printer import Printer
+from formalist.provers.agda.proposition import proposition
+from formalist.statement.definitions import Equation, NewDefinition
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Const,
+    Num,
+    Term,
+    Var,
+    app,
+    children,
+    free_names,
+    map_children,
+)
+from formalist.statement.tree import Conclusion, Statement, Variable
+from formalist.statement.types import NAT, function
+
+
+def lines_of(definition: NewDefinition, printer: Printer) -> list[str]:
+    type = definition.result
+    for parameter in reversed(definition.parameters):
+        type = function(parameter.type, type)
+    signature = f"{definition.name} : {_implicit(definition)}{printer.text(type)}"
+    return [signature, *(_clause(definition.name, each, printer) for each in _equations(definition))]
+
+
+def decider_lines(definition: NewDefinition, printer: Printer) -> list[str]:
+    """Raises `Inexpressible` for a predicate that is not plainly decidable."""
+    (equation,) = _equations(definition)
+    name, claim = decider_of(definition.name), app("decidable", Const(definition.name, equation.patterns))
+    bound = "".join(f"{printer.text(pattern)} " for pattern in equation.patterns)
+    signature = f"{name} : {_implicit(definition)}{f'∀ {bound}→ ' * bool(bound)}{printer.text(claim)}"
+    return [signature, _clause(name, replace(equation, value=decision(equation.value)), printer)]
+
+
+def _implicit(definition: NewDefinition) -> str:
+    names = free_names(App("all", (*(each.type for each in definition.parameters), definition.result)))
+    return f"{{{' '.join(names)} : Set}} → " if names else ""
+
+
+def _equations(definition: NewDefinition) -> list[Equation]:
+    variables = tuple(Var(each.name, type=each.type) for each in definition.parameters)
+    given = [Equation(variables, definition.body)] if isinstance(definition.body, Term) else definition.body
+    return [_with_usable_names(each, definition.name) for each in given]
+
+
+def _with_usable_names(equation: Equation, own: str) -> Equation:
+    whole = App("all", (*equation.patterns, equation.value))
+    variables = tuple(Variable(name, NAT) for name in free_names(App("all", equation.patterns)))
+    term = proposition(Statement(variables, (Conclusion(whole),)), "", None)
+    while isinstance(term, Bind):
+        term = term.body
+    *patterns, value = children(term)
+    return Equation(tuple(map(_with_successors, patterns)), _structural(value, own))
+
+
+def _with_successors(term: Term) -> Term:
+    match term:
+        case App("add", (Var() as count, Num(digits))) if term.type == NAT:
+            successor: Term = count
+            for _ in range(int(digits)):
+                successor = App("suc", (successor,), type=NAT)
+            return successor
+    return term
+
+
+def _structural(term: Term, own: str) -> Term:
+    """Agda sees that `suc n` is less than `suc (suc n)`, but not that `n + 1` is."""
+    term = map_children(term, lambda child: _structural(child, own))
+    return map_children(term, _with_successors) if isinstance(term, Const) and term.name == own else term
+
+
+def _clause(name: str, equation: Equation, printer: Printer) -> str:
+    return f"{printer.text(Const(name, equation.patterns))} = {printer.text(equation.value)}"
