@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from formalist.provers.agda.definer import AgdaDefiner
 from formalist.provers.agda.folding import AgdaFolder
 from formalist.provers.agda.inspector import AgdaInspector
 from formalist.provers.agda.libraries import Project, agda_directory, project_at, project_of
@@ -20,6 +21,7 @@ from formalist.statement.source import Diagnostic, Document, FormalistError
 class AgdaProver:
     def __init__(self, limits: Limits | None = None) -> None:
         self.scanner = AgdaScanner()
+        self.definer = AgdaDefiner(self._session)
         self.inspector = AgdaInspector(self._session)
         self.tactician = AgdaTactician(self._session)
         self.folder = AgdaFolder(self._session, self.inspector)

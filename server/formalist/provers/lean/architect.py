@@ -37,7 +37,7 @@ class _StubSite(Site):
         assert self.stub and self.stub.colon
         whole = Site.draft(self, name, signature, include)
         claim = signature if signature.startswith("\n") else f" {signature}"
-        ending = Edit(Span(self.stub.end, self.stub.colon.end), self._laid_out(claim))
+        ending = Edit(Span(self.stub.end, self.stub.colon.end), self.laid_out(claim))
         return replace(whole, edits=(*whole.edits[:-1], ending))
 
 

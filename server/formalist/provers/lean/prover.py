@@ -10,6 +10,7 @@ from formalist.statement.source import Diagnostic, Document
 if TYPE_CHECKING:
     from formalist.provers.lean.composing.composer import LeanComposer
     from formalist.provers.lean.folding import LeanFolder
+    from formalist.provers.lean.definer import LeanDefiner
     from formalist.provers.lean.inspector import LeanInspector
     from formalist.provers.lean.lifting.lifter import LeanLifter
     from formalist.provers.lean.place import LeanPlace
@@ -29,6 +30,12 @@ class LeanProver:
 
         self._session = self._session or Session(self._limits)
         return self._session
+
+    @property
+    def definer(self) -> "LeanDefiner":
+        from formalist.provers.lean.definer import LeanDefiner
+
+        return LeanDefiner(lambda: self.session)
 
     @property
     def inspector(self) -> "LeanInspector":

@@ -81,7 +81,7 @@ class Site:
         return _spaced((self.stub and self.stub.keyword) or "theorem", self._name(name), self.binders)
 
     def insertion(self, offset: int, text: str) -> Edit:
-        return Edit(Span(offset, offset), self._laid_out(text))
+        return Edit(Span(offset, offset), self.laid_out(text))
 
     def _ending(self, addition: str) -> Edit:
         """It takes the place of a typed colon, since binders may have to come before that."""
@@ -89,11 +89,11 @@ class Site:
         start = self.stub.end if self.stub else end
         rest, following = _next_lines(text, end)
         if rest.strip():
-            return Edit(Span(start, end + len(rest) - len(rest.lstrip(" "))), self._laid_out(addition + "\n"))
+            return Edit(Span(start, end + len(rest) - len(rest.lstrip(" "))), self.laid_out(addition + "\n"))
         gap = "" if following.split()[:1] in ([], ["end"]) else self.document.newline
-        return Edit(Span(start, end), self._laid_out(addition) + gap)
+        return Edit(Span(start, end), self.laid_out(addition) + gap)
 
-    def _laid_out(self, text: str) -> str:
+    def laid_out(self, text: str) -> str:
         return re.sub(r"\n(?!\n)", "\n" + self.indent, text).replace("\n", self.document.newline)
 
 
