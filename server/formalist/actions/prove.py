@@ -34,7 +34,9 @@ async def prove(
     try:
         async with prover.tactician.opened(document, hole) as bench:
             began = time.monotonic()
-            attempt = await _attempt(bench, hole, seconds, _advisers(document, model), _clues(document, hole))
+            attempt = await _attempt(
+                bench, hole, seconds, advisers_for(document, model), clues_at(document, hole)
+            )
             return replace(attempt, seconds=time.monotonic() - began, declaration=bench.declaration)
     except NoGoal as reason:
         return Attempt(hole, "not tried", detail=str(reason))
@@ -47,7 +49,7 @@ async def suggest(
     try:
         async with prover.tactician.opened(document, hole) as bench:
             search = Search(
-                bench, bench.goals[0], _advisers(document, model), hole.typed, _clues(document, hole)
+                bench, bench.goals[0], advisers_for(document, model), hole.typed, clues_at(document, hole)
             )
             return await _next_steps(bench, hole, await search.first_steps(seconds), SUGGESTIONS)
     except NoGoal:
@@ -61,7 +63,7 @@ async def complete(
     try:
         async with prover.tactician.opened(document, hole) as bench:
             search = Search(
-                bench, bench.goals[0], _advisers(document, model), hole.typed, _clues(document, hole)
+                bench, bench.goals[0], advisers_for(document, model), hole.typed, clues_at(document, hole)
             )
             if bench.goals[0].independent and (found := await proved([search], seconds * (1 - _STEP_SHARE))):
                 others, replay = tuple(goal.text for goal in bench.goals[1:]), found.replay
@@ -93,14 +95,14 @@ async def prove_all(
         attempts.append(attempt := await prove(prover, document, hole, share, model and model.afresh()))
         left[hole.declaration] -= min(attempt.seconds, share)
         waiting[hole.declaration] -= 1
-    return _discharged(attempts)
+    return discharged(attempts)
 
 
-def _advisers(document: Document, model: Model | None) -> Advisers | None:
+def advisers_for(document: Document, model: Model | None) -> Advisers | None:
     return Advisers(model, Prompts(project_of(document.path))) if model else None
 
 
-def _clues(document: Document, hole: Hole) -> Clues:
+def clues_at(document: Document, hole: Hole) -> Clues:
     return Clues(document.text[: hole.span.start], hole.name)
 
 
@@ -154,7 +156,7 @@ async def _next_steps(bench: Bench, hole: Hole, outcomes: Sequence[Outcome], mos
     return suggestions
 
 
-def _discharged(attempts: Sequence[Attempt]) -> list[Attempt]:
+def discharged(attempts: Sequence[Attempt]) -> list[Attempt]:
     """A lemma that an earlier attempt has finished is assumed no longer, but what that attempt assumes is."""
     results: list[Attempt] = []
     for attempt in attempts:
