@@ -1,6 +1,7 @@
 """Fetch a 135M-parameter chat model and convert it for llama.cpp. It writes no Lean; tests want its junk.
 
-Usage: small_model.py FOLDER, in an environment with gguf, huggingface-hub and safetensors.
+Usage: small_model.py FOLDER [SOURCE], in an environment with gguf, huggingface-hub and safetensors.
+It writes FOLDER/model.gguf. SOURCE is a SmolLM2 that `formalist train` has tuned, to convert instead.
 """
 
 import json
@@ -16,6 +17,7 @@ import safetensors
 from huggingface_hub import snapshot_download
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+VOCABULARY_SIZE = 49152
 FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
 
 
@@ -26,7 +28,7 @@ def describe_network(writer: Any, config: Any) -> None:
     writer.add_feed_forward_length(config["intermediate_size"])
     writer.add_head_count(config["num_attention_heads"])
     writer.add_head_count_kv(config["num_key_value_heads"])
-    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_rope_freq_base(config.get("rope_parameters", config)["rope_theta"])
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_F16)
@@ -49,12 +51,17 @@ def describe_tokenizer(writer: Any, tokenizer: Any, template: str) -> None:
     writer.add_chat_template(template)
 
 
+def as_float32(stored: Any) -> Any:
+    if stored["dtype"] == "BF16":  # It is the upper half of float32.
+        return (numpy.frombuffer(stored["data"], "<u2").astype("<u4") << 16).view("<f4")
+    return numpy.frombuffer(stored["data"], {"F32": "<f4"}[stored["dtype"]])
+
+
 def tensors(weights: Path, config: Any) -> Iterator[tuple[str, Any]]:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     rotary_heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     for name, stored in safetensors.deserialize(weights.read_bytes()):
-        assert stored["dtype"] == "BF16", "bfloat16 is the upper half of float32"
-        tensor = (numpy.frombuffer(stored["data"], "<u2").astype("<u4") << 16).view("<f4")
+        tensor = as_float32(stored)
         if heads := rotary_heads.get(name.split(".")[-2]):
             # llama.cpp interleaves the two halves of each head.
             tensor = tensor.reshape(heads, 2, -1, stored["shape"][1]).swapaxes(1, 2)
@@ -64,9 +71,12 @@ def tensors(weights: Path, config: Any) -> Iterator[tuple[str, Any]]:
 
 def convert(source: Path, target: Path) -> None:
     config, tokenizer, chat = (json.loads((source / name).read_text("utf-8")) for name in FILES[:3])
+    if (config["model_type"], config["vocab_size"]) != ("llama", VOCABULARY_SIZE):
+        sys.exit(f"{source} is no SmolLM2. Convert it with llama.cpp's convert_hf_to_gguf.py.")
+    template = chat.get("chat_template") or (source / "chat_template.jinja").read_text("utf-8")
     writer = gguf.GGUFWriter(target, "llama")
     describe_network(writer, config)
-    describe_tokenizer(writer, tokenizer, chat["chat_template"])
+    describe_tokenizer(writer, tokenizer, template)
     for name, tensor in tensors(source / FILES[3], config):
         writer.add_tensor(name, tensor)
     writer.write_header_to_file()
@@ -77,5 +87,9 @@ def convert(source: Path, target: Path) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as download:
-        snapshot_download(MODEL, allow_patterns=FILES, local_dir=download)
-        convert(Path(download), Path(sys.argv[1], "model.gguf"))
+        source = (
+            sys.argv[2]
+            if sys.argv[2:]
+            else snapshot_download(MODEL, allow_patterns=FILES, local_dir=download)
+        )
+        convert(Path(source), Path(sys.argv[1], "model.gguf"))

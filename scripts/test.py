@@ -3,10 +3,14 @@
 import os
 import sys
 
-from environment import VENV, install_formalist, program, run
+from environment import VENV, install_formalist, pip_install, program, run
+
+TORCH = "torch==2.13.0"
+"""Installed first, so that a CPU build of it is taken where pip is set up to find one."""
 
 if __name__ == "__main__":
-    install_formalist("setup,test,lab")
+    pip_install(VENV, TORCH)
+    install_formalist("setup,test,lab,train,cluster")
     os.environ["PATH"] = f"{program(VENV, 'python').parent}{os.pathsep}{os.environ['PATH']}"
     run("python", "scripts/tools.py")
     run("ruff", "check")

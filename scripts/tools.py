@@ -100,6 +100,7 @@ TOOLS: dict[str, Conda | PyPI | Debian | Built] = {
     "chromium": Debian(("chromium", "fonts-dejavu-core")),
     # It brings Node and npm, which also build the extension.
     "code-server": Conda("code-server"),
+    "neovim": Conda("nvim"),
     "llama": Conda("llama.cpp * cpu*"),
     "small-model": Built("small_model.py", ("gguf", "huggingface-hub", "safetensors")),
 }

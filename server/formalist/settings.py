@@ -57,6 +57,8 @@ class ModelSettings(_Section):
     while_typing: bool = False
     """Whether a pause in typing may call the model, for proof steps as ghost text, and to have the comment at
     the cursor formalized by the time you ask."""
+    compact: bool = False
+    """Ask for a statement in one short exchange, as `formalist train` teaches a model to answer."""
 
     def model_for(self, task: Task) -> str:
         return self.tasks.get(task) or self.name
@@ -84,6 +86,8 @@ class UserConfiguration(_Section):
     """The user's `config.toml`."""
 
     version: Literal[1] = 1
+    collect: bool = False
+    """Whether `formalist iterate` may keep, on this machine, what the prover has verified, to train on it."""
     model: ModelSettings = ModelSettings()
 
 

@@ -5,34 +5,22 @@ import os
 import re
 import subprocess
 import sys
-import threading
 
 import httpx2
 import pytest
-from platformdirs import user_data_path
 
 from formalist.model.client import connect
 from formalist.model.messages import Message, ModelError
 from formalist.settings import ModelSettings
+from tests.model.llama import TOOLS, serving
 
-TOOLS = user_data_path("formalist") / "tools"
 KEY = "sk-formalist-0123456789"
 
 
 @pytest.fixture(scope="module")
 def origin():
-    """With one slot, so that a request that is left running blocks the next."""
-    command = [TOOLS / "llama/bin/llama-server", "--model", TOOLS / "small-model/model.gguf"]
-    command += ["--host", "127.0.0.1", "--port", "0", "--parallel", "1", "--ctx-size", "8192"]
-    command += ["--threads", "1", "--api-key", KEY]
-    with subprocess.Popen(command, stderr=subprocess.STDOUT, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            announced = (re.search(r"listening on (http://127\.0\.0\.1:\d+)", line) for line in server.stdout)
-            address = next(filter(None, announced))[1]
-            threading.Thread(target=server.stdout.read, daemon=True).start()
-            yield address
-        finally:
-            server.kill()
+    with serving(TOOLS / "small-model/model.gguf", "--api-key", KEY) as address:
+        yield address
 
 
 def settings(origin, **others):

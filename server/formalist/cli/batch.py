@@ -7,11 +7,14 @@ import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import aclosing, contextmanager, suppress
 from enum import IntEnum
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from formalist.actions.jobs import Job
 from formalist.cli.files import SourceFile, find_sources
 from formalist.cli.reports import tell
+from formalist.model.client import connect
 from formalist.provers.protocols import Progress, Prover
 from formalist.provers.registry import Language, Provers
 from formalist.statement.source import Document, FormalistError
@@ -28,29 +31,73 @@ class Status(IntEnum):
 Result = TypeVar("Result")
 
 
+async def run_job(
+    paths: Sequence[Path],
+    job: Job[Result],
+    report: Callable[[SourceFile, Result], Status],
+    cluster: str | None = None,
+) -> Status:
+    """Wherever the work is done, it is reported here, in the order of the files."""
+    if cluster is None:
+        async with connect(job.settings) as endpoint:
+            return await for_each_file(paths, partial(job.on, endpoint=endpoint), report)
+
+    from formalist.lab.cluster.run import spread
+
+    sources = find_sources(paths)
+    async with spread(cluster, job, sources, tell) as run:
+        cancel_on_termination()
+
+        async def finish(path: Path, _: Language) -> Status:
+            with run.turn(path):
+                with showing_progress(path) as progress:
+                    done = await run.outcome(path, progress)
+                kind = _Written if done.is_written else SourceFile
+                return report(kind(path, done.content, done.document), done.result)
+
+        return await _in_turn(sources, finish)
+
+
 async def for_each_file(
     paths: Sequence[Path],
     action: Callable[[Prover, Document, Progress], Awaitable[Result]],
     report: Callable[[SourceFile, Result], Status],
     find: Callable[[Sequence[Path]], list[tuple[Path, Language]]] = find_sources,
 ) -> Status:
-    _cancel_on_termination()
-    status, told = Status.DONE, set[str]()
+    cancel_on_termination()
     async with aclosing(Provers()) as provers:
-        for path, language in find(paths):
-            try:
-                file, prover = SourceFile.read(path), provers.of(language)
-                with _progress(path) as progress:
-                    result = await action(prover, file.document, progress)
-                status = max(status, report(file, result))
-            except FormalistError as error:
-                status = Status.COULD_NOT_RUN
-                tell(f"{path}: skipped for the same reason." if str(error) in told else f"{path}: {error}")
-                told.add(str(error))
+
+        async def finish(path: Path, language: Language) -> Status:
+            file, prover = SourceFile.read(path), provers.of(language)
+            with showing_progress(path) as progress:
+                result = await action(prover, file.document, progress)
+            return report(file, result)
+
+        return await _in_turn(find(paths), finish)
+
+
+async def _in_turn(
+    sources: Sequence[tuple[Path, Language]], finish: Callable[[Path, Language], Awaitable[Status]]
+) -> Status:
+    status, told = Status.DONE, set[str]()
+    for path, language in sources:
+        try:
+            status = max(status, await finish(path, language))
+        except FormalistError as error:
+            status = Status.COULD_NOT_RUN
+            tell(f"{path}: skipped for the same reason." if str(error) in told else f"{path}: {error}")
+            told.add(str(error))
     return status
 
 
-def _cancel_on_termination() -> None:
+class _Written(SourceFile):
+    """A file as it was before the interrupted run, which has already written it."""
+
+    def replace_with(self, text: str) -> None:
+        pass
+
+
+def cancel_on_termination() -> None:
     """So that the provers are stopped on the way out, as they are after Ctrl-C."""
     if task := asyncio.current_task():
         with suppress(NotImplementedError):  # Windows has no such signal.
@@ -58,7 +105,7 @@ def _cancel_on_termination() -> None:
 
 
 @contextmanager
-def _progress(path: Path) -> Iterator[Progress]:
+def showing_progress(path: Path) -> Iterator[Progress]:
     """A spinner on a terminal, and otherwise an occasional line."""
     if sys.stderr.isatty():
         from rich.console import Console

@@ -5,26 +5,25 @@ from pathlib import Path
 
 from formalist.actions.check import Checked, check
 from formalist.actions.drift import NO_MODEL
+from formalist.actions.jobs import Job
 from formalist.actions.meaning import Tally
-from formalist.cli.batch import Status, for_each_file
+from formalist.cli.batch import Status, run_job
 from formalist.cli.files import SourceFile
 from formalist.cli.reports import DiagnosticRecord, print_json, record_of, tell
-from formalist.model.client import Model, connect
 from formalist.model.configuration import model_settings
-from formalist.model.messages import Usage
-from formalist.provers.protocols import Progress, Prover
-from formalist.statement.source import Document, FormalistError
+from formalist.statement.source import FormalistError
 
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-async def run(paths: Sequence[Path], as_json: bool, github: bool, use_model: bool) -> Status:
+async def run(
+    paths: Sequence[Path], as_json: bool, github: bool, use_model: bool, cluster: str | None = None
+) -> Status:
     if as_json and github:
         raise FormalistError("--json and --github are two formats for the same output. Choose one.")
     records: list[DiagnosticRecord] = []
     tallies: list[Tally] = []
-    usage = Usage()
 
     def report(file: SourceFile, checked: Checked) -> Status:
         tallies.append(checked.tally)
@@ -35,21 +34,16 @@ async def run(paths: Sequence[Path], as_json: bool, github: bool, use_model: boo
         has_findings = any(each.severity in ("error", "warning") for each in checked.diagnostics)
         return Status.FINDINGS if has_findings else Status.DONE
 
-    async with connect(model_settings() if use_model else None) as endpoint:
-        if use_model and not endpoint:
-            raise FormalistError(NO_MODEL)
-
-        async def action(prover: Prover, document: Document, progress: Progress) -> Checked:
-            model = Model(endpoint, progress, usage) if endpoint else None
-            return await check(prover, document, progress, model)
-
-        status = await for_each_file(paths, action, report)
+    job = Job(check, model_settings() if use_model else None)
+    if use_model and not job.settings:
+        raise FormalistError(NO_MODEL)
+    status = await run_job(paths, job, report, cluster)
     if as_json:
         print_json(records)
     if tallies:
         tell(sum(tallies, Tally()))
-    if usage.calls or usage.cached:
-        tell(f"Used {usage}.")
+    if job.usage.calls or job.usage.cached:
+        tell(f"Used {job.usage}.")
     return status
 
 

@@ -7,11 +7,13 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 from formalist import __version__
+from formalist.cli import lab
 
 Paths = Annotated[list[Path], Parameter(name="PATH", help="Lean or Agda files, or folders of them.")]
 Json = Annotated[bool, Parameter(name="--json", help="Print the results as JSON.")]
 Write = Annotated[bool, Parameter(help="Change the files instead of printing a diff.")]
 Timeout = Annotated[float, Parameter(help="Seconds for each theorem. The default is 5.")]
+Cluster = Annotated[str | None, Parameter(help="Spread the files over the Ray cluster at this HOST:PORT.")]
 
 
 def serve(*, stdio: Annotated[bool, Parameter(show=False)] = True) -> int:
@@ -21,11 +23,13 @@ def serve(*, stdio: Annotated[bool, Parameter(show=False)] = True) -> int:
     return serve()
 
 
-def formalize(paths: Paths, /, *, write: Write = False, as_json: Json = False) -> int:
+def formalize(
+    paths: Paths, /, *, write: Write = False, as_json: Json = False, cluster: Cluster = None
+) -> int:
     """Turn unformalized comments into statements that the prover has elaborated."""
     from formalist.cli.formalize import run
 
-    return asyncio.run(run(paths, write, as_json))
+    return asyncio.run(run(paths, write, as_json, cluster))
 
 
 def check(
@@ -35,11 +39,12 @@ def check(
     as_json: Json = False,
     github: Annotated[bool, Parameter(help="Print the results as GitHub Actions annotations.")] = False,
     model: Annotated[bool, Parameter(help="Have the model read comments that the grammar cannot.")] = False,
+    cluster: Cluster = None,
 ) -> int:
     """Report the prover's diagnostics, and statements that may not mean what they seem to."""
     from formalist.cli.check import run
 
-    return asyncio.run(run(paths, as_json, github, model))
+    return asyncio.run(run(paths, as_json, github, model, cluster))
 
 
 def explain(
@@ -65,11 +70,12 @@ def prove(
     write: Write = False,
     timeout: Timeout = 5,
     as_json: Json = False,
+    cluster: Cluster = None,
 ) -> int:
     """Replace sorries and holes by proofs that the prover has checked."""
     from formalist.cli.prove import run
 
-    return asyncio.run(run(paths, write, timeout, as_json))
+    return asyncio.run(run(paths, write, timeout, as_json, cluster))
 
 
 def extract(
@@ -82,11 +88,12 @@ def extract(
         Path | None, Parameter(help="Write the project's proved conjectures to this file, as a module.")
     ] = None,
     as_json: Json = False,
+    cluster: Cluster = None,
 ) -> int:
     """Prove theorems by following their informal proofs."""
     from formalist.cli.extract import run
 
-    return asyncio.run(run(paths, write, timeout, export, as_json))
+    return asyncio.run(run(paths, write, timeout, export, as_json, cluster))
 
 
 def learn(
@@ -125,6 +132,6 @@ def create_app() -> App:
         result_action="return_value",
         exit_on_error=False,
     )
-    for command in (formalize, check, explain, prove, extract, learn, doctor, serve):
+    for command in (formalize, check, explain, prove, extract, learn, *lab.COMMANDS, doctor, serve):
         app.command(command)
     return app

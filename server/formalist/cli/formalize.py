@@ -6,16 +6,15 @@ from typing import Literal
 
 from formalist.actions.formalize import Formalization
 from formalist.actions.formalize_all import formalize_all, settled_edits
-from formalist.cli.batch import Status, for_each_file
+from formalist.actions.jobs import Job
+from formalist.cli.batch import Status, run_job
 from formalist.cli.blueprint import for_each_blueprint
 from formalist.cli.files import SourceFile
 from formalist.cli.reports import DiagnosticRecord, Location, Record, print_diff, print_json, record_of, tell
 from formalist.model.client import Model, connect
 from formalist.model.configuration import model_settings
-from formalist.model.messages import Usage
-from formalist.provers.protocols import Progress, Prover
+from formalist.provers.protocols import Progress
 from formalist.provers.registry import blueprint_language
-from formalist.statement.source import Document
 from formalist.statement.tree import Origin
 
 
@@ -37,7 +36,7 @@ class FormalizationRecord(Location):
     problems: list[DiagnosticRecord]
 
 
-async def run(paths: Sequence[Path], write: bool, as_json: bool) -> Status:
+async def run(paths: Sequence[Path], write: bool, as_json: bool, cluster: str | None = None) -> Status:
     records: list[FormalizationRecord] = []
 
     def deliver(file: SourceFile, text: str) -> None:
@@ -58,19 +57,16 @@ async def run(paths: Sequence[Path], write: bool, as_json: bool) -> Status:
                 tell(_described(record, result))
         return Status.DONE if all(result.settled for result in results) else Status.FINDINGS
 
-    async with connect(model_settings()) as endpoint:
-        usage = Usage()
+    job = Job(formalize_all, model_settings(), writes=write)
+    status = await run_job([path for path in paths if not blueprint_language(path)], job, finish, cluster)
+    async with connect(job.settings) as endpoint:
 
         def model_for(progress: Progress) -> Model | None:
-            return Model(endpoint, progress, usage) if endpoint else None
+            return Model(endpoint, progress, job.usage) if endpoint else None
 
-        async def action(prover: Prover, document: Document, progress: Progress) -> list[Formalization]:
-            return await formalize_all(prover, document, progress, model_for(progress))
-
-        status = await for_each_file([path for path in paths if not blueprint_language(path)], action, finish)
         status = max(status, await for_each_blueprint(paths, model_for, deliver, report))
-    if usage.calls or usage.cached:
-        tell(f"Used {usage}.")
+    if job.usage.calls or job.usage.cached:
+        tell(f"Used {job.usage}.")
     if as_json:
         print_json(records)
     elif records or status == Status.DONE:

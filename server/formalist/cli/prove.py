@@ -1,19 +1,19 @@
 """`formalist prove`."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import isfinite
 from pathlib import Path
 
 from formalist.actions import proofs
+from formalist.actions.jobs import Job
 from formalist.actions.prove import prove_all
-from formalist.cli.batch import Status, for_each_file
+from formalist.cli.batch import Status, run_job
 from formalist.cli.files import SourceFile
 from formalist.cli.reports import Location, print_diff, print_json, tell
-from formalist.model.client import connect
 from formalist.model.configuration import model_settings
-from formalist.provers.protocols import Progress, Prover
 from formalist.provers.proving import Source
-from formalist.statement.source import Document, FormalistError
+from formalist.statement.source import FormalistError
 
 
 class ProofRecord(Location):
@@ -30,7 +30,9 @@ class ProofRecord(Location):
     seconds: float
 
 
-async def run(paths: Sequence[Path], write: bool, seconds: float, as_json: bool) -> Status:
+async def run(
+    paths: Sequence[Path], write: bool, seconds: float, as_json: bool, cluster: str | None = None
+) -> Status:
     if not (isfinite(seconds) and seconds > 0):
         raise FormalistError("--timeout must be a positive number of seconds.")
     records: list[ProofRecord] = []
@@ -48,17 +50,12 @@ async def run(paths: Sequence[Path], write: bool, seconds: float, as_json: bool)
                 tell(f"{record.where}: {attempt.hole.name or 'example'}: {attempt.summary}")
         return Status.DONE if all(attempt.status == "proved" for attempt in attempts) else Status.FINDINGS
 
-    async with connect(model_settings()) as endpoint:
-        model = endpoint.model() if endpoint else None
-
-        async def action(prover: Prover, document: Document, progress: Progress) -> list[proofs.Attempt]:
-            return await prove_all(prover, document, progress, seconds, model)
-
-        status = await for_each_file(paths, action, report)
+    job = Job(partial(prove_all, seconds=seconds), model_settings(), writes=write)
+    status = await run_job(paths, job, report, cluster)
     if as_json:
         print_json(records)
     elif records or status == Status.DONE:
-        tell(_summary(records, write) + (f" The model used {model.usage}." if model else ""))
+        tell(_summary(records, write) + (f" The model used {job.usage}." if job.settings else ""))
     return status
 
 

@@ -29,6 +29,7 @@ def model_settings(editor: ModelSettings | None = None) -> ModelSettings | None:
             # These were meant for the endpoint that is being replaced.
             merged.pop("api_key", None)
             merged.pop("tasks", None)
+            merged.pop("compact", None)
         merged |= {
             name: value
             for name in layer.model_fields_set

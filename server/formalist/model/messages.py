@@ -41,6 +41,13 @@ class Usage:
         self.reply_tokens += completion.reply_tokens
         self.estimated |= completion.estimated
 
+    def include(self, other: "Usage") -> None:
+        self.calls += other.calls
+        self.cached += other.cached
+        self.prompt_tokens += other.prompt_tokens
+        self.reply_tokens += other.reply_tokens
+        self.estimated |= other.estimated
+
     def __str__(self) -> str:
         calls = f"{self.calls or 'no'} model call{'' if self.calls == 1 else 's'}"
         tokens = f", {'about ' if self.estimated else ''}{self.tokens:,} tokens" if self.calls else ""

@@ -10,6 +10,7 @@ from formalist.model.messages import ModelError
 from formalist.reasoning.equivalence import Prove, classes
 from formalist.reasoning.translation.candidates import Candidate, Workplace
 from formalist.reasoning.translation.checking import composed
+from formalist.reasoning.translation.compact import in_one_step
 from formalist.reasoning.translation.translator import Declined, Translator
 
 Result = TypeVar("Result")
@@ -26,6 +27,8 @@ class Poll:
 async def poll(at: Workplace, model: Model) -> Poll:
     async def sample(number: int) -> Candidate | Declined | ModelError:
         try:
+            if model.endpoint.settings.compact:
+                return await in_one_step(at, model, number)
             return await Translator(at, model, number).run()
         except (Declined, ModelError) as reason:
             return reason

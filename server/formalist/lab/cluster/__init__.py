@@ -1,0 +1,1 @@
+"""Spreading a job over a Ray cluster, a file at a time."""

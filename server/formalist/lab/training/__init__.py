@@ -1,0 +1,1 @@
+"""Tuning a model on the prompts that the product sends."""
