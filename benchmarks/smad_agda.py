@@ -1,23 +1,22 @@
-"""Sentences in a small language that only the project's own vocabulary knows, formalized in Agda.
+"""The grammar on the sentences of SMAD that people wrote, in Agda, through `formalist score`.
 
-    python benchmarks/smad_agda.py smad-signature.jsonl smad-natural.jsonl
+    python -m benchmarks.smad_agda DATA
 
-The signature becomes a module with its words as comments. Agda has checked every statement that is printed.
-Whether it is faithful to its sentence is for the reader to judge, so each is shown with its reference.
+The signature becomes a module with its English words as comments, so the project's own vocabulary is used.
+Other options, such as --model or --marks FILE, go to `formalist score`.
 """
 
-import asyncio
-import json
+import argparse
 import re
+import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
-from formalist.actions.formalize import formalize
-from formalist.provers.agda.prover import AgdaProver
-from formalist.statement.source import Document
+from pydantic import BaseModel
+
+from formalist.lab.records import read_lines
 
 # The signature quantifies over sets within a proposition.
 OPTIONS = "{-# OPTIONS --type-in-type #-}\n"
@@ -37,8 +36,10 @@ AGDAS_OWN = {"Set", "Prop", "Elem", "Proof", "forall", "Dig", "nd", "nn"}
 PREPOSITION = r" (to|by|from|than|modulo|over|between|in base|of size)$"
 
 
-def lines(file: str) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in Path(file).read_text("utf-8").splitlines()]
+class Constant(BaseModel):
+    name: str
+    type: str
+    en: list[str]
 
 
 def comment(word: str, type: str) -> str:
@@ -58,40 +59,31 @@ def comment(word: str, type: str) -> str:
     return f"`x` {word}s `y`" if word.endswith("ide") else f"`x` is a {word} of `y`"
 
 
-def declarations(signature: list[dict[str, Any]]) -> Iterator[str]:
+def declarations(signature: Iterable[Constant]) -> Iterator[str]:
     for entry in signature:
-        name, type = entry["name"], re.sub(r"\b(Elem|Proof) ", "", entry["type"]).replace("Type", "Set")
+        name, type = entry.name, re.sub(r"\b(Elem|Proof) ", "", entry.type).replace("Type", "Set")
         if name in AGDAS_OWN or name.isdigit():
             continue
         type = re.sub(r"^A : Set", "(A : Set)", type)
         type = re.sub(r"\(\w : (\w+ -> \w+)\)\)", r"\1)", type)
-        documentation = f"-- | {comment(entry['en'][0], type)}\n" if entry["en"] else ""
+        documentation = f"-- | {comment(entry.en[0], type)}\n" if entry.en else ""
         type = re.sub(r"\bProp\b", "Claim", type)
         body = f"{name} : Set\n{name} = Numeral" if name in NUMBERS else f"postulate {name} : {type}"
         yield f"\n{documentation}{body}\n"
 
 
-def write(path: Path, text: str) -> Document:
-    path.write_text(text, "utf-8")
-    return Document(path, text)
-
-
-async def main(signature: str, sentences: str) -> None:
-    cases, prover, offered = lines(sentences), AgdaProver(), 0
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    arguments, passed = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as folder:
-        write(Path(folder, "Signature.agda"), HEADER + "".join(declarations(lines(signature))))
-        for case in cases:
-            text = f"{OPTIONS}module Case where\n\nopen import Signature\n\n-- | {case['informal']}\n"
-            document = write(Path(folder, "Case.agda"), text)
-            result = await formalize(prover, document, prover.scanner.comments(document)[-1])
-            offered += bool(result.settled)
-            outcome = (
-                result.settled.draft.text if result.settled else f"DECLINED {result.problems[0].message}"
-            )
-            print(f"{case['informal']}\n  {' '.join(outcome.split())}\n  reference: {case['agda']}")
-        await prover.close()
-    print(f"{offered} of {len(cases)} are type-correct")
+        signature = declarations(read_lines(arguments.data / "smad-signature.jsonl", Constant))
+        Path(folder, "Signature.agda").write_text(HEADER + "".join(signature), "utf-8")
+        context = Path(folder, "Case.agda")
+        context.write_text(f"{OPTIONS}module Case where\n\nopen import Signature\n", "utf-8")
+        command = ["score", arguments.data / "smad-natural.jsonl", "--formal", "agda", "--context", context]
+        sys.exit(subprocess.run([sys.executable, "-m", "formalist", *command, *passed]).returncode)
 
 
 if __name__ == "__main__":
-    asyncio.run(main(*sys.argv[1:]))
+    main()

@@ -1,157 +1,64 @@
-"""How many of the wordings in smad.jsonl are read to their reference, in each language.
+"""What the grammar makes of the wordings of the theorems in smad.jsonl, in each language, judged by Lean.
 
-    python benchmarks/smad_wordings.py DATA [--show OUTCOME]
+    python -m benchmarks.smad_wordings DATA PROJECT [--wordings N] [--show OUTCOME]
 
-A reading matches if it has the reference's variables, types, premises and claim, up to names, the order of
-variables and premises, ¬∃ for ∀¬, and casts (the references compute in one type of numbers). A record that
-introduces a constant is no statement, so each of its wordings should be declined.
+PROJECT is a built Lake project that has `Mathlib`, such as a copy of tests/standin. SMAD's Lean is for a
+signature of its own, so the references are printed from its Dedukti. Theorems that need that signature, such
+as those on vectors, are left out. All the wordings take several minutes.
 """
 
 import argparse
-import json
-import re
+import asyncio
+import tempfile
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import permutations
+from contextlib import aclosing
 from pathlib import Path
+from typing import get_args
 
-from formalist.lexicon.files import builtin
-from formalist.prose.formula.code import Code
-from formalist.prose.formula.definitions import expansion
-from formalist.prose.formula.names import Names
-from formalist.prose.formula.symbols import symbols
-from formalist.prose.reader import read
-from formalist.prose.readings import Unreadable
-from formalist.prose.writer import say
-from formalist.statement.terms import (
-    App,
-    Bind,
-    Cast,
-    Num,
-    Term,
-    Var,
-    free_names,
-    joined,
-    map_children,
-    substitute,
-)
-from formalist.statement.tree import decompose
-from formalist.statement.types import TYPE
-
-OUTCOMES = ("read", "among several", "with a caveat", "declined", "different")
-LANGUAGES = ("en", "fr", "sv")
-CONCEPTS = {"equalset": "eq", "subseteq": "subset", "difference": "set_difference", "emptyset": "empty_set"}
-CONCEPTS |= {"universeset": "universe"}
+from formalist.lab.cases import cases_in
+from formalist.lab.corpus import Corpus
+from formalist.lab.dedukti_sources import DeduktiSource
+from formalist.lab.records import NATURAL, Record, read_records
+from formalist.lab.scoring import Outcome, by_grammar, marked
+from formalist.provers.lean.prover import LeanProver
+from formalist.statement.source import Document
 
 
-def reference(lean: str) -> Term | None:
-    """None if it speaks of something that the lexicon does not have."""
-    binders, claim = re.fullmatch(
-        r"axiom \w+((?: \([^:]+ : (?:(?! \([\w ]+ :).)*?\))*) : (.*)", lean
-    ).groups()
-    text = ""
-    for names, type in re.findall(r"\(([\w ]+) : (.*?)\)(?= \([\w ]+ :|$)", binders):
-        text += (
-            "".join(f"∀ {name} : {type}, " for name in names.split()) if type[0].isupper() else f"({type}) ⇒ "
-        )
-    claim = re.sub(
-        r"(All|Exist) (\w+) \(λ (\w+) =>", lambda m: f"({'∀∃'[m[1] != 'All']} {m[3]} : {m[2]},", claim
-    )
-    concepts = builtin().concepts
-    known = {name: name for name in concepts} | CONCEPTS
-    names = Names({name: (concept, len(concepts[concept].takes)) for name, concept in known.items()})
-    text = f"{text}({claim})".replace(": Set", ": Set Nat")
+def with_mathlib_references(data: Path) -> list[Record]:
+    theorems = [record for record in read_records(data / "smad.jsonl") if record.is_theorem]
+    corpus = Corpus(formal=["lean"], natural=[])
+    with tempfile.TemporaryDirectory() as folder:
+        (source := Path(folder, "theorems.dk")).write_text("\n".join(t.dedukti for t in theorems), "utf-8")
+        printed = [corpus.record(item) for item in DeduktiSource().items(source)]
+    pairs = zip(theorems, printed, strict=True)
+    return [theirs.model_copy(update={"lean": ours.lean}) for theirs, ours in pairs if ours]
+
+
+async def main(options: argparse.Namespace) -> None:
+    records, prover = with_mathlib_references(options.data), LeanProver()
+    context = Document(options.project / "Smad.lean", "import Mathlib\n")
+    outcomes = get_args(Outcome)
+    print(f"{len(records)} theorems\n{'':4}{'wordings':>10}", *(f"{name:>14}" for name in outcomes))
     try:
-        return with_domains(Code(symbols(text, 0, "code", {}), names).whole())
-    except Unreadable:
-        return None
-
-
-def with_domains(term: Term) -> Term:
-    match term := map_children(term, with_domains):
-        case Bind(binder, name, _, App(_, (App("is_a", (_, domain)), body))):
-            return Bind(binder, name, domain, body)
-    return term
-
-
-def skeleton(term: Term, names: dict[str, str]) -> Term:
-    """Without types, casts or derived concepts, and with each variable named by its place."""
-    match term:
-        case Var(name):
-            return Var(names.get(name, name))
-        case Num(digits):
-            return Num(digits)
-        case Cast(value):
-            return skeleton(value, names)
-        case Bind("exists", name, domain, Bind("exists", other, _, body) as second) if (
-            uses := free_names(body)
-        ) and uses.index(other) < uses.index(name):
-            return skeleton(replace(second, body=Bind("exists", name, domain, body)), names)
-        case Bind(binder, name, domain, body):
-            inner = names | {name: str(len(names))}
-            return Bind(binder, inner[name], skeleton(domain, names), skeleton(body, inner))
-        case App("set", _):
-            return App("set")
-        case App("rat"):
-            return App("universe")
-        case App(concept, args) if concept in builtin().concepts and (means := expansion(concept, builtin())):
-            return skeleton(substitute(means, {f"#{i}": arg for i, arg in enumerate(args, 1)}), names)
-        case App(concept, args):
-            parts = tuple(skeleton(arg, names) for arg in args)
-            return joined(concept, parts) if concept in ("and", "or") else App(concept, parts)
-    return term
-
-
-def forms(term: Term) -> Iterator[object]:
-    """One for each order of its variables."""
-    match term:
-        case App("not", (Bind("exists", name, domain, body),)):
-            term = Bind("forall", name, domain, App("not", (body,)))
-    statement = decompose(term)
-    for variables in permutations(variable for variable in statement.variables if variable.type != TYPE):
-        names = {variable.name: str(index) for index, variable in enumerate(variables)}
-        premises = frozenset(skeleton(premise.term, names) for premise in statement.premises)
-        yield tuple(skeleton(v.type, names) for v in variables), premises, skeleton(statement.claim, names)
-
-
-def outcome(wording: str, expected: Term | None) -> tuple[str, list[str]]:
-    try:
-        readings = read(wording, builtin())
-    except Unreadable as problem:
-        return "declined", [str(problem)]
-    wanted = set(forms(expected)) if expected else set()
-    right = [reading for reading in readings if next(forms(reading.statement.as_term())) in wanted]
-    said = [say(reading.statement, builtin()) for reading in readings]
-    if readings[1:] and right:
-        return "among several", said
-    if not any(reading.is_whole for reading in readings):
-        return "with a caveat", said
-    return "read" if right else "different", said
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--show", choices=OUTCOMES, default="different")
-    arguments = parser.parse_args()
-    counts: Counter[tuple[str, str, str]] = Counter()
-    for line in (arguments.data / "smad.jsonl").read_text("utf-8").splitlines():
-        record = json.loads(line)
-        kind = "definitions" if record["en"][0].startswith(("Axiom.", "Definition.")) else "theorems"
-        expected = reference(record["lean"]) if kind == "theorems" else None
-        for language in LANGUAGES:
-            for wording in filter(None, record[language]):
-                result, details = outcome(wording, expected)
-                counts[kind, language, result] += 1
-                if result == arguments.show:
-                    print(wording, *details, sep="\n    ")
-    print(f"\n{'':16}{'wordings':>10}", *(f"{name:>16}" for name in OUTCOMES))
-    for kind in ("theorems", "definitions"):
-        for language in LANGUAGES:
-            row = [counts[kind, language, name] for name in OUTCOMES]
-            print(f"{kind:12}{language:4}{sum(row):10}", *(f"{n:9} {n / sum(row):6.1%}" for n in row))
+        for language in NATURAL:
+            counts: Counter[str] = Counter()
+            cases = cases_in(records, "lean", language, wordings=options.wordings)
+            async with aclosing(marked(prover, cases, by_grammar, lambda _: context)) as marks:
+                async for mark in marks:
+                    counts[mark.outcome] += 1
+                    if mark.outcome == options.show or mark.reference_fault:
+                        print(mark.prose, mark.output, mark.reference, mark.reference_fault, sep="\n    ")
+            print(
+                f"{language:4}{counts.total():10}", *(f"{counts[name]:14}" for name in outcomes), flush=True
+            )
+    finally:
+        await prover.close()
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("project", type=lambda name: Path(name).resolve())
+    parser.add_argument("--wordings", type=int, default=1, help="of each theorem; SMAD has up to 12")
+    parser.add_argument("--show", choices=get_args(Outcome), default="type-correct")
+    asyncio.run(main(parser.parse_args()))

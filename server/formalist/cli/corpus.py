@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TextIO, get_args
 
 from formalist.cli.batch import Status, for_each_file
-from formalist.cli.files import SourceFile, _files_under
+from formalist.cli.files import SourceFile, files_under
 from formalist.cli.reports import Location, Record, tell
 from formalist.lab.corpus import Corpus, Item, Tally
 from formalist.lab.dedukti_sources import DeduktiSource
@@ -68,7 +68,7 @@ def _sources(paths: Sequence[Path]) -> list[Path]:
     for path in paths:
         if not path.exists():
             raise FormalistError(f"{path}: no such file or folder.")
-        files = [each for each in (_files_under(path) if path.is_dir() else [path]) if _is_source(each)]
+        files = [each for each in (files_under(path) if path.is_dir() else [path]) if _is_source(each)]
         if not files:
             raise FormalistError(f"{path}: found no Lean, Agda or Dedukti ({_DEDUKTI}) file.")
         for file in files:
@@ -77,7 +77,10 @@ def _sources(paths: Sequence[Path]) -> list[Path]:
 
 
 def _write(items: Iterable[Item], corpus: Corpus, file: TextIO) -> None:
-    file.writelines(record.line() for item in items if (record := corpus.record(item)))
+    try:
+        file.writelines(record.line() for item in items if (record := corpus.record(item)))
+    except RecursionError:
+        raise FormalistError("A term is nested too deeply.") from None
 
 
 def _from_dedukti(paths: Sequence[Path], corpus: Corpus, file: TextIO) -> Status:

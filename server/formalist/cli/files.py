@@ -19,7 +19,7 @@ def find_sources(paths: Iterable[Path]) -> list[tuple[Path, Language]]:
     for path in paths:
         if not path.exists():
             raise FormalistError(f"{path}: no such file or folder.")
-        files = _files_under(path) if path.is_dir() else [path]
+        files = files_under(path) if path.is_dir() else [path]
         sources = [(file, language) for file in files if file.is_file() and (language := language_of(file))]
         if not sources:
             suffixes = ", ".join(suffix for language in LANGUAGES for suffix in language.suffixes)
@@ -29,7 +29,7 @@ def find_sources(paths: Iterable[Path]) -> list[tuple[Path, Language]]:
     return list(found.values())
 
 
-def _files_under(folder: Path) -> Iterator[Path]:
+def files_under(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder, onerror=_refuse_folder):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "_build")
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))

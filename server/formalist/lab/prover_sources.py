@@ -1,7 +1,7 @@
 """The declarations of Lean and Agda files, as their provers elaborate them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -76,7 +76,7 @@ class ProverSource:
             except Inexpressible as error:
                 obstacle = str(error)
         text = self._as_written(document.text, found, declaration.name)
-        wordings = partial(_wordings, document.path, found)
+        wordings = _wordings(document.path, found)
         return Item(declaration, path.as_posix(), line, self._language, text, wordings, obstacle, mathlib)
 
     def _resolved(self, within: Elaborated, term: Term) -> Term:
@@ -117,9 +117,14 @@ async def _has_reals(prover: Prover, document: Document, declaration: Elaborated
     return False
 
 
-def _wordings(path: Path, found: Elaborated, language: Language, most: int) -> list[str]:
+def _wordings(path: Path, found: Elaborated) -> Callable[[Language, int], list[str]]:
     lexicon = lexicon_for(path, found)
-    shown, variants = in_notation(found, lexicon, language), Variants(lexicon, found.constants)
-    if found.kind == "theorem":
-        return variants.of_statement(shown.statement, language, most)
-    return variants.of_definition(shown.name, shown.statement, shown.value, language, most)
+    variants = Variants(lexicon, found.constants)
+
+    def wordings(language: Language, most: int) -> list[str]:
+        shown = in_notation(found, lexicon, language)
+        if found.kind == "theorem":
+            return variants.of_statement(shown.statement, language, most)
+        return variants.of_definition(shown.name, shown.statement, shown.value, language, most)
+
+    return wordings

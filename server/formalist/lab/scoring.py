@@ -20,7 +20,7 @@ from formalist.model.messages import BadReply, ModelError, OverBudget
 from formalist.provers.protocols import Prover, Verdict
 from formalist.reasoning.equivalence import equivalent
 from formalist.reasoning.translation.agreement import automation, poll
-from formalist.reasoning.translation.candidates import Candidate, Workplace, assembled
+from formalist.reasoning.translation.candidates import Candidate, Workplace, assembled, elaborated_draft
 from formalist.reasoning.translation.checking import checked
 from formalist.reasoning.translation.outline import Outline, Part
 from formalist.statement.source import Document
@@ -101,7 +101,9 @@ class Scores(BaseModel):
 async def by_grammar(case: Case, at: Workplace) -> Candidate | None:
     """Only what `formalize --write` would write is an answer."""
     offer = (await formalize.by_grammar(at)).settled
-    return await assembled(offer.outline, at) if offer else None
+    return offer and Candidate(
+        offer.outline, offer.verdict, offer.draft, await elaborated_draft(offer.draft, at)
+    )
 
 
 def by_model(endpoint: Endpoint) -> System:

@@ -100,15 +100,19 @@ def children(term: Term) -> tuple[Term, ...]:
 
 
 def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
+    """Every pass goes through here, and `dataclasses.replace` would double its cost."""
+    type, span = term.type, term.span
     match term:
-        case App(_, args) | Const(_, args) if args:
-            return replace(term, args=tuple(map(change, args)))
+        case App(concept, args) if args:
+            return App(concept, tuple(map(change, args)), type=type, span=span)
+        case Const(name, args) if args:
+            return Const(name, tuple(map(change, args)), type=type, span=span)
         case Call(function, args):
-            return replace(term, function=change(function), args=tuple(map(change, args)))
-        case Bind(_, _, domain, body):
-            return replace(term, domain=change(domain), body=change(body))
+            return Call(change(function), tuple(map(change, args)), type=type, span=span)
+        case Bind(binder, name, domain, body):
+            return Bind(binder, name, change(domain), change(body), type=type, span=span)
         case Cast(value):
-            return replace(term, value=change(value))
+            return Cast(change(value), type=type, span=span)
     return term
 
 

@@ -7,17 +7,19 @@ formulas are LaTeX. The writer runs once for a layout and leaves its choices ope
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import groupby, islice
+from itertools import groupby
 
 from formalist.lexicon.concepts import Language, Lexicon
+from formalist.prose.writer.ascriptions import Ascriptions
 from formalist.prose.writer.choices import marked, one_of, spelled_out
 from formalist.prose.writer.clauses import Clauses
 from formalist.prose.writer.naming import names_in, with_distinct_names
 from formalist.prose.writer.sentences import VOICES, Writer
 from formalist.prose.writer.vocabulary import Vocabulary
 from formalist.prose.writer.voice import CLOSE, OPEN, Order, Voice
-from formalist.statement.terms import App, Term, joined
+from formalist.statement.terms import App, Term, joined, subterms
 from formalist.statement.tree import Assumption, Conclusion, Definition, Premise, Statement, Variable
 from formalist.statement.types import UNKNOWN
 
@@ -77,39 +79,79 @@ _COMMANDS = {
 _COMMANDS |= {"∉": r"\notin", "⊆": r"\subseteq", "∪": r"\cup", "∩": r"\cap", "∅": r"\emptyset"}
 _FORMULA = re.compile(f"{OPEN}(.*?){CLOSE}")
 _BEYOND_LATEX = re.compile(rf"[^A-Za-z\d +\-/=<>()^,|!{''.join(_COMMANDS)}]|[A-Za-z]\w|\^(?!\w\b)")
+_Formulas = dict[int, tuple[Term, str | None]]
+"""By the identity of the term, which is kept so that no other can get it."""
 _SIGN = re.compile(f" ?([{''.join(_COMMANDS)}]) ?")
 
 
 class Variants:
-    """Of one declaration, in any language. `constants` are as for `say`."""
+    """Of one declaration. Its formulas are written once, for all languages. `constants` are as for `say`."""
 
     def __init__(self, lexicon: Lexicon, constants: Sequence[Definition] = ()) -> None:
         self._lexicon, self._constants = lexicon, constants
+        self._formulas: _Formulas = {}
+        self._prepared: _Prepared | None = None
 
     def of_statement(self, statement: Statement, language: Language, most: int) -> list[str]:
-        writer = self._writer(statement, _voice(language, asserts=True))
-        layouts = islice(_layouts(with_distinct_names(statement)), most)
-        return _taken(writer, map(writer.statement, layouts), most)
+        if not (self._prepared and self._prepared.statement is statement):
+            self._prepared = _Prepared(statement, self._lexicon)
+        prepared = self._prepared
+        writer = _ShownWriter(self._words(prepared.names, _voice(language, asserts=True)), prepared.signs)
+        return _taken(writer, map(writer.statement, prepared.layouts[:most]), most)
 
     def of_definition(
         self, name: str, statement: Statement, value: Term | None, language: Language, most: int
     ) -> list[str]:
-        writer = self._writer(statement, _voice(language, asserts=False))
+        writer = Writer(self._words(names_in(statement), _voice(language, asserts=False)))
+        writer.clauses = _Clauses(writer.words)
         return _taken(writer, [writer.definition(name, statement, value)], most)
 
-    def _writer(self, statement: Statement, voice: Voice) -> Writer:
-        writer = Writer(Vocabulary(voice, self._lexicon, self._constants, names_in(statement)))
-        writer.clauses = _Clauses(writer.words)
-        return writer
+    def _words(self, names: set[str], voice: Voice) -> Vocabulary:
+        words = _Vocabulary(voice, self._lexicon, self._constants, names)
+        words.formulas = self._formulas
+        return words
+
+
+class _Prepared:
+    """What the writer makes of a statement before any language has a say."""
+
+    def __init__(self, statement: Statement, lexicon: Lexicon) -> None:
+        self.statement, self.names = statement, names_in(statement)
+        distinct, show = with_distinct_names(statement), Ascriptions(lexicon.concepts).shown
+        context = tuple(
+            replace(c, type=show(c.type)) if isinstance(c, Variable) else replace(c, term=show(c.term))
+            for c in distinct.context
+        )
+        shown = Statement(context, (Conclusion(show(distinct.claim)),))
+        terms = [c.type if isinstance(c, Variable) else c.term for c in (*context, *shown.conclusions)]
+        self.signs = {part.concept for term in terms for part in subterms(term) if isinstance(part, App)}
+        self.layouts = list(_layouts(shown))
+
+
+class _ShownWriter(Writer):
+    def __init__(self, words: Vocabulary, signs: set[str]) -> None:
+        super().__init__(words)
+        self.clauses, self._used = _Clauses(words), signs
+
+    def shown(self, term: Term, expected: bool = False) -> Term:
+        return term
+
+
+class _Vocabulary(Vocabulary):
+    formulas: _Formulas
+
+    def plain(self, term: Term) -> str | None:
+        if (key := id(term)) not in self.formulas:
+            self.formulas[key] = term, super().plain(term)
+        return self.formulas[key][1]
 
 
 @cache
 def _voice(language: Language, asserts: bool) -> Voice:
     """A definition asserts nothing, so it never goes on with "show that"."""
-    plain = VOICES[language]
+    voice = VOICES[language]()
     varied = {name: marked(text) for name, text in _PHRASES[language].items() if asserts or name != "then"}
-    phrases = plain.phrases | varied
-    voice: Voice = type(plain.__name__, (plain,), {"phrases": phrases})()
+    vars(voice)["phrases"] = voice.phrases | varied
     return voice
 
 
@@ -158,9 +200,18 @@ def _as_latex(sentences: list[str]) -> list[str] | None:
 class _Clauses(Clauses):
     """An atom is a choice between the writer's own way and the lexicon's other wordings."""
 
-    _chosen: str | None = None
+    def __init__(self, words: Vocabulary) -> None:
+        super().__init__(words)
+        self._chosen: str | None = None
+        self._atoms: dict[tuple[int, Order, bool], tuple[Term, str]] = {}
+        """The layouts share them."""
 
     def _atom(self, term: Term, order: Order, negated: bool = False) -> str:
+        if (key := (id(term), order, negated)) not in self._atoms:
+            self._atoms[key] = term, self._choice(term, order, negated)
+        return self._atoms[key][1]
+
+    def _choice(self, term: Term, order: Order, negated: bool) -> str:
         texts = [super()._atom(term, order, negated)]
         if isinstance(term, App) and all(map(self._words.plain, term.args)):
             for wording in _wordings(self._words.lexicon, self._voice.language)(term.concept):

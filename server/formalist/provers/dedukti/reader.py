@@ -111,8 +111,10 @@ class Reader:
             return Call(head, args) if args else head
         if head.name.isdecimal() and not args:
             return Num(head.name)
-        concept, arity = self._concepts.get(head.name, ("", -1))
-        return App(concept, args) if arity == len(args) else Const(head.name, args)
+        concept, arity = self._concepts.get(head.name, ("", 0))
+        if not concept or len(args) < arity:
+            return Const(head.name, args)
+        return Call(App(concept, args[:arity]), args[arity:]) if args[arity:] else App(concept, args)
 
 
 def _is_lambda(term: Term) -> bool:

@@ -13,11 +13,11 @@ from formalist.provers.lean import printer
 from formalist.provers.lean.identifiers import KEYWORDS, is_usable
 from formalist.provers.lean.lexer import lex
 from formalist.provers.protocols import Inexpressible
-from formalist.statement.terms import App, Term
+from formalist.statement.terms import Term, concept_of
 from formalist.statement.types import COMPLEX, PROP, REAL, TYPE
 
-HEADER = "namespace Corpus\n"
-"""A name that the library also has is then no clash."""
+HEADER = "open Classical\nnamespace Corpus\n"
+"""Any condition can be tested, and a name that the library also has is no clash."""
 
 _ONE_LINE = -(10**9)
 """A first column from which nothing needs wrapping."""
@@ -90,9 +90,9 @@ class LeanExporter:
 
 
 def _is_computable(declaration: Declaration) -> bool:
-    """Another constant may be an axiom, for which there is no code."""
+    """Another constant may be an axiom and a condition undecidable, and neither has code."""
     if declaration.statement.claim in (PROP, TYPE):
         return True
     has_reals = any(part.type in (REAL, COMPLEX) for part in declaration.parts())
-    has_sets = any(isinstance(part.type, App) and part.type.concept == "set" for part in declaration.parts())
-    return not (declaration.constants or has_reals or has_sets)
+    tests = any(concept_of(part) == "if" for part in declaration.parts())
+    return not (declaration.constants or has_reals or tests)

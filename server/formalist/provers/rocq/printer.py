@@ -32,7 +32,7 @@ from formalist.statement.types import INT, NAT, PROP, RAT, REAL
 
 HEADER = """\
 Require Import Arith ZArith Znumtheory QArith Qabs Qminmax Qround Reals.
-Require Import List Permutation FinFun Ensembles Finite_sets.
+Require Import List Permutation FinFun Ensembles Finite_sets ClassicalDescription.
 Open Scope nat_scope.
 """
 

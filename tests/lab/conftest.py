@@ -1,0 +1,3 @@
+from tests.cli.conftest import formalist
+
+__all__ = ["formalist"]
