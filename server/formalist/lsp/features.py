@@ -10,12 +10,16 @@ from formalist.lsp import (
     blueprint,
     diagnostics,
     explain,
+    extract,
+    fold,
     formalize,
     formalize_all,
     hover,
     inline,
+    learn,
     outline,
     prove,
+    report,
     sync,
 )
 from formalist.lsp.editor import Editor
@@ -31,8 +35,12 @@ FEATURES = (
     blueprint.register,
     hover.register,
     explain.register,
+    extract.register,
     prove.register,
     inline.register,
+    fold.register,
+    learn.register,
+    report.register,
 )
 
 

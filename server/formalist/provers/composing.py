@@ -39,6 +39,8 @@ class Lemma:
 
     name: str
     signature: str
+    claim: str
+    """The signature's conclusion."""
     proof: str
     header: tuple[str, ...]
     """The imports, opens and namespaces under which it was accepted."""
@@ -77,5 +79,5 @@ class Composer(Protocol):
     ) -> AbstractAsyncContextManager[Composition]:
         """Waits for the prover to reach the hole. Raises `NoGoal`."""
 
-    def module(self, path: Path, lemmas: Sequence[Lemma]) -> str:
+    def module(self, path: Path, lemmas: Sequence[Lemma], comment: str) -> str:
         """The text of a file at that path that states them all, each under a name of its own."""

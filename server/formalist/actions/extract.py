@@ -1,0 +1,246 @@
+"""Prove a theorem by following its informal proof.
+
+/-- Proof. We have $(a-b)^2 ≥ 0$. The claim follows. -/
+theorem t (a b : ℝ) : 2 * a * b ≤ a ^ 2 + b ^ 2 := by
+  have h₁ : (a - b) ^ 2 ≥ 0 := by positivity
+  linarith
+"""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from formalist.actions.extract_conjectures import Conjecturer
+from formalist.actions.extractions import Extraction, StepResult
+from formalist.actions.formalize import require_scannable, workplace
+from formalist.actions.limits import PROSE_LENGTH
+from formalist.actions.proofs import Attempt, Status
+from formalist.actions.prove import SECONDS, advisers_for, clues_at, discharged, prove
+from formalist.lexicon.project import lexicon_at
+from formalist.model.client import Model
+from formalist.model.messages import BadReply, ModelError, OverBudget
+from formalist.provers.composing import Composition, Lemma
+from formalist.provers.protocols import Progress, Prover
+from formalist.provers.proving import Goal, Hole, NoGoal, Source
+from formalist.reasoning.arguments import read_argument
+from formalist.reasoning.extraction.engine import Engine, Written
+from formalist.reasoning.extraction.informal import InformalProof, informal_proofs
+from formalist.reasoning.extraction.steps import every, is_asserted
+from formalist.reasoning.extraction.store import Store
+from formalist.reasoning.search.engine import USUAL_SECONDS, Search
+from formalist.reasoning.search.finishing import TIDYING_SHARE
+from formalist.reasoning.translation.candidates import Workplace
+from formalist.statement.argument import Unread, all_moves
+from formalist.statement.source import Document, Span
+from formalist.statement.tree import Statement
+
+ROUNDS = 3
+MOST_MOVES = 200
+_LEAST_FINISHING_SECONDS = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    store: Store
+    seconds: float = SECONDS
+    model: Model | None = None
+    rounds: int = ROUNDS
+    watch: Callable[[Sequence[StepResult]], None] = lambda _: None
+    """It is told whenever a step's status may have changed."""
+    stop: asyncio.Event = field(default_factory=asyncio.Event)
+    """Setting it ends the work early, with a result that keeps what was proved."""
+    spare_seconds: float = 0
+    """What earlier theorems have not used. It makes up to the bare goal what the argument has taken."""
+
+
+async def extract(prover: Prover, document: Document, hole: Hole, options: Options) -> Extraction:
+    own = [each for each in prover.tactician.holes(document) if each.declaration == hole.declaration]
+    return await _extract(prover, document, hole, informal_proofs(prover, document, own).get(hole), options)
+
+
+async def extract_all(
+    prover: Prover, document: Document, progress: Progress, options: Options
+) -> list[Extraction]:
+    """One for each hole, with the time for each declaration. All their edits apply together."""
+    require_scannable(prover, document)
+    holes = prover.tactician.holes(document)
+    informal, sharing = informal_proofs(prover, document, holes), Counter(hole.declaration for hole in holes)
+    results, spare = [], 0.0
+    for number, hole in enumerate(holes, 1):
+        progress(f"goal {number} of {len(holes)}" + (f", in {hole.name}" if hole.name else ""))
+        share, model = options.seconds / sharing[hole.declaration], options.model and options.model.afresh()
+        own = replace(options, seconds=share, model=model, spare_seconds=spare)
+        results.append(await _extract(prover, document, hole, informal.get(hole), own))
+        spare += share - results[-1].attempt.seconds
+    attempts = discharged([each.attempt for each in results])
+    return [replace(each, attempt=attempt) for each, attempt in zip(results, attempts, strict=True)]
+
+
+async def _extract(
+    prover: Prover, document: Document, hole: Hole, informal: InformalProof | None, options: Options
+) -> Extraction:
+    stored = await asyncio.to_thread(options.store.lemmas)
+    if informal or stored:
+        at = await workplace(prover, document, informal.comment) if informal else None
+        lexicon = at.lexicon if at else lexicon_at(document.path, ())
+        try:
+            async with prover.composer.opened(document, hole, lexicon) as composition:
+                if composition.bench.fillable and len(composition.bench.goals) == 1:
+                    return await _Run(document, hole, informal, options, composition, stored).result(at)
+        except NoGoal as reason:
+            return Extraction(Attempt(hole, "not tried", detail=str(reason)))
+    return Extraction(await prove(prover, document, hole, options.seconds, options.model))
+
+
+class _Run:
+    def __init__(
+        self,
+        document: Document,
+        hole: Hole,
+        informal: InformalProof | None,
+        options: Options,
+        composition: Composition,
+        stored: Sequence[Lemma],
+    ) -> None:
+        self._hole, self._informal, self._options, self._bench = hole, informal, options, composition.bench
+        self._began, self._rounds, self._trouble = time.monotonic(), 0, ""
+        self._clues = clues_at(document, hole)
+        self._advisers = advisers_for(document, options.model)
+        self._engine = Engine(composition, self._search, stored, lambda: options.watch(self._steps()))
+        self._finishing = max(TIDYING_SHARE * options.seconds, _LEAST_FINISHING_SECONDS)
+        self._lemmas: dict[Lemma, None] = {}
+
+    async def result(self, at: Workplace | None) -> Extraction:
+        engine = self._engine
+        await _until(self._options.stop, self._work(at))
+        await engine.write(self._finishing)
+        written = engine.written
+        if not written and engine.counterexample is None:
+            written = await engine.skeleton(self._finishing)
+        await self._store()
+        self._options.watch(steps := self._steps(written, is_final=True))
+        attempt = replace(self._attempt(), seconds=self._elapsed, declaration=self._bench.declaration)
+        result = Extraction(attempt, steps, lemmas=list(self._lemmas), rounds=self._rounds)
+        if written and not engine.written:
+            return replace(
+                result, skeleton=written.replay.edits, gaps=tuple(g.text for g in written.open_goals)
+            )
+        return result
+
+    async def _work(self, at: Workplace | None) -> None:
+        engine, informal, options, [root] = self._engine, self._informal, self._options, self._bench.goals
+        goal = await self._bench.statement(root) if informal else None
+        if at and informal and goal:
+            self._read(informal, goal, at)
+        if at and informal and goal and options.model:
+            await self._offline(min(USUAL_SECONDS, options.seconds / 2))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._left):
+                    await self._with_model(Conjecturer(at, informal, goal, root.text, options.model))
+        await self._offline(self._left)
+        owed = options.seconds - engine.seconds_alone
+        await engine.search_alone(min(owed, options.spare_seconds + self._left))
+
+    def _read(self, informal: InformalProof, goal: Statement, at: Workplace) -> None:
+        prose = informal.comment.prose
+        is_short = len(prose.strip()) <= PROSE_LENGTH
+        moves = read_argument(prose, goal, at.lexicon) if is_short else ()
+        if not is_short or sum(1 for _ in all_moves(moves)) > MOST_MOVES:
+            moves = (Unread(f"It is past the limit of {PROSE_LENGTH:,} characters or {MOST_MOVES} steps."),)
+        for line in every(self._engine.add(moves)):
+            line.says = " ".join(line.move.span.of(prose).split()) if line.move.span else ""
+
+    async def _offline(self, seconds: float) -> None:
+        """A complete sketch whose text is not accepted leaves the rest of the time to the others."""
+        deadline = time.monotonic() + seconds
+        await self._engine.work(seconds)
+        await self._engine.write(max(self._finishing, min(self._left, USUAL_SECONDS)))
+        await self._engine.search_alone(deadline - time.monotonic())
+
+    async def _with_model(self, conjecturer: Conjecturer) -> None:
+        engine, advisers = self._engine, self._advisers
+        while advisers and not (engine.is_done or advisers.trouble) and self._rounds < self._options.rounds:
+            self._rounds += 1
+            try:
+                is_new = await conjecturer.add_to(engine, self._rounds)
+            except (BadReply, ModelError, OverBudget) as error:
+                self._trouble = str(error)
+                return
+            await self._offline(USUAL_SECONDS if is_new else 0)
+            if not engine.is_done:
+                await self._store()
+                await engine.ask(advisers)
+                await self._offline(USUAL_SECONDS / 2)
+            if not is_new:
+                return
+
+    async def _store(self) -> None:
+        found: list[Lemma] = []
+        with suppress(TimeoutError):
+            async with asyncio.timeout(min(max(self._finishing, self._left), USUAL_SECONDS)):
+                await self._engine.lemmas(found.append)
+        if found:
+            await asyncio.to_thread(self._options.store.add, found)
+            self._lemmas.update(dict.fromkeys(found))
+
+    def _search(self, goal: Goal) -> Search:
+        """The model is asked for an argument's proofs in its rounds, where no slice of time cuts it off."""
+        return Search(self._bench, goal, None if self._informal else self._advisers, clues=self._clues)
+
+    def _attempt(self) -> Attempt:
+        if written := self._engine.written:
+            replay, by_model = written.replay, any(step.source == "model" for step in written.proof.steps)
+            status: Status = "proved assuming" if replay.assumes else "proved"
+            origin: Source = "model" if by_model else "tactic"
+            return Attempt(self._hole, status, replay.text, replay.edits, origin, replay.assumes)
+        if (values := self._engine.counterexample) is not None:
+            return Attempt(
+                self._hole, "failed", detail=f"It is false for {values}." if values else "It is false."
+            )
+        trouble = self._trouble or (self._advisers and self._advisers.trouble) or ""
+        ended = (
+            "before it was stopped" if self._options.stop.is_set() else f"in {self._options.seconds:.3g} s"
+        )
+        return Attempt(self._hole, "not found", detail=f"No proof was found {ended}. {trouble}".strip())
+
+    def _steps(self, written: Written | None = None, *, is_final: bool = False) -> list[StepResult]:
+        if not self._informal:
+            return []
+        comment, lines = self._informal.comment, list(every(self._engine.lines))
+        whole = Span(len(comment.prose) - len(comment.prose.lstrip()), len(comment.prose.rstrip()))
+        return [
+            StepResult(
+                (line.move.span or whole).shifted(comment.span.start),
+                "open" if is_final and line.status == "waiting" else line.status,
+                line.detail,
+                line.round,
+                line.says,
+                written is not None and line in written.lines,
+                self._informal.is_for_hole and is_asserted(line, lines),
+            )
+            for line in lines
+        ]
+
+    @property
+    def _elapsed(self) -> float:
+        return time.monotonic() - self._began
+
+    @property
+    def _left(self) -> float:
+        return self._options.seconds - self._elapsed
+
+
+async def _until(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:
+    working, waiting = asyncio.create_task(work), asyncio.create_task(stop.wait())
+    try:
+        await asyncio.wait([working, waiting], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        working.cancel()
+        waiting.cancel()
+        await asyncio.wait([working])
+    if not working.cancelled():
+        working.result()

@@ -1,0 +1,1 @@
+"""Arguments as Lean tactic proofs, and their steps as lemmas."""

@@ -1,0 +1,267 @@
+"""Proving a goal by an argument: quick passes over all its steps, and then the time goes to what is open.
+
+Three kinds of sketch take turns, so that no step can sink the others: the whole argument, the argument
+without its open steps, and the bare goal.
+"""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from math import sqrt
+
+from formalist.provers.composing import Composition, Lemma
+from formalist.provers.proving import Goal, Proof, Replay
+from formalist.reasoning.extraction.sketches import Fork, Gap, Sketch, Sketcher, assembled, forks, gaps
+from formalist.reasoning.extraction.solver import Solver
+from formalist.reasoning.extraction.steps import Line, lines_of
+from formalist.reasoning.extraction.store import nearest
+from formalist.reasoning.search.engine import USUAL_SECONDS, Search
+from formalist.reasoning.search.finishing import proved
+from formalist.reasoning.search.models import Advisers
+from formalist.reasoning.translation.agreement import all_of
+from formalist.statement.argument import Cases, Have, Moves, Witness
+
+QUICK = 0.08
+"""Of a cycle's time: enough for what is easy."""
+_FEW_GAPS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    without: frozenset[Line] = frozenset()
+    late: frozenset[Line] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    replay: Replay
+    proof: Proof
+    lines: Sequence[Line] = ()
+    """Those that are in it."""
+    open_goals: Sequence[Goal] = ()
+
+
+class _Refuted(Exception):
+    pass
+
+
+class Engine:
+    """Its work can be cancelled at any point, and what it has proved until then can still be written."""
+
+    def __init__(
+        self,
+        composition: Composition,
+        new_search: Callable[[Goal], Search],
+        stored: Sequence[Lemma],
+        changed: Callable[[], None],
+    ) -> None:
+        self._composition, self._stored, self._changed = composition, stored, changed
+        self._root = composition.bench.goals[0]
+        self._sketcher, self._solver = Sketcher(composition), Solver(composition, new_search)
+        self._labels = count(1)
+        self.lines: list[Line] = []
+        self.written: Written | None = None
+        """The proof, once the prover has accepted its text."""
+        self.seconds_alone = 0.0
+        """Spent on the bare goal."""
+        self._complete: Plan | None = None
+        self._rejected: set[Plan] = set()
+
+    @property
+    def counterexample(self) -> str | None:
+        witness = self._solver.search(self._root).counterexample
+        return str(witness) if witness else self._solver.refuted.get(self._root)
+
+    @property
+    def is_done(self) -> bool:
+        return bool(self.written or self._complete) or self.counterexample is not None
+
+    def add(self, moves: Moves) -> list[Line]:
+        self.lines += (added := lines_of(moves, self._labels))
+        self._changed()
+        return added
+
+    async def work(self, seconds: float) -> None:
+        deadline, cycle = time.monotonic() + seconds, sqrt(USUAL_SECONDS * max(seconds, USUAL_SECONDS))
+        while not self.is_done and (left := deadline - time.monotonic()) > 0:
+            began = time.monotonic()
+            await self._cycle(min(cycle, seconds), deadline)
+            if time.monotonic() - began < min(cycle, left) * QUICK:
+                return  # Every search has run out of ideas.
+            cycle *= 2
+
+    async def search_alone(self, seconds: float) -> None:
+        if not self.is_done and seconds > 0:
+            began = time.monotonic()
+            if found := await proved([self._solver.search(self._root)], seconds):
+                self.written = Written(found.replay, found.proofs[0])
+            self.seconds_alone += time.monotonic() - began
+
+    async def ask(self, advisers: Advisers) -> None:
+        """For a proof of each open gap, side by side."""
+        sketch = await self._sketch(Plan())
+
+        async def one(gap: Gap) -> None:
+            await self._solver.ask(gap, advisers)
+            self._note(Plan(), sketch)
+
+        await all_of([one(gap) for gap in self._solver.open_gaps(sketch)])
+
+    async def write(self, seconds: float) -> None:
+        """If a sketch is complete: without what it can spare, as far as the time allows."""
+        if self.written or not (plan := self._complete):
+            return
+        for each in dict.fromkeys([await self._pruned(plan, seconds), plan]):
+            if written := await self._written(each):
+                self.written = written
+                return
+        self._complete = None
+        self._rejected.add(plan)
+
+    async def skeleton(self, seconds: float) -> Written | None:
+        """The argument with its gaps, unless that would only restate the goal."""
+        sketch = await self._sketch(Plan())
+        ending = [gap for gap in self._solver.open_gaps(sketch) if not (gap.role[0] and gap.role[0].is_claim)]
+        plan = Plan() if ending else await self._pruned(Plan(), seconds, tidy=False)
+        written = await self._written(plan)
+        has_steps = written and any(line.label for line in written.lines)
+        return written if written and has_steps and list(written.open_goals) != [self._root] else None
+
+    async def lemmas(self, keep: Callable[[Lemma], None]) -> None:
+        """Each proved step, as a lemma of its own."""
+        for fork in forks(await self._sketch(self._complete or Plan())):
+            if isinstance(fork.line.move, Have) and not self._solver.open_gaps(claim := fork.parts[0]):
+                proof = assembled(claim, self._solver.proofs)
+                if proof and (lemma := await self._composition.lemma(claim.goal, proof)):
+                    keep(lemma)
+
+    async def _cycle(self, seconds: float, deadline: float) -> None:
+        def share(part: float) -> float:
+            return min(part * seconds, deadline - time.monotonic())
+
+        sketch = await self._sketch(Plan())
+        if isinstance(sketch, Gap):
+            if nearest(self._stored, self._root.text):
+                await self.search_alone(share(QUICK))
+                await self._recall(sketch, share(0.15))
+            await self.search_alone(share(1))
+            return
+        sketch = await self._attempt(Plan(), share(0.35))
+        await self._without_open_steps(sketch, share(0.1))
+        await self.search_alone(share(0.1))
+        await self._recall(sketch, share(0.1))
+        is_near = len(self._solver.open_gaps(sketch)) <= _FEW_GAPS
+        sketch = await self._attempt(Plan(), share(0.3 if is_near else 0.1))
+        if late := self._overtaken(sketch):
+            await self._attempt(Plan(late=late), share(0.05))
+        await self._without_open_steps(sketch, share(0.1))
+        await self.search_alone(share(0.2 if is_near else 0.4))
+
+    async def _attempt(self, plan: Plan, seconds: float) -> Sketch:
+        """The gaps take turns step by step, so the cheap steps of all come first, on a slow machine too.
+
+        A step that is refuted is taken out at once, or those after it would be proved from it.
+        """
+        deadline = time.monotonic() + seconds
+
+        async def attack(sketch: Sketch, gap: Gap) -> None:
+            await self._solver.attack(gap, deadline - time.monotonic())
+            if plan == Plan():
+                await self._solver.test(gap.goal)
+            if self._is_false(gap):
+                raise _Refuted
+            self._note(plan, sketch, gap)
+
+        while True:
+            sketch = await self._sketch(plan)
+            with suppress(_Refuted):
+                await all_of(
+                    [attack(sketch, gap) for gap in self._solver.open_gaps(sketch) if not self.is_done]
+                )
+                self._note(plan, sketch)
+                return sketch
+
+    async def _without_open_steps(self, sketch: Sketch, seconds: float) -> None:
+        plan, deadline = Plan(), time.monotonic() + seconds
+        while not self.is_done and time.monotonic() < deadline and (unproved := self._unproved(sketch)):
+            plan = replace(plan, without=plan.without | unproved)
+            sketch = await self._attempt(plan, deadline - time.monotonic())
+
+    async def _recall(self, sketch: Sketch, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        for gap in self._solver.open_gaps(sketch):
+            if not self.is_done and (left := deadline - time.monotonic()) > 0:
+                await self._solver.recall(gap, nearest(self._stored, gap.goal.text), left)
+                self._note(Plan(), sketch)
+
+    def _unproved(self, sketch: Sketch) -> frozenset[Line]:
+        return frozenset(fork.line for fork in forks(sketch) if self._open_in(fork))
+
+    def _overtaken(self, sketch: Sketch) -> frozenset[Line]:
+        """The open steps, if a later one is proved: they may follow from it."""
+        claims = [fork for fork in forks(sketch) if isinstance(fork.line.move, Have)]
+        last = max((index for index, fork in enumerate(claims) if not self._open_in(fork)), default=0)
+        return frozenset(fork.line for fork in claims[:last] if self._open_in(fork))
+
+    def _open_in(self, fork: Fork) -> list[Gap]:
+        """The open gaps of what the move itself claims."""
+        claims = fork.line.is_claim or isinstance(fork.line.move, Cases)
+        return self._solver.open_gaps(fork.parts[0]) if claims else []
+
+    def _is_false(self, gap: Gap) -> bool:
+        line, index = gap.role
+        values = self._solver.refuted.get(gap.goal)
+        if (
+            not line
+            or values is None
+            or index
+            or not (line.is_claim or isinstance(line.move, Cases | Witness))
+        ):
+            return False
+        line.drop("false", f"It is false for {values}." if values else "It is false.")
+        self._changed()
+        return True
+
+    def _note(self, plan: Plan, sketch: Sketch, tried: Gap | None = None) -> None:
+        """Only the whole argument can say that a step is open."""
+        for fork in forks(sketch):
+            line, left = fork.line, self._open_in(fork)
+            if not (left or line.is_dropped):
+                line.status = "proved" if line.is_claim else "applied"
+            elif plan == Plan() and tried in left:
+                line.status = "open"
+        if not (self._solver.open_gaps(sketch) or self._complete or plan in self._rejected):
+            self._complete = plan
+        self._changed()
+
+    async def _pruned(self, plan: Plan, seconds: float, *, tidy: bool = True) -> Plan:
+        """A step is left out if all that was proved still is. Its own proof may do for what follows it."""
+        deadline = time.monotonic() + seconds
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                sketch = await self._sketch(plan)
+                left = {gap.role for gap in self._solver.open_gaps(sketch)}
+                for line in [fork.line for fork in reversed(forks(sketch)) if fork.line.is_claim]:
+                    fewer = replace(plan, without=plan.without | {line})
+                    for gap in reversed(gaps(await self._sketch(fewer))):
+                        if gap.role not in left and not await self._solver.carried(gap, (line, 0)):
+                            break
+                    else:
+                        plan = fewer
+                for gap in gaps(await self._sketch(plan)) if tidy else ():
+                    await self._solver.tidy(gap, deadline - time.monotonic())
+        return plan
+
+    async def _written(self, plan: Plan) -> Written | None:
+        sketch = await self._sketch(plan)
+        proof = assembled(sketch, self._solver.proofs)
+        if proof is None or (replay := await self._composition.written(proof)).error:
+            return None
+        lines = [fork.line for fork in forks(sketch)]
+        return Written(replay, proof, lines, [gap.goal for gap in self._solver.open_gaps(sketch)])
+
+    async def _sketch(self, plan: Plan) -> Sketch:
+        return await self._sketcher.sketch(self.lines, plan.without, plan.late)

@@ -1,0 +1,71 @@
+"""The moves of an argument, each with what has become of it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from formalist.statement.argument import Have, Introduce, Move, Moves, Obtain, Unread, Witness, branches
+from formalist.statement.terms import Term
+
+Status = Literal["waiting", "proved", "applied", "open", "false", "unread", "rejected"]
+"""A `proved` step follows from those before it. An `applied` one only reshapes the goal."""
+
+
+@dataclass(eq=False, slots=True)
+class Line:
+    move: Move
+    label: int
+    branches: tuple[list["Line"], ...] = ()
+    status: Status = "waiting"
+    detail: str = ""
+    round: int = 0
+    """In which the model stated it. The grammar's is 0."""
+    says: str = ""
+    """In the model's words."""
+
+    @property
+    def is_dropped(self) -> bool:
+        return self.status in ("false", "unread", "rejected")
+
+    @property
+    def is_claim(self) -> bool:
+        """The goal is the same with it or without it."""
+        return isinstance(self.move, Have | Obtain)
+
+    def drop(self, status: Status, detail: str) -> None:
+        self.status, self.detail = status, detail
+
+
+def lines_of(moves: Moves, labels: Iterator[int]) -> list[Line]:
+    """What a sequence says twice is rejected the second time."""
+    lines, said = [], set[Term]()
+    for move in moves:
+        lines.append(line := Line(move, next(labels)))
+        line.branches = tuple(lines_of(branch, labels) for branch in branches(move))
+        if isinstance(move, Unread):
+            line.drop("unread", move.reason)
+        elif isinstance(move, Have) and not move.proof and move.term in said:
+            line.drop("rejected", "It repeats an earlier step.")
+        elif isinstance(move, Have):
+            said.add(move.term)
+    return lines
+
+
+def every(lines: Sequence[Line]) -> Iterator[Line]:
+    """At any depth, in reading order."""
+    for line in lines:
+        yield line
+        for branch in line.branches:
+            yield from every(branch)
+
+
+def is_asserted(line: Line, lines: Sequence[Line]) -> bool:
+    """Whether the prose surely says it as it was tested: nothing before it that sets the scene was lost."""
+    earlier = lines[: lines.index(line)]
+    if any(
+        each.status == "rejected" and isinstance(each.move, Introduce | Obtain | Witness) for each in earlier
+    ):
+        return False
+    if isinstance(line.move, Have | Obtain):
+        return line.move.literal
+    return not any(isinstance(each.move, Unread) for each in lines)
