@@ -95,7 +95,7 @@ async def measure(cases: list[dict[str, Any]], options: argparse.Namespace) -> N
                 *map(lambda h, o: extract(prover, document, h, o), holes, each_one)
             )
         else:
-            results = await extract_all(prover, document, lambda _: None, Options(store, options.seconds))
+            results = await extract_all(prover, document, lambda _: None, store, options.seconds)
         if not (endpoint or options.without_prove):
             attempts = await prove_all(prover, document, lambda _: None, options.seconds)
             control = [each.status == "proved" for each in attempts]

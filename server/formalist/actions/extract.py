@@ -63,7 +63,12 @@ async def extract(prover: Prover, document: Document, hole: Hole, options: Optio
 
 
 async def extract_all(
-    prover: Prover, document: Document, progress: Progress, options: Options
+    prover: Prover,
+    document: Document,
+    progress: Progress,
+    store: Store,
+    seconds: float = SECONDS,
+    model: Model | None = None,
 ) -> list[Extraction]:
     """One for each hole, with the time for each declaration. All their edits apply together."""
     require_scannable(prover, document)
@@ -72,8 +77,8 @@ async def extract_all(
     results, spare = [], 0.0
     for number, hole in enumerate(holes, 1):
         progress(f"goal {number} of {len(holes)}" + (f", in {hole.name}" if hole.name else ""))
-        share, model = options.seconds / sharing[hole.declaration], options.model and options.model.afresh()
-        own = replace(options, seconds=share, model=model, spare_seconds=spare)
+        share = seconds / sharing[hole.declaration]
+        own = Options(store, share, model and model.afresh(), spare_seconds=spare)
         results.append(await _extract(prover, document, hole, informal.get(hole), own))
         spare += share - results[-1].attempt.seconds
     attempts = discharged([each.attempt for each in results])
