@@ -19,8 +19,9 @@ from pathlib import Path
 from statistics import median
 from uuid import uuid4
 
-from benchmarks import unigeo
+from benchmarks import figures, unigeo
 from formalist.actions.formalize import formalize, workplace
+from formalist.lab.scoring import stated
 from formalist.model.client import Endpoint, Model, connect
 from formalist.model.configuration import model_settings
 from formalist.provers.agda.prover import AgdaProver
@@ -28,19 +29,21 @@ from formalist.provers.lean.prover import LeanProver
 from formalist.provers.protocols import Prover
 from formalist.reasoning.equivalence import alike, equivalent
 from formalist.reasoning.translation.agreement import automation
-from formalist.reasoning.translation.candidates import Candidate, Workplace, assembled
-from formalist.reasoning.translation.checking import checked
+from formalist.reasoning.translation.candidates import Candidate, Workplace
 from formalist.reasoning.translation.outline import Outline, Part
 from formalist.reasoning.translation.quotes import sentences
 from formalist.reasoning.translation.translator import Declined, Translator
 from formalist.statement.source import Document, Span
-from formalist.statement.terms import Verbatim
 from formalist.statement.tree import Statement
 from tests.model.endpoint import ScriptedEndpoint
 
 UNIGEO_CASES = 20
 ROUNDS = 15
-COLUMNS = ("cases", "elaborate", "first try", "equivalent", "same claim", "no reference", "calls", "tokens")
+COLUMNS = (
+    *("cases", "elaborate", "first try", "equivalent", "same figure", "but order", "same claim"),
+    *("use learned", "no reference", "calls", "tokens"),
+)
+"""`same figure` is as `figures.py` compares; `but order` also overlooks where points lie in the figure."""
 Table = dict[str, Counter[str]]
 
 
@@ -70,25 +73,41 @@ async def score(at: Workplace, reference: str, strategy: str, endpoint: Endpoint
         found, shown = None, str(reason)
     calls = model.usage.calls + model.usage.cached
     marks = Counter({"cases": 1, "calls": calls, "tokens": model.usage.tokens})
-    if found and found.elaborated:
-        outline = Outline((Part("conclusion", "", None, "user", term=Verbatim(reference)),))
-        wanted = await assembled(await checked(outline, at.place, at.lexicon), at)
-        marks.update(await compared(found.elaborated.statement, wanted, at))
+    if found and found.draft and found.elaborated:
+        ours = await at.prover.inspector.unfolded(at.snapshot_with(found.draft), found.elaborated)
+        likeness, differences = await compared(ours, await stated(reference, at), at)
+        marks.update(likeness | {"use learned": ours != found.elaborated.statement})
+        shown += differences
     if found and found.verdict.status == "elaborates":
         marks.update({"elaborate": 1, "first try": calls <= least})
-    print(f"\n[{strategy}] {at.comment.prose.strip()}\n{shown}\n{dict(+marks)}", file=sys.stderr)
+    print(
+        f"\n[{at.document.path.name}, {strategy}] {at.comment.prose.strip()}\n{shown}\n{dict(+marks)}",
+        file=sys.stderr,
+    )
     return marks
 
 
-async def compared(ours: Statement, wanted: Candidate, at: Workplace) -> dict[str, int]:
+async def compared(ours: Statement, wanted: Candidate, at: Workplace) -> tuple[dict[str, int], str]:
     """UniGeo's references also state what only the diagram shows, so conclusions are compared alone too."""
     if not wanted.elaborated:
-        return {"no reference": 1}
-    theirs = wanted.elaborated.statement
-    if at.document.text.startswith(unigeo.HEADER):
-        ours, theirs = unigeo.up_to_symmetry(ours), unigeo.up_to_symmetry(theirs)
-    same = await equivalent(ours, theirs, automation(wanted, at))
-    return {"equivalent": same, "same claim": same or alike(_claim(ours), _claim(theirs))}
+        return {"no reference": 1}, ""
+    theirs, prove = wanted.elaborated.statement, automation(wanted, at)
+    if not at.document.text.startswith(unigeo.HEADER):
+        same = await equivalent(ours, theirs, prove)
+        return {"equivalent": same, "same claim": same or alike(_claim(ours), _claim(theirs))}, ""
+    same = await equivalent(unigeo.up_to_symmetry(ours), unigeo.up_to_symmetry(theirs), prove)
+    said, meant = figures.facts_of(ours), figures.facts_of(theirs)
+    claim, different = same or said.conclusions == meant.conclusions, said.premises ^ meant.premises
+    marks = {
+        "equivalent": same,
+        "same figure": same or (claim and not different),
+        "but order": same or (claim and all(fact.startswith(figures.ORDER) for fact in different)),
+        "same claim": claim,
+    }
+    lacks, adds = (sorted(different & facts.premises) for facts in (meant, said))
+    return marks, f"\nlacks {lacks}\nadds {adds}" + f"\nshould conclude {sorted(meant.conclusions)}" * (
+        not claim
+    )
 
 
 def _claim(statement: Statement) -> Statement:
@@ -130,6 +149,10 @@ async def trials(options: argparse.Namespace, root: Path, lean: Prover, agda: Pr
         await asyncio.gather(
             *(trial(lean if f.suffix == ".lean" else agda, f, *rest, endpoint, table) for f, *rest in files)
         )
+    print_table(table)
+
+
+def print_table(table: Table) -> None:
     print(f"{'':28}" + "".join(f"{column:>13}" for column in COLUMNS))
     for row, marks in sorted(table.items()):
         print(f"{row:28}" + "".join(f"{marks[column]:13,}" for column in COLUMNS))

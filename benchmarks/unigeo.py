@@ -52,7 +52,7 @@ def build_library(data: Path, root: Path) -> None:
     notations = [f"`{each['notation']}` is `{each['expands_to']}`." for each in signature["notations"]]
     files = {
         "Geometry.lean": "\n".join([*lines, _NOTATION]),
-        "lakefile.toml": 'name = "geometry"\n[[lean_lib]]\nname = "Geometry"\n',
+        "lakefile.toml": 'name = "geometry"\nlean_lib = [{name = "Geometry"}, {name = "Learned"}]\n',
         "formalist.toml": 'guide = "GUIDE.md"\n',
         "GUIDE.md": "\n".join([*signature["conventions"], *notations]),
     }
@@ -65,7 +65,18 @@ def build_library(data: Path, root: Path) -> None:
 
 def cases(data: Path, count: int, start: int) -> list[dict[str, str]]:
     """Evenly spread over the file, and so over its five topics."""
-    records = [json.loads(line) for line in (data / "unigeo.jsonl").read_text("utf-8").splitlines()]
+    return _spread((data / "unigeo.jsonl").read_text("utf-8").splitlines(), count, start)
+
+
+def halves(data: Path, root: Path, count: int) -> tuple[Path, list[dict[str, str]]]:
+    """A corpus of every other record, and cases from the rest."""
+    lines, corpus = (data / "unigeo.jsonl").read_text("utf-8").splitlines(), root / "corpus.jsonl"
+    corpus.write_text("\n".join(lines[::2]), "utf-8")
+    return corpus, _spread(lines[1::2], count, 0)
+
+
+def _spread(lines: Sequence[str], count: int, start: int) -> list[dict[str, str]]:
+    records = list(map(json.loads, lines))
     chosen = (records[(start + n * len(records) // count) % len(records)] for n in range(count))
     return [{"prose": record["informal"], "reference": record["statement"]} for record in chosen]
 

@@ -31,13 +31,14 @@ def read(tmp_path):
         "__Definition 1.2 (Perfect numbers).__ {}\n\n*Lemma.* {}\n",
         "Definition 1. {}\nTheorem 2. {}\n",
         "# Notes\n\n## Definition 1: perfect numbers\n{}\n\n### Theorem 2\n\n{}\n",
+        "##\u00a0Definition\n{}\n\n**Theorem\u00a02.**\u00a0{}\n",
         "Definition\n==========\n{}\n\nTheorem\n-------\n{}\n",
         "- **Definition.** {}\n- **Theorem.** {}\n",
         "1. Definition: {}\n2. Theorem: {}\n",
         "> **Definition.**\n> {}\n>\n> **Theorem.** {}\n",
         "> [!definition] Perfect\n> {}\n\n> [!theorem]\n> {}\n",
         "::: {{.definition}}\n{}\n:::\n\n::: theorem\n{}\n:::\n",
-        "---\ntitle: Notes\n---\n<!-- draft -->\n    Definition. {}\n\n```lean\ndef x := $\n```\n\nTheorem. {}",
+        "---\ntitle: N\n---\n<!-- x -->\n    Definition. {}\n\n```lean\ndef x := $\n```\n\nTheorem. {}",
     ],
 )
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
@@ -144,6 +145,7 @@ def test_comments_know_what_they_document(tmp_path, name, text):
         ("a.tex", "\\def\\a{\\a}\n\n$\\a$", "a.tex:3: The macro \\a is defined in terms of itself"),
         ("a.jsonl", '"x"\n{"text": ', "a.jsonl:2: This line is not one JSON value"),
         ("a.jsonl", '"x"\n\n{"id": 3}', "a.jsonl:3: This record has no text"),
+        ("a.jsonl", '{"informal": "x"}\n{"informal": null, "statement": "y"}', "a.jsonl:2: This record"),
         ("A.lean", "\n/- open", "A.lean:2: This comment is never closed"),
         ("a.pdf", "x", "a.pdf: a corpus holds"),
     ],

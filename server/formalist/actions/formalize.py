@@ -8,6 +8,7 @@ theorem even_add_of_odd (m n : ℤ) (hm : Odd m) (hn : Odd n) : Even (m + n) := 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from formalist.actions.formalize_definition import as_definition, definitions_in
 from formalist.actions.limits import PROSE_LENGTH
 from formalist.actions.offers import (
     Choice,
@@ -45,14 +46,22 @@ async def formalize(
     """The model is asked only where the grammar falls short."""
     require_scannable(prover, document)
     at = await workplace(prover, document, comment)
+    if (definition := await as_definition(at)) and definition.settled:
+        return definition
     result = await by_grammar(at)
+    if definition and not result.offers:
+        return definition
     return await by_model(at, model, result) if model and needs_model(result) else result
 
 
 def foresee(document: Document, comment: Comment) -> list[Choice]:
     """The choices to expect. The variables and definitions at the place can change them."""
     try:
-        return _choices(_read(comment, lexicon_at(document.path, ()), ()), comment)
+        lexicon = lexicon_at(document.path, ())
+        defined = definitions_in(comment, lexicon)
+        return _choices(
+            [defined[1]] if defined and defined[1].is_whole else _read(comment, lexicon, ()), comment
+        )
     except (Unreadable, FormalistError):
         return []
 

@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from formalist.actions.formalize import by_grammar, by_model, needs_model, require_scannable, workplace
+from formalist.actions.formalize_definition import as_definition
+from formalist.actions.formalize_shift import Shift
 from formalist.actions.offers import Formalization, rejection
 from formalist.model.client import Model
+from formalist.prose.definitions.spotting import is_definition
 from formalist.provers.protocols import Comment, Draft, Progress, Prover
 from formalist.reasoning.translation.agreement import all_of
 from formalist.reasoning.translation.candidates import Workplace, drafted
@@ -20,8 +23,28 @@ def unformalized(prover: Prover, document: Document) -> list[Comment]:
 async def formalize_all(
     prover: Prover, document: Document, progress: Progress, model: Model | None = None
 ) -> list[Formalization]:
+    """Definitions go first, each into a snapshot of its own, so that the other comments have their words."""
     require_scannable(prover, document)
     comments = unformalized(prover, document)
+    results: dict[Comment, Formalization] = {}
+    shift = Shift()
+    for comment in (each for each in comments if is_definition(each.prose)):
+        at = await workplace(prover, document, shift.forth(comment))
+        if (result := await as_definition(at)) and result.settled:
+            results[comment] = shift.back(result, comment)
+            document, shift = (
+                document.edited(result.settled.draft.edits),
+                shift.then(result.settled.draft.edits),
+            )
+    rest = [each for each in comments if each not in results]
+    stated = await _statements(prover, document, [shift.forth(each) for each in rest], progress, model)
+    results |= {comment: shift.back(result, comment) for comment, result in zip(rest, stated, strict=True)}
+    return [results[comment] for comment in comments]
+
+
+async def _statements(
+    prover: Prover, document: Document, comments: list[Comment], progress: Progress, model: Model | None
+) -> list[Formalization]:
     work: list[tuple[Workplace, Formalization]] = []
     earlier: list[Draft] = []
     for number, comment in enumerate(comments, 1):

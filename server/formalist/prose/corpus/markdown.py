@@ -27,11 +27,12 @@ _DECORATION = re.compile(
 _NO_SENTENCE = re.compile(r"[\s>]*(?:#|[-=]{3}|\||:::|\[!|$)")
 _LAST_OPERAND = re.compile(r"(?:\b[^\W\d]|[\d)²³])\s*$")
 _FIRST_OPERAND = re.compile(r"$| (?:[\d(]|\w\b(?! (?:is|has|divides)\b))")
+_ODD_SPACE = re.compile(r"[^\S\n\t]")
 _TAG = re.compile(r"</?(?:em|i|b|strong|dfn)>")
 
 
 def markdown_passages(text: str, path: Path, first_line: int = 1, kind: Kind = "prose") -> list[Passage]:
-    text = _UNSEEN.sub(lambda found: "\n" * found[0].count("\n"), text)
+    text = _UNSEEN.sub(lambda found: "\n" * found[0].count("\n"), _ODD_SPACE.sub(" ", text))
     numbers, lines = zip(*_unwrapped(text.split("\n"), path, first_line), strict=True)
     blocks = (Block(b.text, numbers[b.line], b.form) for b in _blocks("\n".join(lines)))
     return list(passages_of(blocks, path, kind))

@@ -38,7 +38,7 @@ _EMPHASIS = re.compile(
     (?P<words>.{{1,300}}?)(?<=[^\s^{{])(?P=mark)(?![\w*])""",
     re.VERBOSE | re.DOTALL,
 )
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff]")
 _FINISHED = re.compile(r"[.?!∎□](?:[\s*$)”\"]|\\[\])]|\\end\{\w+\*?\})*$")
 _GOES_ON = re.compile(r"\$\$|\\\[|\\begin|[a-z]+\b(?<!\b[a-z])|[.,;]")
 

@@ -22,12 +22,12 @@ _SHARES = {
     "uses": 500,
     "definitions": 900,
     "theorems": 400,
-    "vocabulary": 1500,
+    "vocabulary": 3000,
 }
 """The most that each section takes. Search results get what is left."""
 _DOCSTRING = 100
 _MATCHES, _BEST_MATCHES = 6, 2
-_NEAREST_DEFINITIONS = 60
+_NEAREST_DEFINITIONS = 80
 
 Item = TypeVar("Item")
 Documented = TypeVar("Documented", Excerpt, Known)

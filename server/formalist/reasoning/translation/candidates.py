@@ -57,7 +57,7 @@ async def assembled(outline: Outline, at: Workplace) -> Candidate:
             outline, Verdict("not checked" if part.status == "not checked" else "failed", message)
         )
     draft, verdict = await drafted(composed(outline, at.place), outline, at)
-    elaborated = await _elaborated(draft, at) if draft and verdict.status == "elaborates" else None
+    elaborated = await elaborated_draft(draft, at) if draft and verdict.status == "elaborates" else None
     return Candidate(outline, verdict, draft, elaborated)
 
 
@@ -72,7 +72,7 @@ async def drafted(statement: Statement, outline: Outline, at: Workplace) -> tupl
     return draft, verdict
 
 
-async def _elaborated(draft: Draft, at: Workplace) -> Elaborated | None:
+async def elaborated_draft(draft: Draft, at: Workplace) -> Elaborated | None:
     last = max(draft.edits, key=lambda edit: len(edit.text))
     others = (edit for each in (*at.earlier, draft) for edit in each.edits if edit is not last)
     shift = sum(len(e.text) - (e.span.end - e.span.start) for e in others if e.span <= last.span)

@@ -1,0 +1,131 @@
+"""Define the notions of a corpus in one file, each checked by the prover.
+
+We call n *perfect* if σ(n) = 2n.        def IsPerfect (n : ℕ) : Prop := divisorSum n = 2 * n
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from formalist.actions.corpus import Corpus
+from formalist.actions.explain import read_back
+from formalist.actions.formalize import require_scannable
+from formalist.actions.learn_premises import Recurrence, recurring_premises
+from formalist.actions.learn_site import Site
+from formalist.model.client import Model
+from formalist.model.messages import ModelError
+from formalist.provers.protocols import Progress, Prover
+from formalist.provers.registry import language_of
+from formalist.reasoning.learning.advisor import Advisor
+from formalist.reasoning.learning.compaction import compact
+from formalist.reasoning.learning.graph import with_needs
+from formalist.reasoning.learning.learner import Learner, is_called
+from formalist.reasoning.learning.library import Library
+from formalist.reasoning.learning.notions import AVAILABLE, Entry, stated_in
+from formalist.reasoning.learning.picture import picture
+from formalist.reasoning.learning.review import reviewed
+from formalist.statement.source import Document, Edit, FormalistError
+
+__all__ = ["Entry", "Learning", "defines", "learn", "learned_elsewhere"]
+MOST_DEFINITIONS = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Learning:
+    entries: tuple[Entry, ...]
+    """In dependency order."""
+    edits: tuple[Edit, ...]
+    after: Document
+    recurrences: tuple[Recurrence, ...] = ()
+    problems: tuple[str, ...] = ()
+    """What was left out, apart from entries."""
+    drafted: tuple[str, ...] = ()
+    """The new definitions as they were before refactoring."""
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.problems and all(each.status in AVAILABLE and not each.flags for each in self.entries)
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(entry.status for entry in self.entries)
+        parts = [f"{count} {status}" for status, count in counts.most_common()]
+        flagged = sum(bool(entry.flags) for entry in self.entries)
+        found = f"Definitions: {', '.join(parts)}{f'; {flagged} flagged' if flagged else ''}."
+        return found if self.entries else "Found no definition."
+
+    def picture(self) -> str:
+        return picture(self.entries)
+
+
+async def learn(
+    prover: Prover,
+    document: Document,
+    corpus: Corpus,
+    progress: Progress,
+    model: Model | None = None,
+    *,
+    only: str = "",
+    before: int | None = None,
+) -> Learning:
+    """With `only`, just that word or name and what it needs. They stand above the offset `before`."""
+    require_scannable(prover, document)
+    site = await Site.of(prover, document, before)
+    place = await prover.definer.end_of(site.above)
+    base = Library.at(prover, site.above, place)
+    learner = Learner(base, place, corpus.passages, progress)
+    if len(learner.notions) > MOST_DEFINITIONS and not only:
+        raise FormalistError(
+            f"The corpus has more definitions than the limit of {MOST_DEFINITIONS:,}. Name a part."
+        )
+    await learner.by_grammar(only)
+    imported = list(learner.filter.visible.keys() - learner.filter.own.keys())
+    advisor = await Advisor.of(model, base, place, imported) if model else None
+    drafted: Sequence[str] = ()
+    try:
+        if advisor:
+            await learner.by_model(advisor, place, only)
+        drafted = [each.text for each in learner.library.written.values()]
+        if drafted and not only:
+            progress("refactoring")
+            await compact(learner, base, advisor)
+    except ModelError as error:
+        learner.problems.append(f"{error} Run again to go on from here.")
+
+    progress("trying the definitions")
+    entries = await _entries(learner, only)
+    edits = await site.edits(
+        learner.library.document, [each.passage for each in learner.notions if not each.obstacle]
+    )
+    recurrences, unread = ((), ()) if only else await recurring_premises(prover, document, corpus, progress)
+    problems = (*corpus.problems, *learner.problems, *unread)
+    return Learning(tuple(entries), edits, document.edited(edits), recurrences, problems, tuple(drafted))
+
+
+def defines(corpus: Corpus, word: str) -> bool:
+    return any(is_called(each, word) for notion in stated_in(corpus.passages) for each in notion.words)
+
+
+def learned_elsewhere(corpus: Corpus, document: Document, word: str) -> Path | None:
+    """Another module of the corpus that declares the word or name."""
+    language = language_of(document.path)
+    formal = [p for p in corpus.passages if p.declares and language_of(p.path) == language]
+    named = [each for each in formal if word in each.declares]
+    worded = [n.passage for n in stated_in(formal) if any(is_called(each, word) for each in n.words)]
+    paths = (each.path.resolve() for each in (*named, *worded))
+    return next((path for path in paths if path != document.path.resolve()), None)
+
+
+async def _entries(learner: Learner, only: str) -> list[Entry]:
+    document, prover = learner.library.document, learner.library.prover
+    scope = with_needs(learner.wanted(only) if only else learner.notions)
+    declarations = await prover.inspector.elaborated(document) if scope else []
+    by_name = {name: each for each in declarations for name in (each.name, each.name_span.of(document.text))}
+    entries = await reviewed(learner, [each for each in learner.notions if each in scope], declarations)
+    return [
+        replace(each, read_back=read_back(document.path, by_name[each.name]))
+        if each.name in by_name
+        else each
+        for each in entries
+    ]

@@ -1,0 +1,242 @@
+"""Learning offline, on core Lean."""
+
+from xml.etree import ElementTree
+
+import pytest
+import pytest_asyncio
+
+from formalist.actions.corpus import read_corpus
+from formalist.actions.formalize_all import formalize_all, settled_edits
+from formalist.actions.learn import defines, learn, learned_elsewhere
+from formalist.model.client import connect
+from formalist.provers.lean.prover import LeanProver
+from formalist.reasoning.learning.picture import COLOURS
+from formalist.statement.source import Document
+from tests.model.endpoint import Failure, ScriptedEndpoint
+from tests.provers.lean.harness import errors
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+SMALL = "A natural number $n$ is *small* if $n < 10$."
+TINY = "A natural number $n$ is *tiny* if $2n$ is small."
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def lean():
+    prover = LeanProver()
+    yield prover
+    await prover.close()
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    return tmp_path_factory.mktemp("learning")
+
+
+@pytest.fixture
+def learned(lean, root):
+    async def learned(*passages, into="", model=None, **options):
+        (root / "notes.md").write_text("\n\n".join(passages), "utf-8")
+        corpus, document = read_corpus([root / "notes.md"]), Document(root / "Defs.lean", into)
+        return await learn(lean, document, corpus, lambda _: None, model, **options)
+
+    return learned
+
+
+def statuses(learning):
+    return {entry.word: entry.status for entry in learning.entries}
+
+
+async def test_definitions_come_in_dependency_order_with_uses_and_read_back(learned, lean):
+    learning = await learned(TINY, SMALL, "**Theorem.** Every tiny number is small.")
+    small, tiny = learning.entries
+    assert (small.name, small.uses, tiny.name, tiny.uses, tiny.needs) == (
+        "IsSmall",
+        2,
+        "IsTiny",
+        1,
+        ("small",),
+    )
+    assert "def IsSmall (n : Nat) : Prop := n < 10" in " ".join(learning.after.text.split())
+    assert "n < 10" in small.read_back
+    assert learning.is_complete
+    assert await errors(lean, learning.after) == []
+
+
+async def test_a_failure_holds_back_only_its_dependants_and_the_library_word_does_not_stand_in(learned):
+    even = "A natural number $n$ is *even* if it sparkles."
+    learning = await learned(even, "A natural number $n$ is *fair* if $n$ is even and $n > 2$.", SMALL)
+    assert statuses(learning) == {"even": "failed", "fair": "held back", "small": "new"}
+    boxes = ElementTree.fromstring(learning.picture()).findall("{*}g/{*}rect")
+    assert [box.get("fill") for box in boxes] == [COLOURS[each.status] for each in learning.entries]
+
+
+async def test_a_library_word_is_filtered_only_if_it_means_the_same(learned):
+    same = "An integer $n$ is *positive* if $0 < n$."
+    other = "An integer $n$ is *negative* if $n \\le 0$."
+    learning = await learned(same, other, "An integer $n$ is *low* if $n + 5$ is negative.")
+    assert statuses(learning) == {"positive": "known", "negative": "new", "low": "new"}
+    assert "IsNegative (n + 5)" in learning.after.text
+
+
+async def test_learning_again_keeps_edits_and_adds_only_what_is_new(learned):
+    first = await learned(SMALL)
+    edited = first.after.text.replace("IsSmall", "Little").replace(":= n < 10", ":= n ≤ 9") + "\n-- mine\n"
+    again = await learned(SMALL, into=edited)
+    assert (statuses(again), again.edits) == ({"small": "kept"}, ())
+    more = await learned(SMALL, TINY, into=edited)
+    assert statuses(more) == {"small": "kept", "tiny": "new"}
+    assert more.after.text.startswith(edited)
+    assert "Little (2 * n)" in more.after.text
+    changed = await learned(SMALL.replace("10", "20"), into=edited)
+    assert changed.edits == ()
+    assert "not shown to mean the same" in changed.entries[0].reason
+
+
+async def test_definitions_are_tried(learned):
+    always = "A natural number $n$ is *plain* if $n + 1 > n$."
+    never = "A natural number $n$ is *strange* if $n + 1 < n$."
+    learning = await learned(SMALL, TINY, always, never, "**Example.** $3$ is small. $7$ is tiny.")
+    small, tiny, plain, strange = learning.entries
+    assert (small.flags, small.notes) == ((), ("it agrees with 1 example",))
+    assert "contradicts the example" in tiny.flags[0]
+    assert (plain.flags, strange.flags) == (("it is always true",), ("it is always false",))
+    assert not learning.is_complete
+
+
+async def test_equivalent_definitions_merge_unless_a_theorem_compares_them(learned):
+    short = "A natural number $n$ is *short* if $n \\le 9$."
+    learning = await learned(SMALL, short)
+    assert statuses(learning) == {"small": "new", "short": "merged"}
+    assert "IsSmall n" in learning.entries[1].text
+    compared = await learned(SMALL, short, "**Theorem.** Every short number is small.")
+    assert statuses(compared) == {"small": "new", "short": "new"}
+
+
+async def test_shared_conditions_become_a_helper(learned, lean):
+    shared = "$a + b > 3$, $a \\ne 2b$, $a^2 < b + 50$"
+    notes = [
+        f"Natural numbers $a$ and $b$ are *{word}* if {shared} and $a {sign} b$."
+        for word, sign in (("rising", "<"), ("falling", ">"))
+    ]
+    learning = await learned(*notes)
+    assert [entry.status for entry in learning.entries] == ["new"] * 3
+    assert sum("b + 50" in entry.text.rpartition("-/")[2] for entry in learning.entries) == 1
+    assert await errors(lean, learning.after) == []
+
+
+async def test_one_word_is_defined_with_its_needs_above_a_declaration(learned):
+    text = "def one := 1\n\n/-- Mine. -/\n@[simp]\ntheorem t : IsTiny 1 := by decide\n"
+    large = "A natural number $n$ is *large* if $n > 99$."
+    learning = await learned(large, SMALL, TINY, into=text, only="IsTiny", before=text.index("IsTiny"))
+    assert statuses(learning) == {"small": "new", "tiny": "new"}
+    assert learning.after.text.startswith("def one := 1\n\n/--")
+    assert learning.after.text.endswith(text.removeprefix("def one := 1"))
+
+
+async def test_formalize_turns_a_comment_into_a_definition_that_later_comments_use(lean, root):
+    document = Document(
+        root / "Defs.lean", "".join(f"/-- {each} -/\n\n" for each in (SMALL, TINY, "3 is tiny."))
+    )
+    after = document.edited(settled_edits(await formalize_all(lean, document, lambda _: None)))
+    assert ": IsTiny 3 := by" in after.text
+    assert await errors(lean, after) == []
+
+
+async def test_a_corpus_knows_its_words_and_its_recurring_premises(lean, root):
+    premises = "(a b : Nat) (h : a + 2 < b * b) (k : a % 7 = b % 5)"
+    theorems = "".join(f"theorem t{n} {premises} : a ≠ b + {n} := sorry\n" for n in range(3))
+    (root / "Mine.lean").write_text(f"/-- {SMALL} -/\ndef Little (n : Nat) := n < 10\n{theorems}", "utf-8")
+    corpus, document = read_corpus([root / "Mine.lean"]), Document(root / "Defs.lean", "")
+    assert (defines(corpus, "small"), defines(corpus, "tiny")) == (True, False)
+    assert learned_elsewhere(corpus, document, "small") == root / "Mine.lean"
+    learning = await learn(lean, document, corpus, lambda _: None)
+    assert (statuses(learning), learning.edits) == ({"small": "known"}, ())
+    [group] = learning.recurrences
+    assert (group.premises, group.theorems) == (("a + 2 < b * b", "a % 7 = b % 5"), ("t0", "t1", "t2"))
+
+
+def concept(word, *passages):
+    return {"word": word, "arguments": ["a number n"], "meaning": f"n is {word}.", "passages": passages}
+
+
+def predicate(name, body):
+    parameters, wording = [{"name": "n", "type": "Nat"}], f"#1 is {name.lower()}"
+    return {
+        "name": name,
+        "parameters": parameters,
+        "body": body,
+        "documentation": f"{name}!",
+        "wording": wording,
+    }
+
+
+def teacher(request):
+    """A model with one slip to repair, one answer to refuse, and one true and one false refactoring."""
+    prompt, notion = request.prompt, request.prompt.partition("# The notion\n\n")[2].partition(" ")[0]
+    if "# The passages" in prompt:
+        words = ("shiny", "glossy", "gleaming", "wicked", "sly", "vague", "successor", "bright")
+        return {"concepts": [concept(word, 1, 2) for word in words]}
+    if "# The notions" in prompt:
+        analyses = {
+            1: {"status": "needs", "helpers": [concept("round")]},
+            2: {"status": "duplicate", "name": "shiny"},
+            3: {"status": "exists", "name": "Nat.madeUp"},
+            5: {"status": "needs", "needs": ["wicked"]},
+            6: {"status": "impossible", "reason": "it has no meaning"},
+            7: {"status": "exists", "name": "Nat.succ"},
+        }
+        return {"analyses": analyses if "1. shiny" in prompt else {}}
+    if "# The definitions" in prompt:
+        return {"bodies": {"Bright": "Shiny n", "Gleaming": "Shiny n"}, "redundant": ["Bright", "Gleaming"]}
+    bodies = {
+        "round": "n % 10 = 0" if "was rejected" in prompt else "n % 10 = nought",
+        "shiny": "Round n ∧ 20 < n",
+        "bright": "20 < n ∧ n % 10 = 0",
+        "gleaming": "n % 10 = 1",
+        "wicked": "sorry",
+    }
+    return {"definitions": [predicate(notion.capitalize(), bodies[notion])]}
+
+
+async def test_with_a_model_all_steps_run_resume_and_are_not_paid_twice(learned, lean):
+    corpus = ("**Theorem.** Shiny things are glossy.", "**Theorem.** Bright things are sly.")
+
+    def failing(request):
+        return Failure(400) if "# The notion\n\nshiny" in request.prompt else teacher(request)
+
+    with ScriptedEndpoint(failing) as server:
+        async with connect(server.settings()) as endpoint:
+            broken = await learned(*corpus, model=endpoint.model())
+            assert "Run again" in broken.problems[0]
+            server.script(teacher)
+            learning = await learned(*corpus, into=broken.after.text, model=endpoint.model())
+            assert not any("# The passages" in each.prompt for each in server.requests)
+            server.script(teacher)
+            again = await learned(*corpus, into=learning.after.text, model=endpoint.model())
+    assert statuses(learning) == {
+        "round": "kept",
+        "gleaming": "kept",
+        "bright": "kept",
+        "shiny": "new",
+        "glossy": "merged",
+        "wicked": "failed",
+        "sly": "held back",
+        "vague": "impossible",
+        "successor": "known",
+    }
+    assert (server.requests, again.edits) == ([], ())
+    assert "sorry" not in learning.after.text
+    assert await errors(lean, learning.after) == []
+
+
+async def test_a_models_refactoring_is_made_only_where_it_is_proved(learned):
+    with ScriptedEndpoint(teacher) as server:
+        async with connect(server.settings(name="refactoring")) as endpoint:
+            learning = await learned("Shiny things gleam.", model=endpoint.model())
+            server.script(teacher)
+            again = await learned("Shiny things gleam.", into=learning.after.text, model=endpoint.model())
+    assert (statuses(learning)["bright"], statuses(learning)["gleaming"]) == ("merged", "new")
+    assert (len(learning.drafted), learning.after.text.count("def ")) == (4, 3)
+    assert "n % 10 = 1" in learning.after.text
+    assert (server.requests, again.edits, statuses(again)["bright"]) == ([], (), "merged")
