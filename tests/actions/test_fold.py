@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 import pytest_asyncio
 
-from formalist.actions.fold import rewriting, usable_definitions
+from formalist.actions.fold import NotFolded, rewriting, usable_definitions
+from formalist.actions.name_premises import name_premises
 from formalist.provers.agda.prover import AgdaProver
 from formalist.provers.lean.prover import LeanProver
 from formalist.provers.protocols import Prover
@@ -43,7 +44,7 @@ class Bench:
         document, cursor = self.at(marked)
         folds = await usable_definitions(self.prover, document, cursor.start)
         results = [await rewriting(self.prover, document, fold) for fold in folds]
-        return [(document.edited(each.edits).text.removeprefix(self.header), each.breaks) for each in results]
+        return [(each.after.text.removeprefix(self.header), each.breaks) for each in results]
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -104,6 +105,32 @@ async def test_a_later_use_that_would_break_is_named(lean):
 )
 async def test_a_likeness_is_not_enough(lean, text):
     assert await lean.used(BETWEEN + text) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "parts"),
+    [
+        (
+            "/-- Doc. -/\n@[simp]\ntheorem t (n : Nat) ‸(p : 2 ∣ n ∧ 3 < n) (q : n < 9)‸ : 2 ∣ n := p.1\n",
+            [
+                "def DividesCondition (n : Nat) : Prop := 2 ∣ n ∧ 3 < n ∧ n < 9\n",
+                "\n\n/-- Doc. -/\n@[simp]\ntheorem t (n : Nat) (h : DividesCondition n) : 2 ∣ n :=\n",
+            ],
+        ),
+        (
+            "theorem t {α : Type} [Mul α] (x y : α) ‸(p : x * y = y * x) (q : x * x = x)‸ : x * x = x := q\n",
+            ["def Condition {α : Type _} [Mul α] (x y : α) : Prop", "(h : Condition x y)"],
+        ),
+    ],
+)
+async def test_selected_premises_become_a_definition(lean, before, parts):
+    result = await name_premises(lean.prover, *lean.at(before))
+    assert ([part for part in parts if part not in result.after.text], result.breaks) == ([], "")
+
+
+async def test_a_selection_without_premises_is_declined(lean):
+    with pytest.raises(NotFolded, match="holds no premise"):
+        await name_premises(lean.prover, *lean.at("theorem t ‸(n : Nat)‸ : n = n := rfl"))
 
 
 async def test_an_imported_definition_in_agda(agda):

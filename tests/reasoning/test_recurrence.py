@@ -49,7 +49,7 @@ def test_what_differs_becomes_a_parameter():
 
     operands = ["n", "(add n 2)", "(mul n n)", "(mul 3 n)"]
     [group] = recurring([assuming("n", f"(prime {each})", f"(lt 2 {each})") for each in operands])
-    assert (group.name, group.body) == ("PrimeLt", over("n", "(and (prime n) (lt 2 n))"))
+    assert (group.name, group.body) == ("PrimeCondition", over("n", "(and (prime n) (lt 2 n))"))
     assert [use.arguments for use in group.uses] == [(over("n", each),) for each in operands]
 
 

@@ -1,16 +1,17 @@
 """Use a definition in a statement that spells it out, once the prover has confirmed that nothing changes."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from formalist.actions.breakage import described, new_errors
 from formalist.provers.folding import Predicate
 from formalist.provers.inspection import Elaborated
 from formalist.provers.protocols import Inexpressible, Prover
+from formalist.reasoning.alignment import Parts
 from formalist.reasoning.interchange import Court
 from formalist.reasoning.patterns.matching import occurrence
-from formalist.statement.source import Diagnostic, Document, Edit, FormalistError, Span
+from formalist.statement.source import Document, Edit, FormalistError, Span
 from formalist.statement.terms import Const, Term, subterms
 from formalist.statement.tree import Conclusion, Premise, Statement
 
@@ -39,7 +40,8 @@ class Fold:
 
 @dataclass(frozen=True, slots=True)
 class Rewriting:
-    edits: tuple[Edit, ...]
+    phrase: str
+    after: Document
     breaks: str = ""
     """The first new error in the file: in the proof, or where the theorem is used."""
 
@@ -82,32 +84,28 @@ async def confirmed(
     if not any(prover.folder.foldings(document, theorem, spans, phrase)):
         raise NotFolded(_ENTANGLED)
     new = _with(theorem.statement, clauses, use)
-    if not await Court(prover, document, theorem).interchangeable(theorem.statement, new):
+    if not await Court(prover, document, theorem).interchangeable(Parts.of(theorem.statement), Parts.of(new)):
         raise NotFolded(f"The prover did not confirm that `{phrase}` says the same.")
     return Fold(theorem, use.name, phrase, tuple(spans))
 
 
 async def rewriting(prover: Prover, document: Document, fold: Fold) -> Rewriting:
     """The first way under which the file checks as before, or else the one that gets furthest."""
-    before = Counter(map(_gist, await _errors(prover, document)))
     harmful: dict[Rewriting, int] = {}
     for edits in prover.folder.foldings(document, fold.theorem, fold.clauses, fold.phrase):
         edited = document.edited(edits)
-        errors = await _errors(prover, edited)
-        more = Counter(map(_gist, errors)) - before
-        if not (new := sorted((e for e in errors if _gist(e) in more), key=lambda error: error.span)):
-            return Rewriting(tuple(edits))
-        signature = prover.folder.signature_at(edited, after(edits, fold.theorem.name_span.start))
-        if signature and not signature.start <= new[0].span.start < signature.end:
-            line = edited.text.count("\n", 0, new[0].span.start) + 1
-            where = after(edits, fold.theorem.span.end) - new[0].span.start
-            harmful[Rewriting(tuple(edits), f"line {line}: {_gist(new[0])}")] = where
+        if not (errors := await new_errors(prover, document, edited)):
+            return Rewriting(fold.phrase, edited)
+        signature = prover.folder.signature_at(edited, shifted(edits, fold.theorem.name_span.start))
+        if signature and not signature.start <= errors[0].span.start < signature.end:
+            left = len(edited.text) - errors[0].span.start
+            harmful[Rewriting(fold.phrase, edited, described(errors[0], edited))] = left
     if not harmful:
         raise NotFolded(_ENTANGLED)
     return min(harmful, key=harmful.__getitem__)
 
 
-def after(edits: Iterable[Edit], offset: int) -> int:
+def shifted(edits: Iterable[Edit], offset: int) -> int:
     """Where an offset is once the edits are made."""
     return offset + sum(len(e.text) - (e.span.end - e.span.start) for e in edits if e.span.end <= offset)
 
@@ -135,15 +133,6 @@ def _with(statement: Statement, clauses: Sequence[int], use: Term) -> Statement:
         context=tuple(Premise(use) if i == last else c for i, c in context if i not in earlier),
         conclusions=tuple(Conclusion(use) if i == last else c for i, c in conclusions if i not in earlier),
     )
-
-
-async def _errors(prover: Prover, document: Document) -> list[Diagnostic]:
-    return [each for each in await prover.diagnostics(document, lambda _: None) if each.severity == "error"]
-
-
-def _gist(error: Diagnostic) -> str:
-    """The rest of a message may show the goal, and with it the new premise."""
-    return error.message.partition("\n")[0]
 
 
 def _size(term: Term) -> int:

@@ -19,6 +19,7 @@ EXTRACT_DEFINITION = "formalist.extractDefinition"
 DEFINE = "formalist.define"
 LEARN = "formalist.learn"
 SHOW_DEPENDENCIES = "formalist.showDependencies"
+REPORT = "formalist.report"
 
 COMMANDS = (
     FORMALIZE,
@@ -40,4 +41,5 @@ COMMANDS = (
     DEFINE,
     LEARN,
     SHOW_DEPENDENCIES,
+    REPORT,
 )

@@ -17,6 +17,7 @@ from formalist.lsp import (
     hover,
     inline,
     learn,
+    lift,
     outline,
     prove,
     report,
@@ -40,6 +41,7 @@ FEATURES = (
     inline.register,
     fold.register,
     learn.register,
+    lift.register,
     report.register,
 )
 

@@ -3,21 +3,24 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
 from formalist.actions.fold import Fold, Rewriting, rewriting, usable_definitions
-from formalist.lsp.buffers import Buffer
-from formalist.lsp.commands import USE_DEFINITION
+from formalist.actions.name_premises import name_premises
+from formalist.lsp.buffers import Buffer, difference
+from formalist.lsp.commands import EXTRACT_DEFINITION, USE_DEFINITION
 from formalist.lsp.diagnostics import publish
 from formalist.lsp.editor import CHANGED, Editor
-from formalist.lsp.entries import entry, located
+from formalist.lsp.entries import entry, followed, located
 from formalist.lsp.progress import progress
-from formalist.lsp.snapshots import on_snapshot
+from formalist.lsp.snapshots import between_edits, on_snapshot
 from formalist.statement.source import Diagnostic, Document, FormalistError, Span
 
 CODE = "spelled-out"
+EXTRACT = "Extract a definition"
 ANYWAY = "Change the statement anyway"
 
 
@@ -26,10 +29,33 @@ def register(editor: Editor) -> None:
     editor.code_actions.append(uses.entries)
     editor.on_change.append(uses.expire)
     editor.commands[USE_DEFINITION] = uses.run
+    editor.code_actions.append(partial(_list_extraction, editor))
+    editor.commands[EXTRACT_DEFINITION] = partial(_extract, editor)
 
 
-async def apply(editor: Editor, buffer: Buffer, title: str, result: Rewriting, done: str) -> None:
-    """The edits are to the present text. If they would break a proof, the user decides."""
+def _list_extraction(
+    editor: Editor, buffer: Buffer, params: types.CodeActionParams
+) -> list[types.CodeAction]:
+    selection = buffer.positions.span(params.range)
+    signature = editor.prover(buffer).folder.signature_at(buffer.document, selection.start)
+    if not signature or len(selection.of(buffer.document.text).split()) < 2:
+        return []
+    kind = types.CodeActionKind.RefactorExtract
+    return [entry(EXTRACT, kind, EXTRACT_DEFINITION, *located(buffer, selection))]
+
+
+async def _extract(editor: Editor, uri: str, version: int, start: int, end: int) -> None:
+    buffer = editor.buffer(uri)
+    prover, selection = editor.prover(buffer), partial(followed, buffer, version, start, end)
+    with progress(editor, "Extracting", cancellable=True):
+        result = await between_edits(
+            editor, buffer, lambda document: name_premises(prover, document, selection())
+        )
+    await _apply(editor, buffer, EXTRACT, result)
+
+
+async def _apply(editor: Editor, buffer: Buffer, title: str, result: Rewriting) -> None:
+    """It is of the present text. If it would break a proof, the user decides."""
     document = buffer.document
     if result.breaks:
         question = f"The statement keeps its meaning, but the file would no longer check, at {result.breaks}"
@@ -37,8 +63,11 @@ async def apply(editor: Editor, buffer: Buffer, title: str, result: Rewriting, d
             return
     if not editor.is_current(buffer, document):
         raise FormalistError(CHANGED)
-    await editor.apply(title, editor.workspace_edit(buffer, result.edits))
-    editor.tell(f"{done} " + (f"Mend {result.breaks}" if result.breaks else "The file checks as before."))
+    await editor.apply(title, editor.workspace_edit(buffer, [difference(document.text, result.after.text)]))
+    outcome = f"Mend {result.breaks}" if result.breaks else "The file checks as before."
+    editor.tell(
+        f"The statement now says `{result.phrase}`, which the prover has shown to be the same. {outcome}"
+    )
 
 
 @dataclass(slots=True)
@@ -81,7 +110,7 @@ class _Uses:
         prover, fold = editor.prover(buffer), self._found[buffer].folds[Span(start, end)][number]
         with progress(editor, "Checking the proof", cancellable=True):
             result = await on_snapshot(editor, buffer, lambda document: rewriting(prover, document, fold))
-        await apply(editor, buffer, _title(fold), result, f"The statement now says `{fold.phrase}`.")
+        await _apply(editor, buffer, _title(fold), result)
 
     async def _look(self, buffer: Buffer, found: _Found, signature: Span) -> None:
         editor = self._editor

@@ -5,14 +5,14 @@ False means only that none was found in the time.
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from formalist.lexicon.files import builtin
 from formalist.provers.inspection import Elaborated
 from formalist.provers.protocols import Comment, Inexpressible, Prover
 from formalist.provers.proving import NoGoal
 from formalist.reasoning.alignment import Parts, align
-from formalist.reasoning.equivalence import equivalent, goal, is_statable
+from formalist.reasoning.equivalence import equivalent, goal
 from formalist.reasoning.search.engine import Search
 from formalist.reasoning.search.finishing import proved
 from formalist.statement.source import Document, Span
@@ -31,10 +31,17 @@ async def same_statements(
     """With the project's definitions unfolded. That both are true does not make them the same."""
     a, b = [await prover.inspector.unfolded(document, each) for each in (first, second)]
     court = Court(prover, document, max(first, second, key=lambda each: each.span), seconds)
+    if not await equivalent(a, b, court.each):
+        return False
     # Printing an unfolded body elsewhere could change its meaning, so the last word is on the folded ones.
-    return await equivalent(a, b, court.each) and await court.interchangeable(
-        first.statement, second.statement
+    left, right = Parts.of(first.statement), Parts.of(second.statement)
+    alignment = align(left, right)
+    if not len(alignment.pairs) == len(left.variables) == len(right.variables):
+        return False
+    premises, conclusions = (
+        tuple(map(alignment.carried, terms)) for terms in (left.premises, left.conclusions)
     )
+    return await court.interchangeable(replace(right, premises=premises, conclusions=conclusions), right)
 
 
 async def same_definitions(
@@ -58,15 +65,11 @@ class Court:
     seconds: float = SECONDS
     _verdicts: dict[Statement, bool] = field(default_factory=dict)
 
-    async def interchangeable(self, a: Statement, b: Statement) -> bool:
-        """The premises of each give those of the other, and so do the conclusions."""
-        left, right = Parts.of(a), Parts.of(b)
-        alignment = align(left, right)
-        if len(left.variables) != len(right.variables) or not is_statable(alignment):
-            return False
-        sides = ((left.premises, right.premises), (left.conclusions, right.conclusions))
-        carried = (([alignment.carried(term) for term in ours], theirs) for ours, theirs in sides)
-        return await self.all([each for ours, theirs in carried for each in _both_ways(right, ours, theirs)])
+    async def interchangeable(self, a: Parts, b: Parts) -> bool:
+        """Over the same variables: each one's premises give the other's, and so do the conclusions."""
+        return await self.all(
+            [*_both_ways(a, a.premises, b.premises), *_both_ways(a, a.conclusions, b.conclusions)]
+        )
 
     async def each(self, goals: Sequence[Statement]) -> list[bool]:
         return [await self.holds(each) for each in goals]

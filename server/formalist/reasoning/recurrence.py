@@ -31,7 +31,7 @@ _GROWN = 8
 """How many of a statement's groups of each size are grown further."""
 _LEAST_SIZE = 6
 """A definition of `0 < x` would save a little, and help nobody."""
-_TELLS_LITTLE = frozenset({"and", "or", "not", "implies", "iff"})
+_TELLS_LITTLE = frozenset({"and", "or", "not", "implies", "iff", "eq", "ne", "lt", "le", "gt", "ge"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ class Group:
         heads = (_notion(part) for part in parts if not any(part == each.type for each in self.parameters))
         notions = [each for each in dict.fromkeys(heads) if each and each not in _TELLS_LITTLE]
         words = (word for notion in notions[:3] for word in re.findall("[A-Za-z]+", notion))
-        return "".join(word[0].upper() + word[1:] for word in words) or "Condition"
+        return "".join(word[0].upper() + word[1:] for word in words) + "Condition" * (len(notions) < 2)
 
     def _saved(self, use: Use, body: int) -> int:
         """A large argument is written once, where the premises had it at each mention."""

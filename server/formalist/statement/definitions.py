@@ -38,6 +38,8 @@ class NewDefinition:
     """What the prose left open, and how it was taken."""
     span: Span | None = field(default=None, compare=False, repr=False)
     origin: Origin = field(default="grammar", compare=False)
+    instances: tuple[Term, ...] = ()
+    """What it assumes of its type parameters. Only Lean writes these."""
 
     @property
     def values(self) -> list[Term]:

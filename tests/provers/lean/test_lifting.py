@@ -81,6 +81,11 @@ async def test_the_whole_text(lifted, before, after):
             "example (c : Nat) : ∀ x y : Nat, x < y → y < c → 0 < c := by\n  intros\n  ‸sorry",
             ["(c x y : Nat) (h : x < y) (h' : y < c)", "rename_i x y h h'\n"],
         ),
+        (
+            "example (p : Prop) : True := by\n  classical\n"
+            "  ‸have : (if p then 1 else 1) = 1 := by simp\n  trivial",
+            ["open scoped Classical in\ntheorem"],
+        ),
         ("example (x y : Nat) (h : x < 0) : y = 7 := ‸sorry", ["(x y : Nat) (h : x < 0) : y = 7 := by"]),
         ("example {α : Type} (x : α) (n : Nat) : Nonempty α := ‸sorry", ["{α : Type} (x : α) : Nonempty α"]),
         ("example (l : List Nat) (h : 1 < l.length) : l[0] ≤ l.sum := ‸sorry", ["l[0] ≤ l.sum := by"]),

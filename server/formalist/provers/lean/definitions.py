@@ -53,7 +53,12 @@ def _binders(definition: NewDefinition, parameters: Sequence[Variable], writer: 
     own = {each.name for each in definition.parameters}
     implicit = " ".join(writer.name(name) for name in free_names(types) if name not in own)
     sort = "Type*" if "Type*" in writer.environment.tokens else "Type _"
-    return [*[f"{{{implicit} : {sort}}}"] * bool(implicit), *binders(parameters, iter(()), writer)]
+    instances = (f"[{writer.standalone(each)}]" for each in definition.instances)
+    return [
+        *[f"{{{implicit} : {sort}}}"] * bool(implicit),
+        *instances,
+        *binders(parameters, iter(()), writer),
+    ]
 
 
 def _header(definition: NewDefinition, parameters: Sequence[Variable], result: Term, writer: Writer) -> str:

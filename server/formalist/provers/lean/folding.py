@@ -1,7 +1,7 @@
 """Lean's `Folder`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
@@ -59,15 +59,15 @@ class LeanFolder:
             if opening := _opening(document, declaration, f"unfold {phrase.split()[0]}{where}", ""):
                 yield [Edit(whole, phrase), opening]
             return
-        premises = [premise for clause in clauses if (premise := _premise(document, clause))]
-        if len(premises) < len(clauses):
+        if not (premises := _premises(document, clauses)):
             return
         *earlier, last = sorted(premises, key=lambda premise: premise.span)
         name = fresh_name(["h", "h'"], name_parts(declaration.span.of(text)))
         written = f"({name} : {phrase})" if last.name else f"{phrase} →"
         edits = [*(removal(text, each.span) for each in earlier), Edit(last.span, written)]
-        taken_apart = f"⟨{', '.join(premise.name or '_' for premise in premises)}⟩ := {name}"
-        opening = _opening(document, declaration, f"obtain {taken_apart}", f"have {taken_apart}")
+        parts = f"⟨{', '.join(part for premise in premises for part in premise.parts)}⟩ := {name}"
+        parts += "".join(f"; have {p.name} := {p.rejoined}" for p in premises if p.conjuncts > 1)
+        opening = _opening(document, declaration, f"obtain {parts}", f"have {parts}")
         yield [*edits, opening] if opening and last.name else edits
 
 
@@ -76,6 +76,31 @@ class _Premise:
     span: Span
     """A whole binder `(h : P)`, or `P →`."""
     name: str
+    conjuncts: int = 1
+
+    @property
+    def parts(self) -> list[str]:
+        return (
+            [f"{self.name}{i + 1}" for i in range(self.conjuncts)]
+            if self.conjuncts > 1
+            else [self.name or "_"]
+        )
+
+    @property
+    def rejoined(self) -> str:
+        *others, last = self.parts
+        return " <| ".join([*(f"And.intro {part}" for part in others[:-1]), f"And.intro {others[-1]} {last}"])
+
+
+def _premises(document: Document, clauses: Sequence[Span]) -> list[_Premise]:
+    """Those that the clauses make up, or none if a clause is only part of one."""
+    found, start = [], 0
+    for end in range(1, len(clauses) + 1):
+        whole = conjunction(document.text, clauses[start:end], "∧")
+        if whole and (premise := _premise(document, whole)):
+            found.append(replace(premise, conjuncts=end - start))
+            start = end
+    return found if start == len(clauses) else []
 
 
 def _premise(document: Document, clause: Span) -> _Premise | None:

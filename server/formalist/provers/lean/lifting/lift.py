@@ -62,6 +62,10 @@ class _Work:
         text, cut = self._document.text, outline(self._document.text)
         command = cut.commands[cut.last_starting_by(self.start)]
         prefixes = [span.of(text) for span in command.preamble if span.of(text).startswith(_CARRIED)]
+        if any(
+            each.text == "classical" and each.end < self._states.hole.span.start for each in command.tokens
+        ):
+            prefixes.append("open scoped Classical")
         section = Section.model_validate(await self._call("Lifting.section", None, prefixes))
         is_private = any(token.text == "private" for token in command.tokens)
         name = f"{self._namespace}formalist_lifted"

@@ -1,0 +1,133 @@
+"""Learning in the editor: one word, or the whole workspace after a preview, and the dependency graph."""
+
+import asyncio
+from difflib import unified_diff
+from functools import partial
+
+from lsprotocol import types
+from platformdirs import user_cache_path
+
+from formalist.actions.corpus import Corpus, read_corpus
+from formalist.actions.define import Defined, define, unknown_word
+from formalist.actions.learn import Learning, learn
+from formalist.lsp.buffers import Buffer, difference
+from formalist.lsp.commands import DEFINE, LEARN, SHOW_DEPENDENCIES
+from formalist.lsp.editor import CHANGED, Editor
+from formalist.lsp.entries import entry, followed, located
+from formalist.lsp.offers import cost
+from formalist.lsp.progress import progress
+from formalist.lsp.snapshots import between_edits
+from formalist.model.client import Model
+from formalist.project import project_of
+from formalist.provers.protocols import Progress
+from formalist.statement.source import Document, FormalistError
+
+WORKSPACE = "Learn from the workspace"
+WITH_MODEL = "Learn from the workspace, with the model"
+GRAPH = "Show the dependency graph"
+WRITE = "Write them into this file"
+
+
+def register(editor: Editor) -> None:
+    editor.code_actions.append(partial(_list, editor))
+    editor.commands[DEFINE] = partial(_define, editor)
+    editor.commands[LEARN] = partial(_learn, editor)
+    editor.commands[SHOW_DEPENDENCIES] = partial(_graph, editor)
+
+
+def _list(editor: Editor, buffer: Buffer, params: types.CodeActionParams) -> list[types.CodeAction]:
+    if types.CodeActionKind.Source in (params.context.only or ()):
+        kind = types.CodeActionKind.Source
+        modelled = [entry(WITH_MODEL, kind, LEARN, buffer.uri, True)] if editor.models.is_configured else []
+        return [
+            entry(WORKSPACE, kind, LEARN, buffer.uri),
+            *modelled,
+            entry(GRAPH, kind, SHOW_DEPENDENCIES, buffer.uri),
+        ]
+    selection = buffer.positions.span(params.range)
+    own = (each for found in buffer.diagnostics.values() for each in found if each.span.touches(selection))
+    # Beside Lean's own extension, its errors are known only from the request.
+    errors = [str(each.message) for each in (*own, *params.context.diagnostics)]
+    if not (word := unknown_word(editor.prover(buffer), buffer.document, selection, errors)):
+        return []
+    title = f"Define “{word.of(buffer.document.text)}”, or insert its learned definition"
+    return [entry(title, types.CodeActionKind.QuickFix, DEFINE, *located(buffer, word))]
+
+
+async def _define(editor: Editor, uri: str, version: int, start: int, end: int) -> None:
+    buffer = editor.buffer(uri)
+    with progress(editor, "Defining", cancellable=True, after=0) as report:
+        model = editor.models.for_action(report)
+
+        async def work(document: Document) -> Defined:
+            word, corpus = followed(buffer, version, start, end), await _corpus(editor, document)
+            return await define(editor.prover(buffer), document, word, corpus, report, model)
+
+        result = await between_edits(editor, buffer, work)
+    if result.edits:
+        await editor.apply("Define", editor.workspace_edit(buffer, result.edits))
+    editor.tell(
+        result.message + cost(model), types.MessageType.Info if result.edits else types.MessageType.Warning
+    )
+
+
+async def _learn(editor: Editor, uri: str, with_model: bool = False) -> None:
+    buffer = editor.buffer(uri)
+    with progress(editor, "Learning", cancellable=True, after=0) as report:
+        model = editor.models.for_action(report) if with_model else None
+        learning = await between_edits(editor, buffer, partial(_learned, editor, buffer, report, model))
+    document, summary = buffer.document, learning.summary + cost(model)
+    if learning.entries or learning.recurrences or learning.problems:
+        await editor.show_text("learned.diff", _preview(document, learning))
+    if not learning.edits:
+        editor.tell(f"{summary} There is nothing to write.")
+        return
+    while (answer := await editor.ask(summary, [WRITE, GRAPH])) == 1:
+        await _show_graph(editor, learning)
+    if answer is not None:
+        if not editor.is_current(buffer, document):
+            raise FormalistError(CHANGED)
+        edits = learning.edits if document.text.strip() else [difference(document.text, learning.after.text)]
+        await editor.apply(WORKSPACE, editor.workspace_edit(buffer, edits))
+
+
+async def _graph(editor: Editor, uri: str) -> None:
+    buffer = editor.buffer(uri)
+    with progress(editor, "Finding definitions", cancellable=True, after=0) as report:
+        learning = await between_edits(editor, buffer, partial(_learned, editor, buffer, report, None))
+    if learning.entries:
+        await _show_graph(editor, learning)
+    else:
+        editor.tell(learning.summary)
+
+
+async def _show_graph(editor: Editor, learning: Learning) -> None:
+    """Outside the editor, which would show the picture's source."""
+    file = user_cache_path("formalist", ensure_exists=True) / "dependencies.svg"
+    file.write_text(learning.picture(), "utf-8")
+    if editor.supports("window.show_document.support"):
+        request = types.ShowDocumentParams(file.as_uri(), external=True)
+        if (await editor.server.window_show_document_async(request)).success:
+            return
+    editor.tell(f"The dependency graph is in {file}.")
+
+
+async def _learned(
+    editor: Editor, buffer: Buffer, report: Progress, model: Model | None, document: Document
+) -> Learning:
+    prover, corpus = editor.prover(buffer), await _corpus(editor, document)
+    if not document.text.strip():
+        document = await prover.definer.new_module(document.path, "")
+    return await learn(prover, document, corpus, report, model)
+
+
+async def _corpus(editor: Editor, document: Document) -> Corpus:
+    held = [buffer.document for buffer in (*editor.buffers.values(), *editor.blueprints.values())]
+    return await asyncio.to_thread(read_corpus, [project_of(document.path).root], held)
+
+
+def _preview(document: Document, learning: Learning) -> str:
+    name, before, after = document.path.name, document.text.splitlines(), learning.after.text.splitlines()
+    report = map(str, (*learning.entries, *learning.recurrences, *learning.problems))
+    changes = unified_diff(before, after, name, name, lineterm="") if learning.edits else ()
+    return "\n".join([*report, "", *changes])
