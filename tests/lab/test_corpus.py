@@ -29,6 +29,10 @@ theorem truncated : k - 1 ≤ k := by omega
 theorem exact (m : Int) : (k : Int) - m / 2 ≠ 1 ∨ ∃ q : Rat, q * 2 = 1 := sorry
 theorem taken (l : List Nat) : (l.take 2).length ≤ 2 := sorry
 theorem broken : 1 = [] := sorry
+def size {α : Type} : List α → Nat | [] => 0 | _ :: l => size l + 1
+theorem size_reverse (l : List Int) : size l.reverse = size l := sorry
+def shifted {n : Nat} (m : Nat) : Nat := n + m
+theorem hidden : @shifted 1 2 = 3 := rfl
 """
 AGDA = """\
 module Sums where
@@ -74,7 +78,10 @@ def test_three_kinds_of_source_become_texts_that_every_checker_accepts(formalist
     assert {"language": "rocq", "reason": "it uses a constant of a library", "count": 1} in summary[
         "left_out"
     ]
-    assert [name for name, record in records.items() if not (record.agda and record.rocq)] == ["taken"]
+    assert [name for name, record in records.items() if not (record.agda and record.rocq)] == [
+        "taken",
+        "hidden",
+    ]
     assert records["taken"].lean == "axiom taken (l : List Nat) : (l.take 2).length ≤ 2"
     assert records["truncated"].model_dump(include={"lean", "rocq", "agda", "dedukti", "source"}) == {
         "agda": "postulate truncated : ∀ (k : ℕ) → k ∸ 1 ≤ k",
@@ -87,7 +94,7 @@ def test_three_kinds_of_source_become_texts_that_every_checker_accepts(formalist
     assert records["m≤m+double"].lean == "axiom «m≤m+double» (m n : Nat) : m ≤ m + double n"
 
     def texts(language):
-        return [text for record in records.values() if (text := record.formal(language))]
+        return [record.formal(language) for record in records.values() if record.rocq]
 
     coqc(tmp_path, texts("rocq"))
     for name, dialect in DIALECTS.items():

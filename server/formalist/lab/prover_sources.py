@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -13,14 +13,15 @@ from formalist.actions.saved import read_saved
 from formalist.lab.corpus import Item
 from formalist.lab.languages import DIALECTS, Checked
 from formalist.lexicon.concepts import Language
+from formalist.prose.writer.naming import names_in
 from formalist.prose.writer.variants import Variants
 from formalist.provers.exporting import Declaration
 from formalist.provers.inspection import Elaborated
 from formalist.provers.protocols import Inexpressible, Prover
 from formalist.statement.source import Document, FormalistError
-from formalist.statement.terms import Const, Term, map_children
-from formalist.statement.tree import Variable
-from formalist.statement.types import REAL
+from formalist.statement.terms import App, Bind, Const, Num, Term, app, children, fresh_name, map_children
+from formalist.statement.tree import Conclusion, Statement, Variable
+from formalist.statement.types import REAL, TYPE
 
 _IMPORT = re.compile(r"^[ \t]*(?:\w+ )*import +([^\s(]+)", re.MULTILINE)
 
@@ -42,11 +43,18 @@ def in_import_order(paths: Sequence[Path]) -> list[Path]:
         return list(paths)
 
 
+@dataclass(frozen=True, slots=True)
+class _Defined:
+    explicit: tuple[bool, ...]
+    """For each argument that a use of it has in the corpus, whether that is a type."""
+    is_type: bool
+
+
 class ProverSource:
     def __init__(self, language: Checked) -> None:
         self._language = language
-        self._definitions: dict[str, dict[str, tuple[int, tuple[int, ...]]]] = {}
-        """By last name and full name: how many parameters each has, and which are implicit in the corpus."""
+        self._definitions: dict[str, dict[str, _Defined]] = {}
+        """By last name, and then by full name."""
 
     async def items(
         self, prover: Prover, document: Document, path: Path, found: list[Elaborated]
@@ -58,19 +66,11 @@ class ProverSource:
     def _item(self, document: Document, path: Path, found: Elaborated, mathlib: bool) -> Item:
         start = min(found.span.start, found.comment.span.start) if found.comment else found.span.start
         line = document.text.count("\n", 0, start) + 1
-        context = (
-            replace(c, in_scope=False) if isinstance(c, Variable) else c for c in found.statement.context
-        )
-        statement = replace(found.statement, context=tuple(context))
-        declaration = Declaration(found.name or f"example_{line}", found.kind, statement, found.value)
+        declaration = _declaration(found, found.name or f"example_{line}")
         obstacle = "it uses a constant of a library" if declaration.constants - found.own else ""
         if found.kind == "definition":
-            variables = statement.variables
-            implicit = tuple(
-                index for index, each in enumerate(variables) if each.name in declaration.implicit
-            )
-            self._definitions.setdefault(_last(found.name), {})[found.name] = len(variables), implicit
-        if declaration.constants and not obstacle:
+            self._definitions.setdefault(_last(found.name), {})[found.name] = _defined(declaration)
+        if not obstacle:
             try:
                 declaration = declaration.rewritten(partial(self._resolved, found))
             except Inexpressible as error:
@@ -80,31 +80,71 @@ class ProverSource:
         return Item(declaration, path.as_posix(), line, self._language, text, wordings, obstacle, mathlib)
 
     def _resolved(self, within: Elaborated, term: Term) -> Term:
-        """Each constant has its full name, and the arguments that are explicit in the corpus."""
+        """With each constant under its full name."""
         term = map_children(term, partial(self._resolved, within))
-        term = replace(term, type=self._resolved(within, term.type)) if term.type else term
-        if not isinstance(term, Const):
-            return term
-        known = self._definitions.get(_last(term.name), {})
-        names = [name for name in known if f".{name}".endswith(f".{term.name}")]
-        enclosing = [name for name in names if within.name.startswith(name.removesuffix(term.name))]
+        match term := replace(term, type=self._resolved(within, term.type)) if term.type else term:
+            case App("nonzero", (value,)):  # Agda's side condition on a divisor.
+                return app("ne", value, Num("0", type=value.type))
+            case App("and" | "or" | "not" | "iff") | Bind("exists" | "exists_unique"):
+                claims = [term.body] if isinstance(term, Bind) else children(term)
+                if any(
+                    isinstance(each, Const) and self._known(each.name)[each.name].is_type for each in claims
+                ):
+                    raise Inexpressible("it uses a type as a proposition")
+            case Const(written):
+                return replace(term, name=self._full_name(written, within))
+        return term
+
+    def _known(self, name: str) -> dict[str, _Defined]:
+        return self._definitions.get(_last(name), {})
+
+    def _full_name(self, written: str, within: Elaborated) -> str:
+        known = self._known(written)
+        names = [name for name in known if f".{name}".endswith(f".{written}")]
+        enclosing = [name for name in names if within.name.startswith(name.removesuffix(written))]
         if not enclosing and len(names) != 1:
             raise Inexpressible("it uses a definition that the corpus lacks")
-        count, implicit = known[name := max(enclosing or names, key=len)]
-        explicit = next((len(each.parameters) for each in within.constants if each.name == term.name), None)
-        if explicit == count and (not implicit or len(term.args) > max(implicit)):
-            return replace(
-                term, name=name, args=tuple(a for i, a in enumerate(term.args) if i not in implicit)
-            )
-        if explicit is not None and explicit < count - len(implicit):
-            raise Inexpressible("it uses a definition with implicit arguments")
-        return replace(term, name=name)
+        name = max(enclosing or names, key=len)
+        for each in within.constants:
+            if each.name == written and known[name].explicit != tuple(
+                p.type == TYPE for p in each.parameters
+            ):
+                raise Inexpressible("it uses a definition whose implicit arguments would be others")
+        return name
 
     def _as_written(self, text: str, found: Elaborated, name: str) -> str:
         if found.kind == "theorem":
             return DIALECTS[self._language].axiom(name, found.signature_span.of(text).strip())
         start = max(found.span.start, found.comment.span.end) if found.comment else found.span.start
         return text[start : found.span.end].strip()
+
+
+def _declaration(found: Elaborated, name: str) -> Declaration:
+    """It binds the section's variables itself. A function that is postulated gets all its parameters."""
+    context = [replace(c, in_scope=False) if isinstance(c, Variable) else c for c in found.statement.context]
+    conclusions, taken = found.statement.conclusions, names_in(found.statement)
+    if found.kind == "definition" and not found.value:
+        *domains, result = _arrows(found.statement.claim)
+        for domain in domains:
+            taken.add(parameter := fresh_name("xyz", taken))
+            context.append(Variable(parameter, domain))
+        conclusions = (Conclusion(result),)
+    return Declaration(name, found.kind, Statement(tuple(context), conclusions), found.value)
+
+
+def _arrows(type: Term) -> list[Term]:
+    """The domains of a function type, and then its result."""
+    return (
+        [type.args[0], *_arrows(type.args[1])]
+        if isinstance(type, App) and type.concept == "function"
+        else [type]
+    )
+
+
+def _defined(declaration: Declaration) -> _Defined:
+    *domains, result = _arrows(declaration.statement.claim)
+    types = [each.type for each in declaration.statement.variables if each.name not in declaration.implicit]
+    return _Defined(tuple(type == TYPE for type in (*types, *domains)), result == TYPE)
 
 
 def _last(name: str) -> str:

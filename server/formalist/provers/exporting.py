@@ -17,6 +17,7 @@ from formalist.statement.terms import (
     App,
     Bind,
     Const,
+    Num,
     Term,
     Var,
     Verbatim,
@@ -28,10 +29,8 @@ from formalist.statement.terms import (
 from formalist.statement.tree import Conclusion, Instance, LocalDefinition, Statement, Variable
 from formalist.statement.types import NUMBERS, TYPE
 
-_WORDS_FOR_SIGNS = (
-    "+ add - _ ∸ sub * mul / div % mod ^ pow ≡ eq ≈ eq = eq ≢ ne < lt ≤ le > gt ≥ ge ⇒ imp ¬ not"
-)
-_WORDS_FOR_SIGNS += " ∣ dvd ∈ in ⊆ subset ⊔ max ⊓ min ∘ comp . _ ? dec ! fact"
+_WORDS_FOR_SIGNS = "+ add ∸ sub * mul / div % mod ^ pow ≡ eq ≈ eq = eq ≢ ne < lt ≤ le > gt ≥ ge ⇒ imp ¬ not"
+_WORDS_FOR_SIGNS += " ∣ dvd ∈ in ⊆ subset ⊔ max ⊓ min ∘ comp ? dec ! fact"
 
 
 @dataclass(frozen=True)
@@ -173,9 +172,14 @@ def ascii_identifier(name: str) -> str:
     """`m≤n⇒m<n+1` is `m_le_n_imp_m_lt_n_add_1`, and `α₁` is `alpha1`."""
     signs = dict(zip(*[iter(_WORDS_FOR_SIGNS.split())] * 2, strict=True))
 
+    def last_word(character: str) -> str:
+        return re.split("[ -]", unicodedata.name(character, "x"))[-1].lower()
+
     def spelled(found: re.Match[str]) -> str:
-        word = signs.get(found[0]) or unicodedata.name(found[0], "x").split()[-1].lower()
-        return word if found[0].isalpha() else f"_{word}_"
+        sign, bare = found[0], unicodedata.normalize("NFD", found[0])[0]
+        if sign.isalpha():
+            return bare if bare.isascii() else last_word(bare)
+        return f"_{signs.get(sign, '' if sign.isascii() else last_word(sign))}_"
 
     if re.fullmatch(r"[A-Za-z][\w']*", name, re.ASCII):
         return name
@@ -191,6 +195,8 @@ def require_neutral(declaration: Declaration) -> None:
     for part in declaration.parts():
         if isinstance(part, Verbatim):
             raise Inexpressible("it has a term that only its own prover can write")
+        if isinstance(part, Num) and part.type not in NUMBERS:
+            raise Inexpressible("it has a numeral that is no number")
         if isinstance(part, App):
             takes = _parameter_kinds(part.concept)
             if takes is None or len(takes) != len(part.args):

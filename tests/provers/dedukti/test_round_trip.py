@@ -73,7 +73,8 @@ def test_a_base_constant_is_its_concept_until_the_source_says_otherwise():
 
 
 def test_comments_rules_and_directives_are_passed_over():
-    text = "#REQUIRE a.\n(; one (; two. ;)\n ;) def f (n : Elem Nat) : Elem Nat := n.\n[x] f x --> x.\nthm t : Proof p := q."
+    text = "#REQUIRE a.\n(; one (; two. ;)\n ;) def f (n : Elem Nat) : Elem Nat := n.\n"
+    text += "[x] f x --> x.\nthm t : Proof p := q."
     assert [(entry.name, entry.line) for entry in entries(text.splitlines())] == [("f", 3), ("t", 5)]
     assert read(text)[0].body == Var("n")
 

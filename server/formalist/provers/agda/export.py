@@ -54,6 +54,9 @@ class AgdaExporter:
 
     def write(self, declaration: Declaration) -> str:
         name, statement, body = declaration.name, declaration.statement, declaration.body
+        needed = declaration.constants | ({name} if declaration.kind == "definition" else set())
+        if any("." in each or each in self.reserved for each in needed):
+            raise Inexpressible("a name belongs to another module, or the header has it too")
         if declaration.kind == "theorem":
             return self.axiom(name, f": {self._printed(statement.as_term())}")
         if len(statement.variables) != len(statement.context):
@@ -90,7 +93,7 @@ class AgdaExporter:
     def axiom(self, name: str, signature: str) -> str:
         """On one line, so that its layout cannot matter."""
         code = " ".join(re.sub(r"(?<!\S)--.*|\{-(?s:.*?)-\}", "", signature).split())
-        return f"postulate {name} {code}"
+        return f"postulate {name.replace('.', '-')} {code}"
 
     def claim(self, signature: str) -> str:
         return signature.removeprefix(":").strip()

@@ -59,6 +59,7 @@ class LeanExporter:
         if not isinstance(body, Term):
             raise Inexpressible("equations are written at a place")
         keyword = "def" if _is_computable(declaration) else "noncomputable def"
+        keyword = "abbrev" if declaration.statement.claim == TYPE else keyword
         return f"{keyword} {name} {signature} := {printer.term(body, builtin(), environment)}"
 
     def new_project(self, folder: Path, declarations: Sequence[str]) -> Path:
