@@ -12,7 +12,9 @@ from pydantic import BaseModel, TypeAdapter
 from formalist import __version__
 from formalist.cli.doctor import FindingRecord
 from formalist.cli.explain import ReadBackRecord
+from formalist.cli.extract import ExtractionRecord
 from formalist.cli.formalize import FormalizationRecord
+from formalist.cli.learn import LearningRecord
 from formalist.cli.prove import ProofRecord
 from formalist.cli.reports import DiagnosticRecord
 from formalist.lexicon.concepts import Lexicon
@@ -35,6 +37,8 @@ SCHEMAS: dict[str, Any] = {
     "doctor-output": list[FindingRecord],
     "formalize-output": list[FormalizationRecord],
     "prove-output": list[ProofRecord],
+    "extract-output": list[ExtractionRecord],
+    "learn-output": list[LearningRecord],
 }
 SECTIONS: list[tuple[type[BaseModel], str, str]] = [
     (Settings, "formalist", "window"),

@@ -6,7 +6,7 @@ from contextlib import aclosing
 from functools import partial
 from pathlib import Path
 
-from formalist.actions.extract import Options, extract_all
+from formalist.actions.extract import extract_all
 from formalist.actions.extract_module import NOTICE, export
 from formalist.actions.extractions import Extraction, Stages, false_steps
 from formalist.actions.jobs import Job
@@ -14,13 +14,11 @@ from formalist.cli.batch import Status, run_job
 from formalist.cli.files import SourceFile
 from formalist.cli.prove import ProofRecord, proof_record, require_positive
 from formalist.cli.reports import DiagnosticRecord, Location, print_diff, print_json, record_of, tell
-from formalist.model.client import Model
 from formalist.model.configuration import model_settings
-from formalist.provers.protocols import Progress, Prover
 from formalist.provers.registry import Provers, language_of
 from formalist.reasoning.extraction import steps
-from formalist.reasoning.extraction.store import ProjectStore, Store
-from formalist.statement.source import Document, FormalistError
+from formalist.reasoning.extraction.store import ProjectStore
+from formalist.statement.source import FormalistError
 
 
 class StepRecord(Location):
@@ -73,7 +71,7 @@ async def run(
         is_clean = all(each.status == "proved" and not each.diagnostics for each in own)
         return Status.DONE if is_clean else Status.FINDINGS
 
-    job = Job(partial(_extract_all, seconds=seconds), model_settings(), writes=write, store_of=ProjectStore)
+    job = Job(partial(extract_all, seconds=seconds), model_settings(), writes=write, store_of=ProjectStore)
     status = await run_job(paths, job, report, cluster)
     if as_json:
         print_json(records)
@@ -92,12 +90,6 @@ def _exported_before(target: Path) -> SourceFile | None:
     if file and file.document.text.strip() and NOTICE not in file.document.text:
         raise FormalistError(f"{target} was not written by --export, so it is kept. Name another file.")
     return file
-
-
-async def _extract_all(
-    prover: Prover, document: Document, progress: Progress, seconds: float, model: Model | None, store: Store
-) -> list[Extraction]:
-    return await extract_all(prover, document, progress, Options(store, seconds, model))
 
 
 async def _export(target: Path, existing: SourceFile | None) -> None:

@@ -124,7 +124,8 @@ def connected(address: str) -> Iterator[None]:
         try:
             yield
         finally:
-            ray.shutdown()
+            with redirect_stdout(sys.stderr):  # It prints the news that it has held back.
+                ray.shutdown()
 
 
 def _require_listening(address: str) -> None:

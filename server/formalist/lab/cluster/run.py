@@ -107,7 +107,7 @@ class Run(Generic[Result]):
                     continue
                 if store:
                     store.add(answer.lemmas)
-                done = Done[Result](content, document, answer)
+                done: Done[Result] = Done(content, document, answer)
                 if not answer.fault:
                     self._journal.put(key, done)
                 return done
