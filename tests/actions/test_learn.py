@@ -71,6 +71,21 @@ async def test_a_failure_holds_back_only_its_dependants_and_the_library_word_doe
     assert [box.get("fill") for box in boxes] == [COLOURS[each.status] for each in learning.entries]
 
 
+async def test_a_cycle_is_broken_and_reported(learned):
+    learning = await learned(SMALL.replace("$n < 10$", "$n$ is not tiny"), TINY)
+    assert statuses(learning) == {"small": "failed", "tiny": "held back"}
+    assert learning.entries[0].notes == ("it and “tiny” rest on each other, so it comes first",)
+
+
+async def test_a_file_can_be_its_own_corpus(lean, root):
+    document = Document(root / "Defs.lean", f"/-- Definition. {SMALL} -/\n\n/-- 3 is small. -/\n")
+    (root / "Defs.lean").touch()
+    after = (await learn(lean, document, read_corpus([document.path], [document]), lambda _: None)).after
+    assert after.text.count(SMALL) == 1
+    assert after.text.endswith("\n\n/-- 3 is small. -/\n")
+    assert (await learn(lean, after, read_corpus([after.path], [after]), lambda _: None)).edits == ()
+
+
 async def test_a_library_word_is_filtered_only_if_it_means_the_same(learned):
     same = "An integer $n$ is *positive* if $0 < n$."
     other = "An integer $n$ is *negative* if $n \\le 0$."

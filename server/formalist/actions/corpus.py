@@ -58,12 +58,17 @@ def _files(path: Path) -> Iterator[Path]:
         if path.suffix and not _is_readable(path):
             raise FormalistError(f"{path}: a corpus holds Lean, Agda or {', '.join(_SUFFIXES)} files.")
         yield path
-    for parent, folders, names in os.walk(path):
+        return
+    for parent, folders, names in os.walk(path, onerror=_refuse):
         folders[:] = sorted(name for name in folders if name[0] != "." and name not in _NOT_THE_PROJECT)
         found = (Path(parent, name) for name in sorted(names) if name[0] != "." and name != "lakefile.lean")
         # A link could lead out of the project, and its text on to a model.
         inside = (file for file in found if file.resolve().is_relative_to(path.resolve()))
         yield from (file for file in inside if _is_readable(file) and file.is_file())
+
+
+def _refuse(error: OSError) -> None:
+    raise FormalistError(f"{error.filename}: cannot list the folder: {error.strerror}.")
 
 
 def _is_readable(file: Path) -> bool:

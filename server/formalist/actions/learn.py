@@ -20,14 +20,14 @@ from formalist.provers.registry import language_of
 from formalist.reasoning.learning.advisor import Advisor
 from formalist.reasoning.learning.compaction import compact
 from formalist.reasoning.learning.graph import with_needs
-from formalist.reasoning.learning.learner import Learner, is_called
+from formalist.reasoning.learning.learner import HEADING, Learner, is_called
 from formalist.reasoning.learning.library import Library
 from formalist.reasoning.learning.notions import AVAILABLE, Entry, stated_in
 from formalist.reasoning.learning.picture import picture
 from formalist.reasoning.learning.review import reviewed
 from formalist.statement.source import Document, Edit, FormalistError
 
-__all__ = ["Entry", "Learning", "defines", "learn", "learned_elsewhere"]
+__all__ = ["HEADING", "Entry", "Learning", "defines", "learn", "learned_elsewhere"]
 MOST_DEFINITIONS = 2000
 
 
@@ -95,9 +95,7 @@ async def learn(
 
     progress("trying the definitions")
     entries = await _entries(learner, only)
-    edits = await site.edits(
-        learner.library.document, [each.passage for each in learner.notions if not each.obstacle]
-    )
+    edits = await site.edits(learner.library.document)
     recurrences, unread = ((), ()) if only else await recurring_premises(prover, document, corpus, progress)
     problems = (*corpus.problems, *learner.problems, *unread)
     return Learning(tuple(entries), edits, document.edited(edits), recurrences, problems, tuple(drafted))

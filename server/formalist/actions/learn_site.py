@@ -1,14 +1,14 @@
 """Where learned definitions go in a file: below its own, and above the comments that will use them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import Self
 
 from formalist.actions.breakage import described, new_errors
-from formalist.prose.corpus.passages import Passage, plain
+from formalist.prose.corpus.passages import plain, without_label
 from formalist.provers.protocols import Prover
 from formalist.statement.source import Document, Edit, FormalistError, Span
 
@@ -36,7 +36,7 @@ class Site:
     def above(self) -> Document:
         return Document(self.document.path, self.document.text[: self.offset], self.document.version)
 
-    async def edits(self, grown: Document, learned: Sequence[Passage]) -> tuple[Edit, ...]:
+    async def edits(self, grown: Document) -> tuple[Edit, ...]:
         """They make `above` into `grown`, and raise if that would break what is below."""
         if grown.text == self.above.text:
             return ()
@@ -47,7 +47,7 @@ class Site:
             replace(each, text=re.sub(r"\r?\n", newline, each.text))
             for each in _differences(self.above.text, grown.text + gap)
         )
-        edits = (*added, *self._removals(learned))
+        edits = (*added, *self._removals(grown))
         if any(each.name_span.start >= self.offset for each in self.prover.inspector.headings(self.document)):
             after = self.document.edited(edits)
             for error in await new_errors(self.prover, self.document, after):
@@ -56,15 +56,14 @@ class Site:
                 )
         return edits
 
-    def _removals(self, learned: Sequence[Passage]) -> Iterator[Edit]:
+    def _removals(self, grown: Document) -> Iterator[Edit]:
         """A comment that has become a definition's docstring waits for nothing any more."""
-        texts, text = {each.text for each in learned}, self.document.text
-        for comment in self.prover.scanner.comments(self.document):
-            if (
-                comment.state == "unformalized"
-                and comment.span.start >= self.offset
-                and plain(comment.prose) in texts
-            ):
+        text, comments = self.document.text, self.prover.scanner.comments
+        above = {each.prose for each in comments(self.above)}
+        new = [plain(each.prose) for each in comments(grown) if each.prose not in above]
+        for comment in (each for each in comments(self.document) if each.span.start >= self.offset):
+            words = without_label(plain(comment.prose))
+            if comment.state == "unformalized" and words and any(each.startswith(words) for each in new):
                 end = len(text) - len(text[comment.span.end :].lstrip("\r\n"))
                 yield Edit(Span(comment.span.start, end), "")
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from formalist.actions.corpus import read_corpus
-from formalist.actions.learn import Entry, Learning, learn
+from formalist.actions.formalize_all import unformalized
+from formalist.actions.learn import HEADING, Entry, Learning, learn
 from formalist.actions.learn_premises import Recurrence
 from formalist.cli.batch import Status, cancel_on_termination, showing_progress
 from formalist.cli.files import SourceFile
@@ -53,12 +54,14 @@ async def run(paths: Sequence[Path], into: Path, write: bool, graph: Path | None
         with showing_progress(into) as progress:
             model = endpoint.model(progress) if endpoint else None
             learning = await learn(prover, document, corpus, progress, model)
-        if learning.edits and write:
+        is_changed = bool(learning.entries) and learning.after.text != file.document.text
+        if is_changed and write:
             _write(file, learning.after.text)
-        elif learning.edits and not as_json:
+        elif is_changed and not as_json:
             print_diff(file, learning.after.text)
-        is_finished = all(each.state != "unformalized" for each in prover.scanner.comments(learning.after))
-        if write and learning.edits and is_finished and (obstacle := await build(document.path)):
+        # A comment that waits for its statement keeps a file from compiling.
+        can_compile = learning.entries and not unformalized(prover, learning.after)
+        if write and can_compile and (obstacle := await build(document.path)):
             tell(obstacle)
     _report(learning, as_json)
     if graph:
@@ -66,7 +69,7 @@ async def run(paths: Sequence[Path], into: Path, write: bool, graph: Path | None
     if model:
         tell(f"Used {model.usage}.")
     if not as_json:
-        tell(learning.summary + " Add --write to apply the diff." * bool(learning.edits and not write))
+        tell(learning.summary + " Add --write to apply the diff." * (is_changed and not write))
     return Status.DONE if learning.is_complete else Status.FINDINGS
 
 
@@ -75,7 +78,7 @@ async def _target(prover: Prover, path: Path) -> tuple[SourceFile, Document]:
     file = _file(path)
     if file.document.text.strip():
         return file, file.document
-    return file, await prover.definer.new_module(file.document.path, "Definitions learned from prose.")
+    return file, await prover.definer.new_module(file.document.path, HEADING)
 
 
 def _file(path: Path) -> SourceFile:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from formalist.statement.source import FormalistError
+
 
 async def build(file: Path) -> str | None:
     """Why other files cannot import it, if they cannot. Agda compiles its imports by itself."""
@@ -9,4 +11,7 @@ async def build(file: Path) -> str | None:
         return None
     from formalist.provers.lean import building
 
-    return await building.build(file)
+    try:
+        return await building.build(file)
+    except FormalistError as error:
+        return f"{file.name} is written, but not compiled. {error}"

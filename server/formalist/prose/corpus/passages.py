@@ -83,6 +83,11 @@ def plain(text: str) -> str:
     return _EMPHASIS.sub(lambda found: f"*{found['words']}*" if found["mark"] else found[0], line)
 
 
+def without_label(text: str) -> str:
+    label = _label(text, is_heading=False)
+    return label.text if label and not label.title else text
+
+
 def passages_of(blocks: Iterable[Block], path: Path, kind: Kind = "prose") -> Iterator[Passage]:
     """A label that stands alone, as a heading does, holds until the next label or heading."""
     section = Passage("", kind, path=path)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from formalist.model.messages import BadReply
 from formalist.prose.corpus.passages import Passage
+from formalist.prose.reader import LONGEST_PROSE
 from formalist.reasoning.learning.advisor import Advisor
 from formalist.reasoning.learning.mentions import Phrase, phrase_of
 from formalist.reasoning.learning.notions import Notion, defines_something
@@ -45,6 +46,9 @@ async def extract(
     found = {text: await advisor.memory.recall(text, Concepts) for text in wanted}
     new = [each for each in wanted.values() if found[each.text] is None and not is_understood(each)]
 
+    overlong = [each for each in new if len(each.text) > LONGEST_PROSE]
+    new = [each for each in new if len(each.text) <= LONGEST_PROSE]
+
     async def ask(batch: Sequence[Passage]) -> str:
         try:
             reply = await advisor.ask("learn-concepts", Concepts, passages=[each.text for each in batch])
@@ -62,7 +66,8 @@ async def extract(
         concepts = found.get(passage.text)
         for concept in concepts.concepts if concepts else ():
             glossary.add(concept, passage).cited.add(index)
-    return list(filter(None, problems))
+    limit = f"this passage is longer than the limit of {LONGEST_PROSE:,} characters."
+    return [*filter(None, problems), *(f"{each.path}:{each.line}: {limit}" for each in overlong)]
 
 
 def _batches(passages: Sequence[Passage]) -> Iterator[list[Passage]]:

@@ -45,7 +45,7 @@ def layers(notions: Sequence[Notion]) -> list[list[Notion]]:
             first = min(cycle, key=rank.__getitem__)
             need = cycle[cycle.index(first, 1) - 1]
             first.needs.remove(need)
-            first.notes.append(f"it and “{need.word}” rest on each other, so it is defined first")
+            first.severed.append(need)
     found = []
     while ready := sorter.get_ready():
         found.append(sorted(ready, key=rank.__getitem__))

@@ -26,13 +26,17 @@ from formalist.reasoning.learning.writing import definitions_of, written
 from formalist.reasoning.translation.agreement import all_of
 from formalist.statement.definitions import NewDefinition
 
+HEADING = "Definitions learned from prose."
+"""The documentation of a new library."""
+
 
 class Learner:
     def __init__(
         self, library: Library, place: Place, passages: Sequence[Passage], progress: Progress
     ) -> None:
-        self.library, self.passages, self.problems = library, passages, list[str]()
         self.filter = Filter(library.prover, library.document, place)
+        passages = [each for each in passages if not self._is_own(each, library.document.path)]
+        self.library, self.passages, self.problems = library, passages, list[str]()
         self.notions = stated_in(passages)
         self._progress, self._users = progress, Users(self.notions)
         self._glossary = Glossary(self.notions)
@@ -79,6 +83,11 @@ class Learner:
                     notion.settle("merged", merger.into, merger.reason)
                 else:
                     await self._take(notion, reply)
+
+    def _is_own(self, passage: Passage, target: Path) -> bool:
+        """The library may lie in its corpus, which learning must not seem to have changed."""
+        documents = any(name in self.filter.own for name in passage.declares)
+        return passage.text == HEADING or (documents and passage.path.resolve() == target.resolve())
 
     def _open(self, only: str) -> list[Notion]:
         scope = with_needs(self.wanted(only) if only else self.notions)
@@ -128,7 +137,7 @@ class Learner:
             return
         unknown = [word for each in problems if isinstance(each, UnknownWords) for word in each.words]
         needs = dict.fromkeys([*notion.needs, *filter(None, map(self._users.defining, unknown))])
-        if lacking := [need for need in needs if need.obstacle and need is not notion]:
+        if lacking := [need for need in needs if need.obstacle and need not in (notion, *notion.severed)]:
             notion.hold_back(*lacking)
         else:
             notion.obstacle = "failed", str(problems[0])

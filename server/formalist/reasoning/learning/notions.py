@@ -53,6 +53,8 @@ class Notion:
     passage: Passage
     is_stated: bool = True
     needs: list["Notion"] = field(default_factory=list)
+    severed: list["Notion"] = field(default_factory=list)
+    """The needs that it must do without, because they need it."""
     cited: set[int] = field(default_factory=set)
     """The passages in which a model saw it."""
     repeats: "Notion | None" = None
@@ -62,7 +64,6 @@ class Notion:
     """What keeps the rest from being done."""
     is_closed: bool = False
     """The obstacle is final, so no model is asked."""
-    notes: list[str] = field(default_factory=list)
 
     @property
     def word(self) -> str:
@@ -83,10 +84,11 @@ class Notion:
     def entry(self, word: str, status: Status, name: str = "", reason: str = "") -> Entry:
         origin: Origin = "grammar" if self.is_stated else "model"
         needs = tuple(need.words[0] for need in self.needs if need.words)
-        where = self.passage
-        return Entry(
-            word, status, name, reason, origin, where.path, where.line, needs, notes=tuple(self.notes)
+        where, notes = (
+            self.passage,
+            (f"it and “{each.word}” rest on each other, so it comes first" for each in self.severed),
         )
+        return Entry(word, status, name, reason, origin, where.path, where.line, needs, notes=tuple(notes))
 
     def hold_back(self, *lacking: "Notion") -> None:
         self.needs += [need for need in lacking if need not in self.needs]

@@ -10,7 +10,7 @@ from formalist.provers.protocols import Place
 from formalist.reasoning.learning.advisor import Advisor
 from formalist.reasoning.learning.library import Library, Rejected, applied
 from formalist.reasoning.learning.replies import Refactoring
-from formalist.reasoning.learning.trials import Definitions, fingerprint
+from formalist.reasoning.learning.trials import Definitions, differs, fingerprint, is_respelling
 from formalist.reasoning.recurrence import recurring
 from formalist.reasoning.translation.checking import names_in_text
 from formalist.statement.definitions import NewDefinition
@@ -18,7 +18,7 @@ from formalist.statement.terms import App, Const, Term, Verbatim, app, joined, o
 from formalist.statement.tree import Conclusion, Premise, Statement
 from formalist.statement.types import PROP, TYPE
 
-_MOST_RIVALS, _BATCH = 2, 40
+_MOST_RIVALS, _BATCH = 8, 40
 _LEAST_SHARED = 3
 """A helper for fewer conditions would only make the definitions harder to read."""
 
@@ -40,16 +40,18 @@ class Refactored:
 
 
 def merges(library: Library, typed: Definitions) -> Proposal:
-    """Only definitions that agree on small arguments, or else are made of the same notions, are compared."""
-    rivals: dict[Hashable, list[str]] = defaultdict(list)
+    """A search for a proof that does not exist is slow, so only likely pairs are proposed."""
+    rivals: dict[Hashable, list[NewDefinition]] = defaultdict(list)
     bodies = []
-    for name, each in typed.items():
-        if name == each.name:
-            types = (*(parameter.type for parameter in each.parameters), each.result)
-            earlier = rivals[types, fingerprint(each, typed) or _notions(each)]
-            is_open = name in library.written and each.parameters and not isinstance(each.body, Const)
-            bodies += [(name, applied(other, each)) for other in earlier[:_MOST_RIVALS] if is_open]
-            earlier.append(name)
+    for each in (each for name, each in typed.items() if name == each.name):
+        values = fingerprint(each, typed)
+        earlier = rivals[tuple(p.type for p in each.parameters), each.result, values or _notions(each)]
+        if each.name in library.written and each.parameters and not isinstance(each.body, Const):
+            for other in earlier[-_MOST_RIVALS:]:
+                body = applied(other.name, each)
+                if is_respelling(each, other, typed) or (values and not differs(each, body, typed)):
+                    bodies.append((each.name, body))
+        earlier.append(each)
     return Proposal(bodies, redundant=[name for name, _ in bodies])
 
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from formalist.reasoning.equivalence import Prove
+from formalist.reasoning.counterexamples import search
+from formalist.reasoning.equivalence import Prove, alike
 from formalist.reasoning.evaluation.evaluator import Evaluator
 from formalist.reasoning.evaluation.logic import Problem
 from formalist.reasoning.evaluation.values import Code, Value, Values, is_rational, shown, unknown
@@ -95,7 +96,20 @@ def differs(definition: NewDefinition, body: Term, definitions: Definitions) -> 
     other = replace(definition, name="", body=body)
     known = {**definitions, definition.name: definition, other.name: other}
     pairs = zip(samples(definition, known), samples(other, known), strict=True)
-    return any(is_rational(ours) and is_rational(theirs) and ours != theirs for ours, theirs in pairs)
+    if any(is_rational(ours) and is_rational(theirs) and ours != theirs for ours, theirs in pairs):
+        return True
+    sides = (_unfolded(applied(each.name, each), known, _DEEPEST_UNFOLDING) for each in (definition, other))
+    agreement = app("iff" if definition.result == PROP else "eq", *sides)
+    return search(_universal(definition, agreement)).counterexample is not None
+
+
+def is_respelling(first: NewDefinition, second: NewDefinition, definitions: Definitions) -> bool:
+    """Unfolded, they have one normal form."""
+    sides = (
+        _unfolded(applied(each.name, first), definitions, _DEEPEST_UNFOLDING) for each in (first, second)
+    )
+    claims = (side if first.result == PROP else app("eq", side, applied("", first)) for side in sides)
+    return alike(*(Statement(first.parameters, (Conclusion(claim),)) for claim in claims))
 
 
 def fingerprint(definition: NewDefinition, definitions: Definitions) -> tuple[str, ...]:
