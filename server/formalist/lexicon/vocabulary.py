@@ -15,7 +15,7 @@ from formalist.lexicon.signatures import type_text
 from formalist.lexicon.signs import SIGNS, name_in
 from formalist.statement.terms import Term
 from formalist.statement.tree import Definition
-from formalist.statement.types import PROP, TYPE
+from formalist.statement.types import PROP, TYPE, set_of
 
 _SIGNS = frozenset(["add", "sub", "mul", "div", "neg", "pow", "abs", "eq", "ne", "lt", "le", "gt", "ge"])
 _ABBREVIATIONS = {"degree": "deg", "dimension": "dim", "determinant": "det", "trace": "tr", "order": "ord"}
@@ -57,10 +57,18 @@ def learned(definition: Definition) -> Concept:
 def concepts_of(definitions: Sequence[Definition]) -> dict[str, Concept]:
     """By the definitions' names."""
     found = {}
-    for definition in definitions:
+    for definition in map(_as_stated, definitions):
         concept = found[definition.name] = learned(definition)
         found |= {f"{definition.name} {n}": each for n, each in enumerate(_companions(definition, concept))}
     return found
+
+
+def _as_stated(definition: Definition) -> Definition:
+    """In Agda a set shows as a predicate, with one more parameter than its legend has."""
+    *firsts, last = definition.parameters or [None]
+    if last and definition.result == PROP and legend_in(definition.documentation, len(firsts)):
+        return replace(definition, parameters=definition.parameters[:-1], result=set_of(last.type))
+    return definition
 
 
 @lru_cache(maxsize=8192)

@@ -13,13 +13,13 @@ from formalist.lexicon.signs import ARITHMETIC, name_in
 from formalist.prose.definitions.conventions import kind_of_type
 from formalist.prose.definitions.notation import NEW, head_of, template_of
 from formalist.prose.definitions.parameters import Typer, relevant, unknown
-from formalist.prose.definitions.recursion import SELF, Case, offset
+from formalist.prose.definitions.recursion import SELF, Case, offset, recurs
 from formalist.prose.definitions.said import Row, Said
 from formalist.prose.definitions.values import value_of
 from formalist.prose.definitions.wordings import predicate_wording, value_wording, variables_of
 from formalist.prose.formula.definitions import letters
 from formalist.prose.formula.relations import INDEXED
-from formalist.prose.meaning.scope import TRUE, arguments_of_functions, conjunction
+from formalist.prose.meaning.scope import arguments_of_functions, conjunction
 from formalist.prose.readings import Unreadable
 from formalist.statement.definitions import NewDefinition
 from formalist.statement.terms import (
@@ -75,8 +75,8 @@ def _predicate(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDe
     if typed.reading.added:
         raise Unreadable("this must be a whole number in range", *filter(None, [typed.reading.added[0].span]))
     body = conjunction([*typed.conditions, typed.claim])
-    if body == TRUE:
-        raise Unreadable("this sets no condition")
+    if idle := [each.name for each in typed.parameters if each.name not in free_names(body)]:
+        raise Unreadable(f"this sets no condition on {idle[0]}")
     complete = (words for words in said.wordings if sorted(variables_of(words)) == sorted(names))
     wordings = tuple(predicate_wording(words, names, text) for words in complete)
     name = name_for(wordings[0], PROP) if wordings else _name_of_sign(notation[0], PROP)
@@ -96,7 +96,7 @@ def _renumbered(template: str, written: Sequence[str], names: Sequence[str]) -> 
 
 
 def _generalized(claim: Term, names: Sequence[str], conditions: Sequence[Term], lexicon: Lexicon) -> Term:
-    """In "f(-x) = f(x)" or "x ∈ A implies -x ∈ A", x is arbitrary. Any other loose letter is declined later."""
+    """In "f(-x) = f(x)" or "x ∈ A implies -x ∈ A", x is arbitrary. Other loose letters are declined."""
     fixed = {*names, *letters(lexicon), *(name for each in conditions for name in free_names(each))}
     if any(isinstance(part, Bind) and part.binder.startswith("exists") for part in subterms(claim)):
         running = set[str]()
@@ -151,15 +151,20 @@ def _value(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefini
             for w in said.wordings
         )
         said = replace(said, wordings=tuple(renamed))
-    if not set(worded) <= set(names):
-        raise Unreadable(
-            "the words and the notation have different arguments", *filter(None, [left and left.span])
-        )
+    if missing := [name for name in worded if name not in names]:
+        # As in "the n-th partial sum of a is s_n = …", whose notation is for this passage alone.
+        if recurs(cases) or not set(names) <= set(worded):
+            raise Unreadable("the words and the notation have different arguments")
+        names, template = [*names, *missing], None
+        cases = [replace(case, patterns=(*case.patterns, *map(Var, missing))) for case in cases]
     is_indexed = bool(left and left.type == INDEXED)
     is_family = is_indexed or "_" in (template or "")
     wordings = tuple(value_wording(w, names, text, is_family) for w in said.wordings if w.parts[0] == "the")
-    is_ordinal = len(names) == 1 and any("#1-th" in wording for wording in wordings)
-    value = value_of(names, cases, conditions, set(names) if is_indexed or is_ordinal else set(), typer)
+    ordinals = (names[int(slot) - 1] for wording in wordings for slot in re.findall(r"#(\d)-th", wording))
+    indices = {*ordinals, *names[:is_indexed]}
+    value = value_of(names, cases, conditions, indices, typer)
+    if template and len(value.parameters) == len(names) + 1:
+        template += f"{' ' * template[-1].isdigit()}(#{len(value.parameters)})" if names else "(#1)"
     if concept_of(head) in ARITHMETIC and any(each.type in NUMBERS for each in value.parameters):
         raise Unreadable("this sign has a meaning for numbers already", *filter(None, [left and left.span]))
     if SELF in cases[0].patterns or (len(cases) == 1 and SELF in subterms(cases[0].value)):

@@ -18,7 +18,8 @@ _JOINT = re.compile(
 )
 _COMMA = re.compile(r"\$[^$]*\$|(?P<cut>,(?! (?:but|and|while|whereas)\b))", re.DOTALL)
 _LEAD = re.compile(
-    r"\W*?(?:examples?\W*?\d*[.:][*_]*|for (?:example|instance),?|e\.g\.,?|also,?|thus|so|since|note that|indeed,?"
+    r"\W*?(?:examples?\W*?\d*[.:][*_]*|for (?:example|instance),?|e\.g\.,?"
+    r"|also,?|thus|so|since|note that|indeed,?"
     r"|we (?:have|find|get|see|compute|check)(?: that)?)\s",
     re.IGNORECASE,
 )

@@ -19,25 +19,42 @@ _LETTER = r"[^\W\d_]"
 _ARGUMENTS = r"\( [^(),]+(?:, [^(),]+)*\) "
 _END = r"(?=[=≔↔] |$)"
 _SCRIPT = r"(?:\{ (?P<braced>[^{}]+) \}|(?P<bare>\S+)) "
-_INFIX = re.compile(rf"{_LETTER} (?P<sign>[{''.join(FREE_SIGNS)}]) {_LETTER} {_END}")
+_SIGN = f"[{''.join(FREE_SIGNS)}]"
+_INDEX = rf"_ (?:\{{ )?{_LETTER} (?:\}} )?"
+_VALUE_AT = rf"(?:\( [^(),]+ \) |_ {_SCRIPT})"
+_INFIX = re.compile(rf"{_LETTER} (?P<sign>{_SIGN}|[≡+*×](?= _))(?P<index> {_INDEX}| ){_LETTER} {_END}")
+_POINTWISE = re.compile(rf"\( {_LETTER} (?P<sign>{_SIGN}) {_LETTER} \) {_VALUE_AT}{_END}")
+_OPERATOR = re.compile(
+    rf"(?:\( )?(?P<name>[A-ZΑ-Ω∇∂]|nabla|partial|hat|widehat|tilde|widetilde|check|bar) (?P<index>{_INDEX})?"
+    rf"(?:\{{ )?{_LETTER} (?:\}} )?(?:\) )?(?P<value>{_VALUE_AT})?(?=[=≔] )"
+)
 _APPLIED = re.compile(rf"(?P<name>{_LETTER}+) (?P<args>{_ARGUMENTS}){_END}")
 _SCRIPTED = re.compile(rf"(?P<name>{_LETTER}+) (?P<mark>[_^]) {_SCRIPT}(?P<args>{_ARGUMENTS})?{_END}")
 _FENCED = {
-    rf"‖ {_LETTER} ‖ ": "‖#1‖",
-    rf"⟨ {_LETTER} ⟩ ": "⟨#1⟩",
-    rf"⟨ {_LETTER} , {_LETTER} ⟩ ": "⟨#1, #2⟩",
-    rf"bar \{{ {_LETTER} \}} ": "\\bar{#1}",
-    rf"{_LETTER} # ": "#1\\#",
+    rf"‖ {_LETTER} ‖ {_END}": "‖#1‖",
+    rf"⟨ {_LETTER} ⟩ {_END}": "⟨#1⟩",
+    rf"⟨ {_LETTER} , {_LETTER} ⟩ {_END}": "⟨#1, #2⟩",
+    rf"\[ {_LETTER} \] {_INDEX}{_END}": "[#1]_#2",
+    rf"\[ {_LETTER} \] {_END}": "[#1]",
+    rf"bar (?:\{{ )?{_LETTER} (?:\}} )?$": "\\bar #1",
+    rf"(?:hat|widehat) (?:\{{ )?{_LETTER} (?:\}} )?$": "\\hat #1",
+    rf"(?:tilde|widetilde) (?:\{{ )?{_LETTER} (?:\}} )?$": "\\tilde #1",
+    rf"{_LETTER} # {_END}": "#1\\#",
+    rf".* ! ! {_END}": "#1!!",
 }
 _DECORATIONS = frozenset("*+-†∘⋆⊥♭'")
 _OPERATIONS = frozenset("⋆⊕⊖⊗⊙⊛⊞⊟⊠⋄△•⊔⊓⊎↑")
 
 
 def with_new_notation(lexicon: Lexicon, runs: Sequence[Run]) -> Lexicon:
-    formulas = ["".join(f"{symbol.text} " for symbol in run.symbols) for run in runs]
+    formulas = list(map(_spaced, runs))
     known = {text for concept in lexicon.concepts.values() for text in concept.notation}
     found = dict(each for formula in formulas for each in _templates(formula, formulas, lexicon))
-    new = [t for t in found if t not in known and not any(other.startswith(f"{t}(") for other in found)]
+    new = [
+        t
+        for t in found
+        if t not in known and not any(other.startswith((f"{t}(", f"{t} (")) for other in found)
+    ]
     concepts = {
         f"{NEW}{template}": Concept(
             takes=("A",) * len(slots(template)),
@@ -49,10 +66,19 @@ def with_new_notation(lexicon: Lexicon, runs: Sequence[Run]) -> Lexicon:
     return lexicon.under(Lexicon.model_construct(concepts=concepts, macros={}))
 
 
+def _spaced(run: Run) -> str:
+    """With a space after each symbol, and two letters side by side as two symbols."""
+    is_pair = re.compile("[A-ZΑ-Ω][a-z]").fullmatch
+    texts = (
+        " ".join(each.text) if each.kind == "letters" and is_pair(each.text) else each.text
+        for each in run.symbols
+    )
+    return "".join(f"{text} " for text in texts)
+
+
 def applied_letters(runs: Sequence[Run]) -> frozenset[str]:
     """Those that begin a formula as in `d(n) = …`, however else they are used."""
-    formulas = ("".join(f"{symbol.text} " for symbol in run.symbols) for run in runs)
-    heads = (_APPLIED.match(formula) for formula in formulas)
+    heads = (_APPLIED.match(_spaced(run)) for run in runs)
     return frozenset(head["name"] for head in heads if head and not re.search("[-+]", head["args"]))
 
 
@@ -60,13 +86,20 @@ def _templates(formula: str, formulas: Sequence[str], lexicon: Lexicon) -> Itera
     """Each with `prop` for a relation."""
     if found := _INFIX.match(formula):
         is_operation = found["sign"] in _OPERATIONS or formula[found.end() :].startswith(("=", "≔"))
-        yield f"#1 {found['sign']} #2", "A" if is_operation else "prop"
+        sign = found["sign"] + "_#3" * bool(found["index"].strip())
+        yield f"#1 {sign} #2", "A" if is_operation else "prop"
+    elif found := _POINTWISE.match(formula):
+        yield f"#1 {found['sign']} #2 (#3)", "A"
+    elif found := _OPERATOR.match(formula):
+        name = f"\\{found['name']}" if found["name"][1:] else found["name"]
+        last = 2 if found["index"] else 1
+        yield f"{name}{'_#1' * (last - 1)} #{last}{f'(#{last + 1})' * bool(found['value'])}", "A"
     elif found := _APPLIED.match(formula):
         if (len(found["name"]) > 1 or found["name"] == "π") and found["name"] not in notation(lexicon):
             yield found["name"] + _slotted(found["args"], 1), "A"
     elif (found := _SCRIPTED.match(formula)) and (template := _scripted(found, formulas)):
         yield template, "A"
-    yield from ((template, "A") for shape, template in _FENCED.items() if re.match(shape + _END, formula))
+    yield from ((template, "A") for shape, template in _FENCED.items() if re.match(shape, formula))
 
 
 def _scripted(found: re.Match[str], formulas: Sequence[str]) -> str | None:
@@ -74,7 +107,9 @@ def _scripted(found: re.Match[str], formulas: Sequence[str]) -> str | None:
     if found["mark"] == "^":
         if bracketed := re.fullmatch(r"([\[(]) [^,]+ ([\])])", script):
             return f"#1^{{{bracketed[1]}#2{bracketed[2]}}}{_slotted(args, 3)}"
-        return f"#1^{{{script}}}{_slotted(args, 2)}" if script in _DECORATIONS else None
+        is_word = script.isalpha() and (script[1:] or script in "RT")
+        mark = f"\\mathrm{{{script}}}" if is_word and script[1:] else script
+        return f"#1^{{{mark}}}{_slotted(args, 2)}" if is_word or script in _DECORATIONS else None
     stands_alone = any(re.search(rf"(?<!\S){name} (?!_)", formula) for formula in formulas)
     is_label = not any(re.search(rf"(?<![_{{] )(?<!\S){re.escape(script)} ", each) for each in formulas)
     if stands_alone and is_label and (script.isalpha() or script in _DECORATIONS):

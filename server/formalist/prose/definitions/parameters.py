@@ -7,8 +7,8 @@ from functools import reduce
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.prose.definitions.conventions import Conventions, kind_of_type
+from formalist.prose.definitions.recursion import SELF
 from formalist.prose.elaboration.statements import elaborate
-from formalist.prose.meaning.discourse import ANONYMOUS
 from formalist.prose.meaning.scope import TRUE, conjunction
 from formalist.prose.readings import Reading, Unreadable
 from formalist.statement.source import Span
@@ -16,7 +16,7 @@ from formalist.statement.terms import App, Bind, Term, Var, app, children, free_
 from formalist.statement.tree import Variable
 from formalist.statement.types import INT, NAT, NUMBERS, REAL, TYPE, UNKNOWN
 
-_COUNTING = frozenset("nmk")
+_COUNTING, _MEASURING = frozenset("nmk"), frozenset("xyztrεδ")
 
 
 class UnknownWords(Unreadable):
@@ -66,14 +66,11 @@ class Typer:
         if kind != "number":
             yield from filter(None, [stated.get(kind), None if is_general else usual.get(kind)])
         elif inferred in (INT, REAL):
-            others = [
-                part for each in typed.parameters if children(each.type) for part in subterms(each.type)
-            ]
+            own = (each.type for each in typed.parameters if children(each.type) and each.name != SELF.name)
+            others = [part for type in own for part in subterms(type)]
             if inferred not in others and "number" in stated:
                 yield stated["number"]
-            elif inferred not in others and (
-                name in _COUNTING or name.startswith(ANONYMOUS) or inferred == INT
-            ):
+            elif inferred not in others and (name not in _MEASURING or inferred == INT):
                 yield from [usual["number"]] if usual.get("number") in (NAT, INT) else []
                 yield from [NAT] * (name in _COUNTING and inferred == REAL)
 

@@ -37,70 +37,10 @@ from formalist.statement.terms import Term
 
 __all__ = ["Passage", "UnknownWords", "read_definitions", "read_passage"]
 
-_GRAMMATICAL = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "and",
-        "or",
-        "if",
-        "iff",
-        "when",
-        "whenever",
-        "provided",
-        "is",
-        "are",
-        "be",
-        "that",
-        "which",
-        "such",
-        "for",
-        "of",
-        "to",
-        "by",
-        "on",
-        "at",
-        "in",
-        "with",
-        "modulo",
-        "mod",
-        "from",
-        "under",
-        "over",
-        "between",
-        "than",
-        "as",
-        "not",
-        "no",
-        "every",
-        "all",
-        "each",
-        "some",
-        "any",
-        "there",
-        "we",
-        "it",
-        "its",
-        "their",
-        "called",
-        "said",
-        "written",
-        "denoted",
-        "defined",
-        "given",
-        "means",
-        "otherwise",
-        "exactly",
-        "precisely",
-        "has",
-        "have",
-        "then",
-        "where",
-        "equals",
-        "denotes",
-        "write",
-    ]
+_GRAMMATICAL = re.compile(
+    "an?|the|and|or|iff?|when|whenever|provided|is|are|be|that|which|such|for|of|to|by|on|at|in|with|modulo|mod"
+    "|from|under|over|between|than|as|not?|every|all|each|some|any|there|we|its?|their|called|said|written"
+    "|denoted|defined|given|means|otherwise|exactly|precisely|has|have|then|where|equals|denotes|write"
 )
 _SHORT_WORD = re.compile(
     r"\$[^$]*\$|\\\w+|(?<![\w^{])(?=\w*[aeiouy])(?!abc|xy)([A-Za-z][a-z]{2,3})\b(?![(_^])"
@@ -322,7 +262,9 @@ class _Reader:
         meaning = next((i for i, token in enumerate(tokens) if token.keys & {"if", "when", "iff"}), 0)
         rest = [t for t in tokens[0 if marks else meaning :] if not any(map(t.span.touches, marks))]
         missing = [
-            token for token in rest if token.term is None and (token.keys - {"·name"}).isdisjoint(known)
+            token
+            for token in rest
+            if token.term is None and (token.keys - {"·name", "·sign"}).isdisjoint(known)
         ]
         if not missing:
             plain = [replace(token, keys=token.keys | {"if"}) for token in tokens]
@@ -345,8 +287,10 @@ class _Reader:
 
 
 def _nameable(token: Token) -> Token:
-    is_word = token.term is None and any(key[0].isalpha() for key in token.keys - _GRAMMATICAL)
-    return replace(token, keys=token.keys | {"·name"}) if is_word and not token.problem else token
+    if token.problem:
+        return replace(token, keys=token.keys | {"·sign"})
+    is_word = token.term is None and any(k[0].isalpha() and not _GRAMMATICAL.fullmatch(k) for k in token.keys)
+    return replace(token, keys=token.keys | {"·name"}) if is_word else token
 
 
 def _extents(tokens: Sequence[Token], text: str) -> Iterator[tuple[int, int]]:

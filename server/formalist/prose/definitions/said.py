@@ -12,7 +12,20 @@ from formalist.prose.meaning.text import is_sound
 from formalist.prose.meaning.values import Claim, Nominal, Phrase, Rejected, Sentence
 from formalist.prose.syntax.terminals import named
 from formalist.statement.source import Span
-from formalist.statement.terms import App, Bind, Call, Num, Term, Var, app, concept_of, free_names, operands
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Call,
+    Num,
+    Term,
+    Var,
+    app,
+    children,
+    concept_of,
+    free_names,
+    operands,
+)
+from formalist.statement.types import NAT
 
 Part = Span | str | Var
 """Words of the text, words that are supplied, or an argument."""
@@ -226,8 +239,18 @@ def notated(formula: Term, claim: Claim) -> tuple[Said, ...]:
 
 
 def notated_on(carrier: Term | None, formula: Term, claim: Claim) -> tuple[Said, ...]:
-    kinds = (app("is_a", Var(name), carrier) for name in free_names(formula)) if carrier else ()
-    return set_in(Claim(conjunction(kinds)), notated(formula, claim))
+    return on_carrier(carrier, notated(formula, claim))
+
+
+def on_carrier(carrier: Term | None, relations: tuple[Said, ...]) -> tuple[Said, ...]:
+    sides = children(relations[0].notation or TRUE)[:2] if carrier else ()
+    return set_in(Claim(conjunction(app("is_a", side, carrier) for side in sides if carrier)), relations)
+
+
+def sequence_of(index: Term, value: Term) -> Term:
+    if not isinstance(index, Var):
+        raise Rejected
+    return Bind("lambda", index.name, NAT, value)
 
 
 def equivalence(formula: Term) -> tuple[Said, ...]:
@@ -330,7 +353,7 @@ def shown(symbol: Term | None, rows: tuple[Row, ...]) -> tuple[Row | Term, ...]:
 
 def by_rules(thing: Said | None, given: tuple[Row | Term, ...]) -> tuple[Said, ...]:
     rows = tuple(each for each in given if isinstance(each, Row))
-    if not thing and not rows[0].left:
+    if not (thing and (thing.wordings or thing.notation)) and not rows[0].left:
         raise Rejected
     kinds = tuple(each for each in given if isinstance(each, Term))
     return (replace(thing or Said(), rows=rows, conditions=(thing.conditions if thing else ()) + kinds),)

@@ -10,7 +10,8 @@ LABEL = re.compile(
 EMPHASIS = re.compile(
     r"""\$\$.*?\$\$|\$[^$]*\$|`[^`]*`
     | (?<![\w*])(?P<open>\*{1,3}|_{1,2}|\\(?:emph|textbf|textit|term|defn?|df)\{|["“])
-      (?P<term>(?:[^\W\d_]|\$[^$]+\$)(?:[\w'’ \n-]|\$[^$]+\$)*(?<!\s))(?P<close>\*{1,3}|_{1,2}|[}"”])(?![\w*])""",
+      (?P<term>(?:[^\W\d_]|\$[^$]+\$)(?:[\w'’ \n-]|\$[^$]+\$)*?(?<!\s))
+      (?P<close>\*{1,3}|_{1,2}|[}"”])(?![\w*])""",
     re.VERBOSE | re.DOTALL,
 )
 _OTHER_LABEL = re.compile(
@@ -29,9 +30,12 @@ _ASKING = re.compile(r"(?:^|[,;]\s)\s*(?:prove|show|find|determine|compute|what|
 _ASIDE = re.compile(r"\s*(?:for (?:example|instance)|e\.g|note|thus|so|by convention)\b", re.IGNORECASE)
 _STOP = re.compile(r"(?<!\bi\.e)(?<!\be\.g)\.[*_$]*\s+(?=[A-Z*_$\\])")
 _TERMS = re.compile(
-    r"""\b(?:called|termed|said\s+to\s+be|known\s+as)\s+(?:an?\s+|the\s+)?(?P<a>[a-z][a-z' -]*?)(?=\s+(?:if|when|iff|of|provided)\b|\s*[,.$(]|$)
-    | \b(?:call\s+(?:[a-z ]*\$[^$]+\$|[a-z]\b)|is|are)\s+(?:an?\s+)?(?P<b>[a-z][a-z' -]+?)\s+(?:if|when|iff|provided)\b
-    | (?:^|[.,]\s)\s*(?:The|An?|[Dd]efine\s+the)\s+(?:\S+th\s+)?(?P<c>[A-Za-z][A-Za-z' -]+?)(?=\s+(?:of|is|are)\b|\s*\$)""",
+    r"""\b(?:called|termed|said\s+to\s+be|known\s+as)\s+(?:an?\s+|the\s+)?(?P<a>[a-z][a-z' -]*?)
+      (?=\s+(?:if|when|iff|of|provided)\b|\s*[,.$(]|$)
+    | \b(?:call\s+(?:[a-z ]*\$[^$]+\$|[a-z]\b)|is|are)\s+(?:an?\s+)?
+      (?P<b>[a-z][a-z' -]+?)\s+(?:if|when|iff|provided)\b
+    | (?:^|[.,]\s)\s*(?:The|An?|[Dd]efine\s+the)\s+(?:\S+th\s+)?
+      (?P<c>[A-Za-z][A-Za-z' -]+?)(?=\s+(?:of|is|are)\b|\s*\$)""",
     re.VERBOSE,
 )
 _SYMBOL = re.compile(
@@ -40,7 +44,8 @@ _SYMBOL = re.compile(
     re.VERBOSE,
 )
 _CONVENTION = re.compile(
-    r"\b(?:throughout|all (?:\w+ )?(?:variables|numbers|functions|sets|sequences|lists)\b.* (?:are|range|go|denote|have)"
+    r"\b(?:throughout|all (?:\w+ )?(?:variables|numbers|functions|sets|sequences|lists)\b"
+    r".* (?:are|range|go|denote|have)"
     r"|(?:number|set|function|sequence|list)\W* (?:always |will )?means?|we (?:study|work|consider)"
     r"|in (?:this|these) \w+)\b",
     re.IGNORECASE,

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import groupby
 
 from formalist.prose.definitions.exactness import is_harmless
 from formalist.prose.definitions.parameters import Typed, Typer, declared_by, relevant
@@ -33,6 +34,7 @@ from formalist.statement.terms import (
     children,
     concept_of,
     free_names,
+    fresh_name,
     map_children,
     operands,
     substitute,
@@ -55,6 +57,29 @@ def value_of(
     names: Sequence[str], cases: Sequence[Case], conditions: Sequence[Term], indices: set[str], typer: Typer
 ) -> Value:
     """`indices` are the parameters that are written as subscripts."""
+    return _saturated(_preferably_computable(names, cases, conditions, indices, typer))
+
+
+def _saturated(value: Value) -> Value:
+    """A prover shows a function's own argument as one more parameter."""
+    match value.result, value.body:
+        case App("function", (domain, result)), Term() as body:
+            taken = {*(each.name for each in value.parameters), *free_names(body)}
+            preferred = [body.name] if isinstance(body, Bind) else "n" if domain == NAT else "xyt"
+            last = Var(fresh_name(preferred, taken), type=domain)
+            applied = (
+                substitute(body.body, {body.name: last})
+                if isinstance(body, Bind)
+                else Call(body, (last,), type=result)
+            )
+            parameters = (*value.parameters, Variable(last.name, domain))
+            return _saturated(replace(value, parameters=parameters, result=result, body=applied))
+    return value
+
+
+def _preferably_computable(
+    names: Sequence[str], cases: Sequence[Case], conditions: Sequence[Term], indices: set[str], typer: Typer
+) -> Value:
     if (computable := [replace(case, value=_computable(case.value)) for case in cases]) != cases:
         with suppress(Unreadable):
             return _value(names, computable, conditions, indices, typer)
@@ -109,7 +134,7 @@ def _value(
         (cases, first), is_matched = found, True
     elif not is_matched:
         first, cases = _first_index(cases, conditions, parameters), as_branches(cases, names)
-    elif any(case.guard for case in cases) or not counts:
+    elif not counts or not _are_exhaustive(cases):
         raise Unreadable("these cases cannot be told apart")
 
     least = children(operands("and", outline.claim)[0])[0]
@@ -198,11 +223,21 @@ def _body(
         call, value = children(typed(equation, [*known, *case.guard]))
         equations.append(Equation(children(call), value))
         guards.append(typed(conjunction(case.guard), known) if case is not cases[-1] else TRUE)
-    if is_matched:
-        return tuple(equations)
-    branches = reversed([*zip(guards[:-1], equations, strict=False)])
-    return reduce(
-        lambda rest, b: App("if", (b[0], b[1].value, rest), type=result), branches, equations[-1].value
+    merged = []
+    for patterns, group in groupby(zip(guards, equations, strict=True), lambda pair: pair[1].patterns):
+        *branches, (_, last) = group
+        value = last.value
+        for guard, equation in reversed(branches):
+            value = App("if", (guard, equation.value, value), type=result)
+        merged.append(Equation(patterns, value))
+    return tuple(merged) if is_matched else merged[0].value
+
+
+def _are_exhaustive(cases: Sequence[Case]) -> bool:
+    """Among the cases for one pattern, just the last has no guard."""
+    groups = (list(group) for _, group in groupby(cases, lambda case: case.patterns))
+    return all(
+        all(case.guard for case in group[:-1]) and (group[1:] or not group[0].guard) for group in groups
     )
 
 

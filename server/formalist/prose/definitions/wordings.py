@@ -29,7 +29,7 @@ def _slotted(words: Words, names: Sequence[str], text: str) -> str:
         if not (isinstance(part, Span) and index and _overlaps(words.parts[index - 1], part))
     )
     wording = re.sub(r"(#\d) (?:th|st)\b", r"\1-th", " ".join(" ".join(pieces).replace("$", " ").split()))
-    return _with_an(wording).replace("’", "'")
+    return _with_an(wording).replace("’", "'").replace(" ,", ",")
 
 
 def _with_an(wording: str) -> str:

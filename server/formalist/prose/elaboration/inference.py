@@ -56,6 +56,7 @@ Types = Mapping[str, Term]
 _USES: dict[Term, Use] = {NAT: "index", INT: "whole", COMPLEX: "complex", Var("Z"): "whole"}
 _USES |= {App("whole"): "whole", App("coefficient"): "coefficient"}
 _FLOORS = {"sub": INT, "neg": INT, "div": RAT}
+_LIMITS = ("converges_to", "convergent", "divergent", "cauchy")
 _UNREAD = {
     "equivalent": "this congruence has no modulus",
     "infinity": "∞ is not a number",
@@ -152,10 +153,10 @@ class Inference:
     def _binder(self, term: Bind, types: Types) -> Term:
         follows = term.binder.startswith("exists") or term.name.startswith(ANONYMOUS)
         traits = Traits(follows=follows, counts=term.name[0] in COUNTING_LETTERS)
-        domain = self._holes.new(traits) if term.domain == UNKNOWN else self._type(term.domain)
-        if isinstance(domain, Hole) and term.name in _applied(term.body):
-            # Known in time for "f is odd" to speak of a function.
-            domain = self._type(function(UNKNOWN, UNKNOWN))
+        # That f is applied later must be known in time for "f is odd" to speak of a function.
+        is_applied = term.domain == UNKNOWN and term.name in _applied(term.body)
+        known = function(UNKNOWN, UNKNOWN) if is_applied else term.domain
+        domain = self._holes.new(traits) if known == UNKNOWN else self._type(known)
         self._variables.append(domain)
         if term.span and UNKNOWN in subterms(term.domain):
             self.unstated.append(replace(term, domain=domain))
@@ -211,16 +212,30 @@ class Inference:
             )
         if len(concept.takes) != len(term.args):
             self._fail(f"this takes {len(concept.takes)} arguments", term)
+        if term.concept in _LIMITS:
+            term = replace(term, args=(self._in_the_reals(term.args[0]), *term.args[1:]))
         args = [
             self._infer(_for(text, arg), types) for text, arg in zip(concept.takes, term.args, strict=True)
         ]
-        chosen = self._overloads.choose(term.concept, [self._shape(arg) for arg in args])
+        chosen = self._overloads.choose(term.concept, list(map(self._shape, args)), list(map(_name, args)))
         if (formula := expansion(chosen, self._lexicon)) and not self._lexicon.concepts[chosen].constant:
             if not self._overloads.sets_are_types:
                 self._concept(replace(term, concept=chosen), args)
             expanded = substitute(formula, {f"#{index}": arg for index, arg in enumerate(args, 1)})
             return self._infer(replace(expanded, span=term.span), types)
         return self._concept(replace(term, concept=chosen), args)
+
+    def _in_the_reals(self, sequence: Term) -> Term:
+        """A project's sequence of rational numbers may well have an irrational limit."""
+        if isinstance(sequence, App) and not sequence.args and sequence.concept in self._lexicon.concepts:
+            sequence = expansion(sequence.concept, self._lexicon) or sequence
+        match sequence:
+            case Bind("lambda", _, _, App(concept) as value, type=None) if own := self._overloads.own(
+                concept
+            ):
+                if parse_type(own.gives) in (NAT, INT, RAT):
+                    return replace(sequence, body=Cast(value, type=REAL))
+        return sequence
 
     def _kind(self, term: App, value: Term, kind: Term) -> Term:
         """As in "x is a T" where it is not the declaration of x."""

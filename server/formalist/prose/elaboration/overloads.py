@@ -13,6 +13,9 @@ from formalist.statement.types import NUMBERS
 NUMERAL = App("number")
 """The type of arithmetic on numerals alone, which fits any type of numbers."""
 PROJECTS_ONLY = ("legendre", "perpendicular", "parallel", "sum_between")
+_KINDS = (
+    dict.fromkeys("fgh", "function") | dict.fromkeys("ABS", "set") | dict.fromkeys(["l", "ℓ", "xs"], "list")
+)
 _MISFIT = -100
 _ARITHMETIC = ("eq", "ne", "add", "sub", "mul", "abs")
 
@@ -38,11 +41,24 @@ class Overloads:
         versions = (self._concepts.get(name) for name in (*reversed(self._over.get(concept, [])), concept))
         return next((version for version in versions if version and version.constant), None)
 
-    def choose(self, concept: str, types: Sequence[Term]) -> str:
+    def choose(self, concept: str, types: Sequence[Term], names: Sequence[str | None] = ()) -> str:
+        """Where a variable's type is not known yet, its name in `names` may suggest it."""
         if not self._over.get(concept):
             return concept
         family = [name for name in self._family(concept) if len(self._concepts[name].takes) == len(types)]
-        return max(family, key=lambda name: self._score(name, types), default=concept)
+        hints = [
+            _KINDS.get(name or "") if isinstance(type, Hole) else None
+            for name, type in zip(names, types, strict=False)
+        ]
+
+        def score(name: str) -> float:
+            own = self._concepts[name]
+            is_hinted = own.constant and any(
+                text.split()[0] == hint for text, hint in zip(own.takes, hints, strict=False)
+            )
+            return self._score(name, types) + bool(is_hinted) * 1.5
+
+        return max(family, key=score, default=concept)
 
     def _family(self, concept: str) -> list[str]:
         return [

@@ -10,7 +10,7 @@ from formalist.lexicon.signs import SIGNS, name_in
 from formalist.prose.formula.code import Code
 from formalist.prose.formula.names import Names
 from formalist.prose.formula.symbols import symbols
-from formalist.prose.formula.templates import Template, parts_of
+from formalist.prose.formula.templates import Template, template
 from formalist.prose.readings import Unreadable
 from formalist.statement.source import FormalistError
 from formalist.statement.terms import Term, map_children
@@ -32,7 +32,7 @@ def notation(lexicon: Lexicon) -> Mapping[str, tuple[str, int]]:
 def templates(lexicon: Lexicon) -> tuple[Template, ...]:
     """The notation that is neither an applied name nor always known."""
     return tuple(
-        Template(key, parts_of(text), concept.gives == "prop")
+        template(key, text, concept.gives == "prop")
         for key, concept in lexicon.concepts.items()
         for text in concept.notation
         if slots(text) and text not in SIGNS and not name_in(text)

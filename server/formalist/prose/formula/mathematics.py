@@ -28,7 +28,7 @@ from formalist.statement.terms import (
 )
 from formalist.statement.types import NAT, NUMBERS, REAL, UNKNOWN
 
-_OPENERS = frozenset([*"([{⌊⌈√∑∏∫π", "frac", "binom", "bar", "lim"])
+_OPENERS = frozenset([*"([{⌊⌈√∑∏∫π", "frac", "binom", "bar", "lim", "hat", "tilde", *"⟨∇∂"])
 _INTERVALS = {"[]": "closed_interval", "(]": "left_open_interval", "[)": "right_open_interval"}
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan"}
 _PARTS = {"+": ">", "-": "<", "*": "≠", **{f"{sign}0": sign for sign in "><≥≤≠"}}

@@ -10,7 +10,7 @@ from formalist.prose.formula.relations import INDEXED, negation
 from formalist.prose.formula.symbols import Symbol
 from formalist.prose.formula.templates import Part, Script, Template
 from formalist.prose.readings import Unreadable
-from formalist.statement.terms import App, Bind, Call, Term, Var, free_names, fresh_name
+from formalist.statement.terms import App, Bind, Call, Term, Var, free_names, fresh_name, substitute
 from formalist.statement.types import PROP, UNKNOWN
 
 _ARITHMETIC = frozenset([*"+-*/×∪∩∖∘", "mod"])
@@ -21,41 +21,46 @@ _AFTER_CLAIM = ("", *"∧∨⇒→↔")
 class Notated(Mathematics):
     def __init__(self, symbols: Sequence[Symbol], names: Names, latex: bool) -> None:
         related = (letter for symbol in symbols if _RELATED.fullmatch(symbol.text) for letter in symbol.text)
-        super().__init__(symbols, replace(names, variables=names.variables.union(related)), latex)
+        heads = (part for template in names.templates for part in template.parts[:1] if isinstance(part, str))
+        super().__init__(symbols, replace(names, variables=names.variables.union(related, heads)), latex)
 
     def negation(self) -> Term:
         """`x R y` is a claim where it stands alone."""
         start, texts = self.index, [symbol.text for symbol in self.symbols[self.index : self.index + 4]]
         if not (_RELATED.fullmatch("".join(texts[:3])) and texts[3:] and texts[3] in _AFTER_CLAIM):
             return super().negation()
-        left, relation, right = (
-            Var(symbol.text, span=symbol.span) for symbol in [self.take() for _ in "xRy"]
-        )
+        left, relation, right = (Var(each.text, span=each.span) for each in [self.take() for _ in range(3)])
         return Call(relation, (left, right), type=PROP, span=self.since(start))
 
     def sum(self, congruence: bool = False) -> Term:
-        start, term = self.index, super().sum(congruence)
-        denied = self.sign == "not"
-        template = self.infix(self.symbols[self.index + denied].text, is_claim=True)
-        if template is None:
-            return term
-        self.index += 1 + denied
-        claim = self.filled(template, [term, super().sum()], start)
+        start = self.index
+        args, end = [super().sum(congruence)], self.index
+        denied = self.skip("not")
+        if (template := self.infix(args, is_claim=True)) is None:
+            self.index = end
+            return args[0]
+        claim = self.filled(template, [*args, super().sum()], start)
         return negation(claim) if denied else claim
 
     def signed(self) -> Term:
         """Nothing says how tightly a project's operation binds, so it is not mixed with others."""
-        start, term, sign = self.index, super().signed(), self.sign
-        while self.sign == sign and (template := self.infix(sign, is_claim=False)):
-            self.take()
-            term = self.filled(template, [term, super().signed()], start)
-            if self.sign in _ARITHMETIC or (start and self.symbols[start - 1].text in _ARITHMETIC):
+        start = self.index
+        args, sign = [super().signed()], self.sign
+        while self.sign == sign and (template := self.infix(args, is_claim=False)):
+            args = [self.filled(template, [*args, super().signed()], start)]
+            before = self.symbols[start - 1].text if start else ""
+            if before in _ARITHMETIC or (self.sign in _ARITHMETIC and self.sign != sign):
                 self.fail(f"it is unclear how far {sign} reaches; add parentheses")
-        return term
+        return args[0]
 
-    def infix(self, sign: str | None, is_claim: bool) -> Template | None:
-        fitting = (t for t in self.names.templates if sign and (t.infix, t.is_claim) == (sign, is_claim))
-        return next(fitting, None)
+    def infix(self, args: list[Term], is_claim: bool) -> Template | None:
+        """Pass an infix sign, and add the argument in its subscript, if it has one."""
+        for template in self.names.templates:
+            is_fitting = template.is_infix and template.is_claim == is_claim
+            if is_fitting and (inner := self.followed(template.parts[1:-1])) is not None:
+                args += inner
+                return template
+        return None
 
     def atom(self) -> Term:
         if not self.names.templates and not self.names.families:
@@ -63,77 +68,73 @@ class Notated(Mathematics):
         start, symbol = self.index, self.next
         term = self.templated(None, start)
         if term is None and symbol.kind == "letters":
-            self.take()
-            head = Var(symbol.text, span=symbol.span)
+            head = Var(self.take().text, span=symbol.span)
             term = self.templated(head, start) or self.member_of_family(head, start)
         if term is None:
             self.index = start
             term = super().atom()
-        while longer := self.templated(term, start):
+        while longer := self.templated(term, start) or self.application(term):
             term = longer
         return term
 
+    def application(self, term: Term) -> Term | None:
+        """What stands for a function takes an argument or an index, as in `(f ⊕ g)(x)` and `(Δa)_n`."""
+        if not isinstance(term, Bind) or term.binder != "lambda" or self.sign not in ("(", "_"):
+            return None
+        value = self.enclosed(")") if self.take().text == "(" else self.argument()
+        return substitute(term.body, {term.name: value})
+
     def member_of_family(self, head: Var, start: int) -> Term | None:
         """`v_p(n)` and `C_{n,k}` apply their letter to all the arguments."""
-        if head.name not in self.names.families or not self.skip("_"):
+        arity = self.names.families.get(head.name)
+        if arity is None or not self.skip("_"):
             return None
         args = self.items("}")[0] if self.skip("{") else [self.argument()]
-        if self.names.families[head.name] == len(args) == 1:
-            return Call(head, tuple(args), type=INDEXED, span=self.since(start))
-        if len(args) < self.names.families[head.name] and self.skip("("):
+        if len(args) < arity and self.skip("("):
             args += self.items(")")[0]
-        missing = self.names.families[head.name] - len(args)
-        return (
-            _awaiting(Call(head, tuple(args), span=self.since(start)))
-            if missing == 1
-            else Call(head, tuple(args), span=self.since(start))
-        )
+        call = Call(head, tuple(args), type=INDEXED if arity == 1 else None, span=self.since(start))
+        return _awaiting(call) if len(args) == arity - 1 else call
 
     def templated(self, head: Term | None, start: int) -> Term | None:
         """What a template makes of the next symbols. One that begins with a slot has the `head` there."""
-        index, fence = self.index, self.fence
+        given = [head] if head else []
         for template in self.names.templates:
-            if template.infix or isinstance(template.parts[0], int) != (head is not None):
-                continue
-            parts, args = template.parts[head is not None :], [head] if head else []
-            is_applied = parts[-3:-2] == ("(",) and parts[-1] == ")" and len(parts) > 3
-            try:
-                self.follow(parts[:-3] if is_applied else parts, args)
-                if is_applied and self.sign != "(" and head:
-                    last = Var(fresh_name("xyt", free_names(App("all", tuple(args)))))
-                    return Bind("lambda", last.name, UNKNOWN, self.filled(template, [*args, last], start))
-                self.follow(parts[-3:] if is_applied else (), args)
-                return self.filled(template, args, start)
-            except Unreadable:
-                self.index, self.fence = index, fence
+            is_fitting = not template.is_infix and isinstance(template.parts[0], int) == bool(head)
+            if is_fitting and (args := self.followed(template.parts[len(given) :])) is not None:
+                return self.filled(template, [*given, *args], start)
         return None
 
-    def follow(self, parts: Sequence[Part], args: list[Term]) -> None:
-        for part, after in zip(parts, [*parts[1:], None], strict=False):
+    def followed(self, parts: Sequence[Part]) -> list[Term] | None:
+        """The arguments, if these parts come next. Otherwise nothing is passed."""
+        index, fence = self.index, self.fence
+        try:
+            return self.follow(parts) if parts else None
+        except Unreadable:
+            self.index, self.fence = index, fence
+            return None
+
+    def follow(self, parts: Sequence[Part]) -> list[Term]:
+        args: list[Term] = []
+        for part, after in zip(parts, [*parts[1:], None], strict=True):
             if isinstance(part, str):
                 self.expect(part)
             elif isinstance(part, Script):
                 self.expect(part.mark)
-                if self.skip("{"):
-                    self.follow([*part.parts, "}"], args)
-                else:
-                    self.follow(part.parts, args)
-            elif after is None:
+                args += self.follow([*part.parts, "}"] if self.skip("{") else part.parts)
+            elif not isinstance(after, str):
                 args.append(self.argument())
             else:
                 outer, self.fence = self.fence, after if after in ("|", "‖") else None
                 args.append(self.formula())
                 self.fence = outer
+        return args
 
     def filled(self, template: Template, args: Sequence[Term], start: int) -> Term:
-        inner = (
-            each for part in template.parts for each in (part.parts if isinstance(part, Script) else [part])
-        )
-        order = [each for each in inner if isinstance(each, int)]
-        placed = tuple(args[order.index(slot)] for slot in sorted(order))
-        return App(template.concept, placed, type=PROP if template.is_claim else None, span=self.since(start))
+        placed = tuple(args[template.slots.index(slot)] for slot in sorted(template.slots))
+        term = App(template.concept, placed, type=PROP if template.is_claim else None, span=self.since(start))
+        return _awaiting(term) if template.is_applied else term
 
 
-def _awaiting(call: Call) -> Term:
-    last = Var(fresh_name("xyt", free_names(call)))
-    return Bind("lambda", last.name, UNKNOWN, Call(call.function, (*call.args, last)), span=call.span)
+def _awaiting(term: App | Call) -> Term:
+    last = Var(fresh_name("xyt", free_names(term)))
+    return Bind("lambda", last.name, UNKNOWN, replace(term, args=(*term.args, last)), span=term.span)

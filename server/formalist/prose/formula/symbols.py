@@ -43,7 +43,7 @@ _COMMANDS = _table(
     ◁ triangleleft lhd vartriangleleft; ⊵ trianglerighteq unrhd; ⋈ bowtie; ⌣ smile; ⌢ frown; ⇝ leadsto;
     ⋆ star; ⊕ oplus; ⊖ ominus; ⊗ otimes; ⊙ odot; ⊛ circledast; ⊞ boxplus; ⊟ boxminus; ⊠ boxtimes; ⋄ diamond;
     △ triangle bigtriangleup vartriangle; • bullet; ⊔ sqcup; ⊓ sqcap; ⊎ uplus; ↑ uparrow; † dagger;
-    ⟨ langle; ⟩ rangle; # sharp #; ♭ flat"""
+    ∇ nabla; ∂ partial; hat hat widehat; tilde tilde widetilde; ⟨ langle; ⟩ rangle; # sharp #; ♭ flat"""
 )
 _SIGNS = _table(
     """≤ <= ⩽ ≦; ≥ >= ⩾ ≧; ≠ != /= =/=; = ==; - − –; * · ⋅ ∙ ∗; / ÷ ∕; ^ **; → -> ⟶; ⇒ => ==> ⟹; ↦ |->;

@@ -1,11 +1,12 @@
 """A project's own notation, such as `A ⊕ B`, `A^*`, `f^{[n]}(x)` or `‖x‖`."""
 
+import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from formalist.prose.formula.symbols import symbols
 
-SLOT = "slot"
+_SLOT = "slot"
+_APPLICATION = re.compile(r"(.*#\d.*?) ?\(#\d\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,26 +24,32 @@ class Template:
     concept: str
     parts: tuple[Part, ...]
     is_claim: bool
+    is_applied: bool
+    """The parts stand for a function, and the concept's last argument is that function's."""
 
     @property
-    def infix(self) -> str | None:
-        match self.parts:
-            case (int(), str(sign), int()):
-                return sign
-        return None
+    def is_infix(self) -> bool:
+        return len(self.parts) > 2 and isinstance(self.parts[0], int) and isinstance(self.parts[-1], int)
+
+    @property
+    def slots(self) -> list[int]:
+        inner = (part.parts if isinstance(part, Script) else [part] for part in self.parts)
+        return [each for group in inner for each in group if isinstance(each, int)]
 
 
-@lru_cache(maxsize=1024)
-def parts_of(template: str) -> tuple[Part, ...]:
-    found = symbols(template, 0, "latex", {})
-    texts = iter(SLOT if symbol.span.of(template) == "#" else symbol.text for symbol in found)
+def template(concept: str, text: str, is_claim: bool) -> Template:
+    applied = _APPLICATION.fullmatch(text)
+    text = applied[1] if applied else text
+    texts = iter(_SLOT if each.span.of(text) == "#" else each.text for each in symbols(text, 0, "latex", {}))
 
-    def plain(text: str) -> str | int:
-        return int(next(texts)) if text == SLOT else text
+    def plain(symbol: str) -> str | int:
+        return int(next(texts, "0")) if symbol == _SLOT else symbol
 
     def script(mark: str) -> Script:
         first = next(texts, "")
-        inside = iter(lambda: next(texts, "}"), "}") if first == "{" else [first]
-        return Script(mark, tuple(map(plain, inside)))
+        return Script(
+            mark, tuple(map(plain, iter(lambda: next(texts, "}"), "}") if first == "{" else [first]))
+        )
 
-    return tuple(script(text) if text in ("^", "_") else plain(text) for text in texts)
+    parts = tuple(script(symbol) if symbol in ("^", "_") else plain(symbol) for symbol in texts)
+    return Template(concept, parts, is_claim, bool(applied))

@@ -78,3 +78,10 @@ def in_a_row(here: Discourse, concept: str, count: Term) -> Phrase:
     terms = tuple(atom(here, concept, index) for index in (first, *later))
     here.mentions.append(Mention(terms, here.span.start))
     return Phrase(terms, (Quantifier("a", (first,), (app("is_a", first, NAT),)),), ascending=True)
+
+
+def members_of(here: Discourse, container: Phrase) -> Phrase:
+    member = here.anonymous()
+    return Phrase(
+        (member,), (Quantifier("each", (member,), (atom(here, "member", member, *container.terms),)),)
+    )

@@ -14,7 +14,7 @@ def decider_of(predicate: str) -> str:
 
 
 def decision(claim: Term) -> Term:
-    """A term of type `Dec claim`, in the concepts of `phrases.py`. Raises `Inexpressible` if there is none."""
+    """A term of type `Dec claim`, in the concepts of `phrases.py`, or else `Inexpressible`."""
     match claim:
         case Const(name, args):
             return Const(decider_of(name), args)

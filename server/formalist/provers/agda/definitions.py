@@ -13,6 +13,7 @@ from formalist.statement.terms import (
     Num,
     Term,
     Var,
+    Verbatim,
     app,
     children,
     free_names,
@@ -27,7 +28,10 @@ def lines_of(definition: NewDefinition, printer: Printer) -> list[str]:
     for parameter in reversed(definition.parameters):
         type = function(parameter.type, type)
     signature = f"{definition.name} : {_implicit(definition)}{printer.text(type)}"
-    return [signature, *(_clause(definition.name, each, printer) for each in _equations(definition))]
+    return [
+        signature,
+        *(_clause(definition.name, each, definition, printer) for each in _equations(definition)),
+    ]
 
 
 def decider_lines(definition: NewDefinition, printer: Printer) -> list[str]:
@@ -36,11 +40,15 @@ def decider_lines(definition: NewDefinition, printer: Printer) -> list[str]:
     name, claim = decider_of(definition.name), app("decidable", Const(definition.name, equation.patterns))
     bound = "".join(f"{printer.text(pattern)} " for pattern in equation.patterns)
     signature = f"{name} : {_implicit(definition)}{f'∀ {bound}→ ' * bool(bound)}{printer.text(claim)}"
-    return [signature, _clause(name, replace(equation, value=decision(equation.value)), printer)]
+    return [signature, _clause(name, replace(equation, value=decision(equation.value)), definition, printer)]
+
+
+def _type_variables(definition: NewDefinition) -> list[str]:
+    return free_names(App("all", (*(each.type for each in definition.parameters), definition.result)))
 
 
 def _implicit(definition: NewDefinition) -> str:
-    names = free_names(App("all", (*(each.type for each in definition.parameters), definition.result)))
+    names = _type_variables(definition)
     return f"{{{' '.join(names)} : Set}} → " if names else ""
 
 
@@ -76,5 +84,8 @@ def _structural(term: Term, own: str) -> Term:
     return map_children(term, _with_successors) if isinstance(term, Const) and term.name == own else term
 
 
-def _clause(name: str, equation: Equation, printer: Printer) -> str:
-    return f"{printer.text(Const(name, equation.patterns))} = {printer.text(equation.value)}"
+def _clause(name: str, equation: Equation, definition: NewDefinition, printer: Printer) -> str:
+    types = _type_variables(definition)
+    needed = () if set(types).isdisjoint(free_names(equation.value)) else types
+    left = Const(name, (*(Verbatim(f"{{{each}}}") for each in needed), *equation.patterns))
+    return f"{printer.text(left)} = {printer.text(equation.value)}"

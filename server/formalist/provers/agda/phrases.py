@@ -6,6 +6,7 @@ A spelling's `needs` are qualified names. Where its text mentions one, `marked` 
 
 import re
 from collections.abc import Mapping
+from functools import cache
 
 from formalist.lexicon.concepts import APPLICATION, ATOM, Library, Spelling
 from formalist.provers.agda.scope import short_name
@@ -18,6 +19,7 @@ def tagged(name: str, word: str) -> str:
     return f"\x01{name} {word}\x02"
 
 
+@cache
 def marked(spelling: Spelling) -> Spelling:
     """An operator is tagged at its first part. Names that start alike are listed in order of use."""
     unused = list(spelling.needs)
