@@ -4,6 +4,7 @@
 
 The goal is put at the end of a copy of the file, and then alone in a tiny one. Formalist takes the tactics
 as untrusted: each passes the guard, and each proof the kernel and the audit. Opening the hole is timed too.
+Each side is timed once its Lean has opened the file and is idle.
 """
 
 import argparse
@@ -15,6 +16,8 @@ from pathlib import Path
 from statistics import median
 from tempfile import NamedTemporaryFile
 from typing import Any
+
+import psutil
 
 from formalist.provers.lean.processes import kill_tree
 from formalist.provers.lean.project import project_root
@@ -29,9 +32,20 @@ simp +arith; apply Nat.le_antisymm"""
 SNIPPETS = [each.strip() for each in TACTICS.split(";")]
 
 
+async def settled() -> None:
+    """A new Lean server spends its first seconds, and a core, on loading references."""
+    used = -1.0
+    while (
+        now := sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children(recursive=True))
+    ) - used > 0.02:
+        used = now
+        await asyncio.sleep(0.5)
+
+
 async def timed(work: Callable[[], Awaitable[int]], rounds: int) -> tuple[float, int]:
     """The median, after a round that opens the file, and how many tactics closed the goal."""
     closed, times = await work(), []
+    await settled()
     for _ in range(rounds):
         began = time.perf_counter()
         await work()

@@ -87,6 +87,8 @@ async def test_holes_of_every_kind_are_filled(prover, standin, text):
         "(n : ℤ) : 3 ∣ n ^ 3 - n",
         "(n : ℕ) : 5 ∣ 6 ^ n + 4",
         "(m n : ℕ) (hm : m < 30) (hn : n < 30) (h : m * n = 391) : m + n = 40",
+        "(m n : ℕ) (h : m * n = 91) (k : (m + 6) * (n - 6) = 91) : m = 7",
+        ": IsLeast {x : ℕ | x % 7 = 3} 3",
         "(a b : ℝ) (h : ∀ x, a * x + b = 3 * x) : a = 3",
     ],
 )
@@ -94,6 +96,13 @@ async def test_arithmetic(prover, standin, signature):
     document = Document(standin / "Numbers.lean", f"import Mathlib\nexample {signature} := by\n  sorry\n")
     [attempt], _ = await filled(prover, document)
     assert attempt.status == "proved"
+
+
+async def test_the_last_term_is_taken_off_a_sum(prover, at):
+    text = """import Mathlib
+axiom Finset.sum_range_succ (f : ℕ → ℕ) (n : ℕ) : (range (n + 1)).sum f = (range n).sum f + f n
+example (n : ℕ) : ∑ k ∈ Finset.range n, (2 * k + 1) = n ^ 2 := by sorry‸"""
+    assert "sum_range_succ" in (await prove(prover, *at(text, "Numbers.lean"), AMPLE)).text
 
 
 async def test_a_premise_is_found_and_only_it_is_kept(prover, standin):

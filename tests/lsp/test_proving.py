@@ -5,11 +5,10 @@ import os
 
 import pytest
 import pytest_asyncio
-from attrs import evolve
 from lsprotocol import types
 
 from formalist.provers.lean.lexer import lex
-from tests.lsp.session import capabilities, editing
+from tests.lsp.session import editing
 from tests.model.endpoint import ScriptedEndpoint, Stall
 from tests.provers.agda.projects import installed_agda, make_project
 
@@ -111,15 +110,11 @@ async def test_no_ghost_text_without_a_goal_that_can_hold(opened, text):
     assert await ghost(opened(text)) is None
 
 
-async def test_where_ghost_text_can_only_add_the_proof_is_a_comment_until_it_is_put_in_place(
-    lean, monkeypatch
-):
-    def of_the_extension(*choices):
-        return evolve(capabilities(*choices), experimental={"formalistOutline": True})
-
-    monkeypatch.setattr("tests.lsp.session.capabilities", of_the_extension)
+async def test_where_ghost_text_can_only_add_the_proof_is_a_comment_until_it_is_put_in_place(lean):
     text = "example : (∀ n : Nat, ∃ m, n < m) ∧ 1 = 1 := ⟨sorry‸, rfl⟩\r\n"
-    async with editing(lean.env, inline=True, options=AMPLE) as session:
+    async with editing(
+        lean.env, inline=True, options=AMPLE, experimental={"formalistOutline": True}
+    ) as session:
         file = session.open(lean.source("")[0], text)
         item = await ghost(file)
         insert(file, item)

@@ -44,15 +44,12 @@ def item(
     editor: Editor, buffer: Buffer, cursor: int, suggestion: Suggestion
 ) -> types.InlineCompletionItem | None:
     document, line = buffer.document, buffer.positions.whole_lines(Span(cursor, cursor))
-    if (
-        not cursor <= suggestion.hole.span.end <= line.end
-        or document.edited(suggestion.edits).text == document.text
-    ):
+    end = suggestion.hole.span.end
+    if not cursor <= end <= line.end or document.edited(suggestion.edits).text == document.text:
         return None
+    replaces = not editor.declares("formalistOutline")  # Only the VS Code extension has the outline.
     match suggestion.edits:
-        case [edit] if _is_at(edit, line, cursor) and (
-            _can_replace(editor) or _only_adds(edit, document.text, cursor)
-        ):
+        case [edit] if _is_at(edit, line, cursor) and (replaces or _only_adds(edit, document.text, cursor)):
             preview = None
         case _:
             shown = Edit(Span(line.end, line.end), ARROW + suggestion.text.strip().replace("\n", "\n--"))
@@ -93,12 +90,6 @@ def _whole_line_ends(edit: Edit, text: str) -> Edit:
     before = "\r" if text[start - 1 : start + 1] == "\r\n" else ""
     after = "\n" if text[end - 1 : end + 1] == "\r\n" else ""
     return Edit(Span(start - len(before), end + len(after)), before + edit.text + after)
-
-
-def _can_replace(editor: Editor) -> bool:
-    """Only the VS Code extension has the outline."""
-    experimental = editor.supports("experimental")
-    return not (isinstance(experimental, dict) and experimental.get("formalistOutline"))
 
 
 def _is_at(edit: Edit, line: Span, cursor: int) -> bool:

@@ -13,11 +13,10 @@ from formalist.reasoning.search.models import Advisers
 from formalist.reasoning.search.premises import Clues, Premises
 
 USUAL_SECONDS = 5
-"""A step's time limit is meant for this budget, and grows with a larger one."""
+"""A step's time limit and an edge's cost of time are meant for this budget. A larger one is more patient."""
 HEAD_START_SECONDS = 0.015
 """An obvious step runs alone for this long. Other work would only slow it down."""
-REFUTATION_COST = 1.45
-WHOLE_PROOF_COST = 1.0
+REFUTATION_COST = 1.0
 PREMISES_COST = 1.25
 STEP_MODEL_COST = 1.5
 
@@ -116,7 +115,7 @@ class Search:
             )
         if isinstance(job, Step) or not job.waits:
             for edge in choice.path:
-                edge.seconds += time.monotonic() - began
+                edge.seconds += (time.monotonic() - began) / self._patience
 
     async def _jobs(self, goal: Goal) -> Sequence[Job]:
         """The dearer sources of steps arrive with the portfolio, or an idle core would start them first."""
@@ -135,7 +134,7 @@ class Search:
         elif self._advisers:
             for sample in range(self._advisers.samples):
                 whole = partial(self._advisers.whole_proof, self.bench, sample)
-                yield Proposer(WHOLE_PROOF_COST, whole, waits=True)
+                yield Proposer(REFUTATION_COST, whole, waits=True)
 
     async def _with_premises(self, goal: Goal) -> Sequence[Step]:
         return await self.bench.using(goal, await self._premises.for_goal(goal))
@@ -145,11 +144,15 @@ class Search:
         return await self.bench.completions(goal, self.typed, premises)
 
     async def _refute(self, goal: Goal) -> Sequence[Step]:
-        if (shown := await self.bench.counterexample(goal)) is not None:
-            self.counterexample = counterexamples.Witness({}, shown)
-        elif statement := await self.bench.statement(goal):
-            self.counterexample = (await asyncio.to_thread(counterexamples.search, statement)).counterexample
+        self.counterexample = await counterexample(self.bench, goal)
         return []
+
+
+async def counterexample(bench: Bench, goal: Goal) -> counterexamples.Witness | None:
+    if (shown := await bench.counterexample(goal)) is not None:
+        return counterexamples.Witness({}, shown)
+    statement = await bench.statement(goal)
+    return (await asyncio.to_thread(counterexamples.search, statement)).counterexample if statement else None
 
 
 def _cores_taken(running: dict[asyncio.Task[None], tuple[Node, float, Job]]) -> int:

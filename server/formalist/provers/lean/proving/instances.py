@@ -20,9 +20,10 @@ def steps(shape: Shape) -> Iterator[Step]:
     if lines:
         for closer in {"grind", "linarith", "nlinarith"} & shape.available:
             yield Step("\n".join([*lines, closer]), 2, 1.5)
-    for name, claim in laws:
-        if claim.args[0].head == "Eq":
-            yield Step(f"simp only [{name}] at *", 1.8)
+    equations = [name for name, claim in laws if claim.args[0].head == "Eq"]
+    if len(equations) > 1:
+        yield Step(f"simp only [{', '.join(equations)}]", 1.2)
+    yield from (Step(f"simp only [{name}] at *", 1.8) for name in equations)
 
 
 def _bound_types(claim: Formula) -> list[str]:

@@ -15,6 +15,7 @@ _PARITIES = ("Even", "Odd")
 
 def steps(shape: Shape) -> Iterator[Step]:
     yield from _residues(shape)
+    yield from _factors(shape)
     yield from _bounded(shape)
 
 
@@ -49,6 +50,23 @@ def _residues(shape: Shape) -> Iterator[Step]:
             cases = " ∨ ".join(f"{name} = {m} * {k}" + (f" + {r}" if r else "") for r in range(m))
             pattern = " | ".join(["rfl"] * m)
             yield Step(f"obtain ⟨{k}, {pattern}⟩ : ∃ {k}, {cases} := ⟨{name} / {m}, by omega⟩", 1.7 + m / 20)
+
+
+def _factors(shape: Shape) -> Iterator[Step]:
+    """Where two variables have a known product, one is bounded and gives the other."""
+    for name, claim in shape.hypotheses:
+        if claim.head != "Eq" or claim.operand_type != "Nat" or claim.args[0].head != "HMul.hMul":
+            continue
+        (x, y), product = claim.args[0].args, claim.args[1].value
+        if x.head == y.head == "variable" and x != y and product and product < _LARGEST_RANGE:
+            [h] = shape.fresh([f"h{x.text}"])
+            lines = [
+                f"have {h} : {x.text} < {product + 1} :=",
+                f"  Nat.lt_succ_of_le (Nat.le_of_dvd (by decide) ⟨{y.text}, {name}.symm⟩)",
+                f"obtain rfl : {product} / {x.text} = {y.text} :=",
+                f"  Nat.div_eq_of_eq_mul_right (Nat.pos_of_ne_zero (by rintro rfl; omega)) {name}.symm",
+            ]
+            yield Step("\n".join(lines), 1.1, safe=True)
 
 
 def _bounded(shape: Shape) -> Iterator[Step]:

@@ -90,13 +90,16 @@ CLOSERS = (
     Closer("bound", 3, _is_inequality),
 )
 TACTICS = (*(closer.text for closer in CLOSERS), "interval_cases n")
-CONSTANTS = inequalities.CONSTANTS
+_MEMBER = "Membership.mem"
+_LAST_TERMS = {"Finset.sum": "Finset.sum_range_succ", "Finset.prod": "Finset.prod_range_succ"}
+CONSTANTS = (*inequalities.CONSTANTS, *_LAST_TERMS.values())
 
 
 def portfolio(shape: Shape) -> list[Step]:
     steps = [
         *(Step(c.text, c.cost, c.seconds) for c in CLOSERS if c.text in shape.available and c.suits(shape)),
         *_unfolding(shape),
+        *_peeling(shape),
         *structure.steps(shape),
         *instances.steps(shape),
         *integers.steps(shape),
@@ -110,6 +113,13 @@ def blind() -> list[Step]:
     return [Step(closer.text, closer.cost, closer.seconds) for closer in CLOSERS]
 
 
+def _peeling(shape: Shape) -> Iterator[Step]:
+    """Takes the last term off a sum or a product, as the step of an induction needs."""
+    for operator, lemma in _LAST_TERMS.items():
+        if lemma in shape.available and any(part.head == operator for part in shape.target.parts()):
+            yield from (Step(f"rw [{lemma}]", 0.3, safe=True), Step(f"simp [{lemma}]", 0.9))
+
+
 def _unfolding(shape: Shape) -> Iterator[Step]:
     """Core's definitions come last: they have lemmas, which unfolding would put out of reach."""
     own = [each for each in shape.definitions if not each.core]
@@ -117,6 +127,9 @@ def _unfolding(shape: Shape) -> Iterator[Step]:
     core = [each.name for each in shape.definitions if each.core and each.direct]
     groups = [(direct[:1], 0.7), (direct, 0.8), ([each.name for each in own], 1.3), (direct + core[:1], 1.5)]
     groups += [(direct + core, 2), *(([name], 2.4) for name in [*direct[1:4], *core[:3]])]
+    formulas = (shape.target, *shape.facts)
+    if direct and any(part.head == _MEMBER for each in formulas for part in each.parts(under_binders=True)):
+        groups.append(([*direct, _MEMBER], 1.1))  # A new kind of set may have no lemma about its members yet.
     for names, cost in groups:
         if listed := ", ".join(names):
             yield Step(f"{shape.simp} [{listed}]", cost)
