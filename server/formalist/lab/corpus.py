@@ -114,7 +114,7 @@ def _content(declaration: Declaration) -> str:
     """The same for a statement that recurs under other names, so that no split has another's answers."""
     numbers: dict[str, int] = {}
     words: list[object] = []
-    for part in declaration.parts():
+    for part in declaration.parts:
         match part:
             case Var(name):
                 words.append(f"#{numbers.setdefault(name, len(numbers))}")

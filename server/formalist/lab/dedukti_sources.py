@@ -130,7 +130,7 @@ def _with_sets(declaration: Declaration) -> Declaration:
     """A `Set` is a type if something is of that type, and otherwise a set of things of some type."""
     statement = declaration.statement
     domains = [each.type for each in statement.variables]
-    domains += [part.domain for part in declaration.parts() if isinstance(part, Bind)]
+    domains += [part.domain for part in declaration.parts if isinstance(part, Bind)]
     is_signature = declaration.kind == "definition" and declaration.body is None
     types = set(free_names(app("and", *domains, *[statement.claim] * (declaration.kind == "definition"))))
 
@@ -148,7 +148,7 @@ def _elaborated(plain: Declaration, lexicon: Lexicon) -> Declaration:
         return replace(plain, statement=_typed_statement(statement, lexicon))
     result = _as_type(statement.claim)
     if not isinstance(body, Term) or result == TYPE:
-        if body and (statement.context or any(isinstance(part, Bind) for part in plain.parts())):
+        if body and (statement.context or any(isinstance(part, Bind) for part in plain.parts)):
             raise Inexpressible("it computes a set or a type")
         return replace(plain, statement=Statement(statement.context, (Conclusion(result),)))
     holder = Variable(_HOLDER, function(result, PROP))

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -53,7 +53,8 @@ class Declaration:
         statement = Statement((*implicit, *definition.parameters), (Conclusion(definition.result),))
         return cls(definition.name, "definition", statement, definition.body)
 
-    def parts(self) -> Iterator[Term]:
+    @cached_property
+    def parts(self) -> tuple[Term, ...]:
         """Every subterm of its clauses and its body."""
         clauses = (*self.statement.context, *self.statement.conclusions)
         terms = [clause.type if isinstance(clause, Variable) else clause.term for clause in clauses]
@@ -61,16 +62,16 @@ class Declaration:
             terms += [term for each in self.body for term in (*each.patterns, each.value)]
         elif self.body:
             terms.append(self.body)
-        return (part for term in terms for part in subterms(term))
+        return tuple(part for term in terms for part in subterms(term))
 
     @cached_property
     def constants(self) -> frozenset[str]:
-        return frozenset(part.name for part in self.parts() if isinstance(part, Const))
+        return frozenset(part.name for part in self.parts if isinstance(part, Const))
 
     @cached_property
     def names(self) -> frozenset[str]:
         """Of its variables, at any depth."""
-        named = (*self.statement.context, *self.parts())
+        named = (*self.statement.context, *self.parts)
         return frozenset(
             each.name for each in named if isinstance(each, Variable | LocalDefinition | Var | Bind)
         )
@@ -168,8 +169,11 @@ def renamed(declaration: Declaration, variables: dict[str, str], constants: dict
     return replace(changed, statement=replace(changed.statement, context=context))
 
 
+@lru_cache(maxsize=1024)
 def ascii_identifier(name: str) -> str:
     """`m≤n⇒m<n+1` is `m_le_n_imp_m_lt_n_add_1`, and `α₁` is `alpha1`."""
+    if re.fullmatch(r"[A-Za-z][\w']*", name, re.ASCII):
+        return name
     signs = dict(zip(*[iter(_WORDS_FOR_SIGNS.split())] * 2, strict=True))
 
     def last_word(character: str) -> str:
@@ -181,8 +185,6 @@ def ascii_identifier(name: str) -> str:
             return bare if bare.isascii() else last_word(bare)
         return f"_{signs.get(sign, '' if sign.isascii() else last_word(sign))}_"
 
-    if re.fullmatch(r"[A-Za-z][\w']*", name, re.ASCII):
-        return name
     plain = unicodedata.normalize("NFKC", name.strip("«»").replace("′", "'"))
     text = re.sub("_+", "_", re.sub(r"[^\w']", spelled, plain, flags=re.ASCII)).strip("_")
     return text if text[:1].isalpha() else f"x{text}"
@@ -192,7 +194,7 @@ def require_neutral(declaration: Declaration) -> None:
     """Raises `Inexpressible` if it has something whose meaning only its own prover knows."""
     if any(isinstance(clause, Instance) for clause in declaration.statement.context):
         raise Inexpressible("it has an instance argument")
-    for part in declaration.parts():
+    for part in declaration.parts:
         if isinstance(part, Verbatim):
             raise Inexpressible("it has a term that only its own prover can write")
         if isinstance(part, Num) and part.type not in NUMBERS:

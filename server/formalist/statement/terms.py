@@ -86,34 +86,28 @@ def concept_of(term: Term) -> str | None:
     return term.concept if isinstance(term, App) else None
 
 
+# Every pass goes through these two, where `match` and `dataclasses.replace` would double the cost.
 def children(term: Term) -> tuple[Term, ...]:
-    match term:
-        case App(_, args) | Const(_, args):
-            return args
-        case Call(function, args):
-            return (function, *args)
-        case Bind(_, _, domain, body):
-            return (domain, body)
-        case Cast(value):
-            return (value,)
-    return ()
+    if isinstance(term, (App, Const)):
+        return term.args
+    if isinstance(term, Bind):
+        return (term.domain, term.body)
+    if isinstance(term, Call):
+        return (term.function, *term.args)
+    return (term.value,) if isinstance(term, Cast) else ()
 
 
 def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
-    """Every pass goes through here, and `dataclasses.replace` would double its cost."""
     type, span = term.type, term.span
-    match term:
-        case App(concept, args) if args:
-            return App(concept, tuple(map(change, args)), type=type, span=span)
-        case Const(name, args) if args:
-            return Const(name, tuple(map(change, args)), type=type, span=span)
-        case Call(function, args):
-            return Call(change(function), tuple(map(change, args)), type=type, span=span)
-        case Bind(binder, name, domain, body):
-            return Bind(binder, name, change(domain), change(body), type=type, span=span)
-        case Cast(value):
-            return Cast(change(value), type=type, span=span)
-    return term
+    if isinstance(term, App):
+        return App(term.concept, tuple(map(change, term.args)), type=type, span=span) if term.args else term
+    if isinstance(term, Const) and term.args:
+        return Const(term.name, tuple(map(change, term.args)), type=type, span=span)
+    if isinstance(term, Bind):
+        return Bind(term.binder, term.name, change(term.domain), change(term.body), type=type, span=span)
+    if isinstance(term, Call):
+        return Call(change(term.function), tuple(map(change, term.args)), type=type, span=span)
+    return Cast(change(term.value), type=type, span=span) if isinstance(term, Cast) else term
 
 
 def subterms(term: Term) -> Iterator[Term]:

@@ -81,7 +81,7 @@ _FORMULA = re.compile(f"{OPEN}(.*?){CLOSE}")
 _BEYOND_LATEX = re.compile(rf"[^A-Za-z\d +\-/=<>()^,|!{''.join(_COMMANDS)}]|[A-Za-z]\w|\^(?!\w\b)")
 _Formulas = dict[int, tuple[Term, str | None]]
 """By the identity of the term, which is kept so that no other can get it."""
-_SIGN = re.compile(f" ?([{''.join(_COMMANDS)}]) ?")
+_LATEX = str.maketrans(_COMMANDS)
 
 
 class Variants:
@@ -193,8 +193,8 @@ def _as_latex(sentences: list[str]) -> list[str] | None:
     """Only where every formula is simple enough to differ in its signs alone."""
     if any(_BEYOND_LATEX.search(formula) for text in sentences for formula in _FORMULA.findall(text)):
         return None
-    signed = (_SIGN.sub(lambda sign: f" {_COMMANDS[sign[1]]} ", text) for text in sentences)
-    return [re.sub(f" ?{CLOSE}", f"${CLOSE}", re.sub(f"{OPEN} ?", f"{OPEN}$", text)) for text in signed]
+    signed = (text.translate(_LATEX) for text in sentences)
+    return [text.replace(OPEN, f"{OPEN}$").replace(CLOSE, f"${CLOSE}") for text in signed]
 
 
 class _Clauses(Clauses):

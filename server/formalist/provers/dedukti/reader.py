@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import replace
+from itertools import chain, count
 
 from formalist.lexicon.files import builtin
 from formalist.lexicon.signatures import parse_type
@@ -21,7 +22,6 @@ from formalist.statement.terms import (
     app,
     concept_of,
     free_names,
-    fresh_name,
     substitute,
 )
 from formalist.statement.tree import Assumption, Conclusion, Premise, Statement, Variable
@@ -144,7 +144,8 @@ def _opened_as(binding: Bind, name: str) -> Term:
 
 
 def _fresh(taken: Container[str]) -> str:
-    return fresh_name([*"xyzuvw", *(f"x{number}" for number in range(1, 1000))], taken)
+    names = chain("xyzuvw", (f"x{number}" for number in count(1)))
+    return next(name for name in names if name not in taken)
 
 
 def _agrees(declaration: Declaration, concept: str) -> bool:

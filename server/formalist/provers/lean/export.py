@@ -19,6 +19,7 @@ from formalist.statement.types import COMPLEX, PROP, REAL, TYPE
 HEADER = "open Classical\nnamespace Corpus\n"
 """Any condition can be tested, and a name that the library also has is no clash."""
 
+_MATHLIB_TYPES = frozenset({"real", "complex", "set", "finset"})
 _ONE_LINE = -(10**9)
 """A first column from which nothing needs wrapping."""
 _THEOREM = re.compile(r"(?:@\[.*?\]\s*)?(?:theorem|lemma|axiom)\s+(«.*?»|[^\s:({\[]+)\s*(.*)", re.DOTALL)
@@ -46,7 +47,7 @@ class LeanExporter:
 
     def write(self, declaration: Declaration) -> str:
         core, mathlib = self._environments
-        if not self.mathlib:
+        if not self.mathlib and _MATHLIB_TYPES.isdisjoint(map(concept_of, declaration.parts)):
             with suppress(Inexpressible):
                 return self._written(declaration, core)
         return self._written(declaration, mathlib)
@@ -94,6 +95,6 @@ def _is_computable(declaration: Declaration) -> bool:
     """Another constant may be an axiom and a condition undecidable, and neither has code."""
     if declaration.statement.claim in (PROP, TYPE):
         return True
-    has_reals = any(part.type in (REAL, COMPLEX) for part in declaration.parts())
-    tests = any(concept_of(part) == "if" for part in declaration.parts())
+    has_reals = any(part.type in (REAL, COMPLEX) for part in declaration.parts)
+    tests = any(concept_of(part) == "if" for part in declaration.parts)
     return not (declaration.constants or has_reals or tests)
