@@ -16,6 +16,7 @@ from formalist.statement.source import Document, Span
 from formalist.statement.terms import App, Bind, Call, Const, Var, Verbatim, app, map_children, subterms
 from formalist.statement.tree import Conclusion, Instance, LocalDefinition, Premise, Statement, Variable
 from formalist.statement.types import INT, NAT, PROP, RAT, REAL, TYPE
+from tests.prose.writer.trees import OF_DEFINITIONS
 from tests.provers.agda.trees import statement, term
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -64,7 +65,7 @@ def examples():
     """Each concept over variables, at each number type that it is spelled for."""
     for name, entry in builtin().concepts.items():
         spellings = entry.spellings(LIBRARIES)
-        if not spellings or entry.gives == "type" or name in ("and", "implies"):
+        if not spellings or entry.gives == "type" or name in ("and", "implies", *OF_DEFINITIONS):
             continue
         ons = {on for spelling in spellings for on in spelling.on} or {"int"}
         # A natural number is its own absolute value and floor, and nothing is written.

@@ -143,7 +143,7 @@ class _Reader:
         sentences = sentences_of(self._text, self._grammar(), self._lexicon)
         label = LABEL.match(self._passage)
         start = label.end() if label else 0
-        for tokens, following in zip(sentences, [*sentences[1:], None], strict=True):
+        for tokens, following in zip(sentences, [*sentences[1:], None], strict=False):
             last, limit = tokens[-1].span.end, following[0].span.start if following else len(self._text)
             gap = re.match(r"[^.]*\.\S*(?:\s*(?:\$\$|\\\]|\\end\{\w+\*?\}))*", self._passage[last:limit])
             end = last + gap.end() if gap and following else limit

@@ -119,7 +119,7 @@ def arguments(here: Discourse, phrase: Phrase) -> Words:
 
 def plural(nominal: Nominal) -> Nominal:
     """In "with constant K" the noun belongs to the new term."""
-    if not (nominal.kind and nominal.kind.plural):
+    if not (nominal.kind and nominal.kind.plural and nominal.names and nominal.names.variables[1:]):
         raise Rejected
     return nominal
 

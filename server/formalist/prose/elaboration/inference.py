@@ -281,6 +281,8 @@ class Inference:
 
     def _operator(self, term: App, parameter: Term, result: Term) -> Term:
         """Its arguments share a type, which for numbers is the widest of theirs."""
+        if parameter != Var("A") and any(isinstance(arg, Bind) for arg in term.args):
+            self._fail("a number is needed here", term)
         if result == parameter and parameter != Var("Z"):
             return replace(term, type=NUMERAL)
         if parameter != Var("A") or any(map(self._is_number, term.args)):

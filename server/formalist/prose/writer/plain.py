@@ -1,12 +1,14 @@
 """Formulas in plain Unicode, as a mathematician writes them."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 
 from formalist.lexicon.concepts import Concept
+from formalist.lexicon.legend import slots
+from formalist.lexicon.signs import SIGNS
 from formalist.prose.writer.ascriptions import ASCRIBED
 from formalist.prose.writer.formulas import Formulas, Level, Written, elements
-from formalist.statement.terms import App, Bind, Call, Num, Term, Var, free_names
+from formalist.statement.terms import App, Bind, Call, Const, Num, Term, Var, free_names
 from formalist.statement.types import NUMBERS
 
 _VARIABLE = re.compile(r"[^\W\d_]s?[₀-₉]*'*")
@@ -56,7 +58,29 @@ class Plain(Formulas):
                 return f"{{{self.text(Var(name))} ∈ {self.text(domain)} | {self.text(body)}}}", Level.ATOM
             case App():
                 return self._application(term)
+            case Const(name, args) if written := self._in_own_notation(name, args):
+                return written
         raise NotPlain
+
+    def _in_own_notation(self, constant: str, args: Sequence[Term]) -> Written | None:
+        """As a project's definition says that it is written, unless a variable hides the letter."""
+        own = (text for each in self.concepts.values() if each.constant == constant for text in each.notation)
+        template = next((text for text in own if slots(text) and len(slots(text)) == len(args)), None)
+        if template is None or template in SIGNS or "\\" in template or template[0] in self._taken:
+            return None
+        is_infix = bool(re.match(r"#\d .* #\d", template))
+        if is_infix and template.endswith(")"):
+            template = "({}){}".format(*template.rsplit(" ", 1))
+
+        def argument(slot: re.Match[str]) -> str:
+            value, before = args[int(slot[1]) - 1], template[: slot.start()]
+            if before.endswith("_"):
+                return text if len(text := self.text(value)) == 1 else f"{{{text}}}"
+            is_enclosed = before.endswith(("(", "[", "{", ", ", "⟨", "‖"))
+            return self.text(value, Level.LOOSE if is_enclosed else Level.ATOM)
+
+        text = re.sub(r"#(\d)", argument, template)
+        return text, Level.LOOSE if is_infix and template[0] == "#" else Level.ATOM
 
     def _application(self, term: App) -> Written:
         match term:

@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar, Literal
 
 from formalist.lexicon.concepts import Language
@@ -23,9 +24,12 @@ class Agreement:
 
     def chosen(self, template: str) -> str:
         """Picks from each `[unmarked|marked|unmarked plural|marked plural]`."""
-        return re.sub(
-            r"\[(.*?)\]", lambda forms: forms[1].split("|")[self.marked + 2 * self.plural], template
-        )
+        return _chosen(template, self.marked + 2 * self.plural)
+
+
+@lru_cache(maxsize=1024)
+def _chosen(template: str, form: int) -> str:
+    return re.sub(r"\[(.*?)\]", lambda forms: forms[1].split("|")[form], template)
 
 
 class Voice(ABC):

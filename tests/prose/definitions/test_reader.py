@@ -1,0 +1,147 @@
+from pathlib import Path
+
+import pytest
+
+from formalist.lexicon.files import builtin
+from formalist.prose.definitions.examples import read_examples
+from formalist.prose.definitions.reader import UnknownWords, read_definitions, read_passage
+from formalist.prose.definitions.spotting import defined_terms, is_definition
+from formalist.prose.reader import read
+from formalist.prose.readings import Reading, Unreadable
+from formalist.prose.writer import say
+from tests.prose.definitions.pages import NUMBERS, THEOREMS, defined, last_as_lean
+from tests.prose.lean_text import as_lean, readings
+
+LINES = Path(__file__).with_name("definitions.txt").read_text("utf-8").splitlines()
+CASES = dict(zip(LINES[::2], map(str.strip, LINES[1::2]), strict=True))
+
+
+@pytest.fixture(scope="module")
+def numbers():
+    return defined(NUMBERS)[1]
+
+
+@pytest.mark.parametrize("prose", CASES)
+def test_definition(prose):
+    assert is_definition(prose)
+    assert last_as_lean(prose) == CASES[prose]
+
+
+def test_wrapping_and_line_ends_change_nothing():
+    for prose in list(CASES)[::4]:
+        assert last_as_lean(prose.replace(" ", "\r\n  ")) == CASES[prose]
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "We call $n$ *good* if $n = 2k$.",
+        "A function $f$ is *tame* if $f(x) \\le M$ for all $x$.",
+        "Let $p$ be a prime. We call $n$ *good* if $p$ divides $n$.",
+        "Let $n$ be a wibbly number. We call $n$ *good* if $n > 3$.",
+        "We call $n$ *good* if $n$ is odd. By convention, $1$ is excluded.",
+        "In the integers modulo 7, we call $n$ *good* if $n^2 = 2$.",
+        "We call $n$ *good* if $(n - 1)!$ is even.",
+        "We call $n$ *good* if $n > 1$ or $n < 5$ and $n$ is odd.",
+        "Define $a_0 = 1$ and $a_{n+2} = a_{n+1} + a_n$.",
+        "Define $a_0 = 1$ and $a_n = a_{n-1} + 1$ for $n \\ge 3$.",
+        "Define $a_{n+1} = 2a_n$.",
+        "Define $a * b = a + b + 1$.",
+        "Let $s(n)$ be the sum of the integers less than $n$.",
+        "",
+    ],
+)
+def test_what_is_in_doubt_is_declined(prose):
+    with pytest.raises(Unreadable):
+        read_definitions(prose, builtin())
+
+
+@pytest.mark.parametrize(
+    ("prose", "words"),
+    [
+        ("We call $n$ *weird* if it is abundant and not semiperfect.", ("abundant", "semiperfect")),
+        ("We call $n$ *perfect* if $\\sigma(n) = 2n$.", ("σ",)),
+    ],
+)
+def test_missing_words_are_named(prose, words):
+    with pytest.raises(UnknownWords) as raised:
+        read_definitions(prose, builtin())
+    assert raised.value.words == words
+
+
+def test_a_passage_gives_what_it_can():
+    passage = (
+        "Call $n$ *big* if $n > 9$. So 10 is big. Call $n$ *huge* if $n$ is vast. A *giant* is a big prime."
+    )
+    found = read_passage(passage, builtin())
+    assert [each.name for each in found.definitions] == ["IsBig", "IsGiant"]
+    assert [problem.words for problem in found.problems] == [("vast",)]
+    assert defined_terms(passage) == ["big", "huge", "giant"]
+
+
+def test_unstated_types_follow_the_text():
+    prose = "We say that $a$ *beats* $b$ if $a > 2b$."
+    assert last_as_lean(prose) == "Beats (a b : ℝ) : Prop := a > 2 * b"
+    standing = ["Throughout, all variables denote integers."]
+    assert last_as_lean(prose, standing=standing) == "Beats (a b : ℤ) : Prop := a > 2 * b"
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Let $f(x) = 2x$. Then $f$ is injective.",
+        "Define $a_0 = 1$ and $a_{n+1} = 2a_n$. Prove that $a_n = 2^n$.",
+        "**Theorem.** If $n$ is *even*, then $n^2$ is even.",
+        "An integer is even if its square is even.",
+    ],
+)
+def test_a_claim_is_no_definition(prose):
+    assert not is_definition(prose)
+
+
+@pytest.mark.parametrize("theorem", THEOREMS)
+def test_theorems_use_the_new_words_and_are_read_back_with_them(numbers, theorem):
+    assert readings(theorem, numbers) == [THEOREMS[theorem]]
+    statement = read(theorem, numbers)[0].statement
+    said = say(statement, numbers, "en")
+    assert "`" not in said
+    assert read(said, numbers)[0].statement == statement
+
+
+@pytest.mark.parametrize(
+    ("definition", "theorem", "expected"),
+    [
+        ("An integer $n$ is *even* if $n = 2k$ for some integer $k$.", "4 is even.", ": IsEven 4"),
+        ("Let $d(n) = 2n$.", "If $d \\mid 3$ then $d \\le 3$.", "(d : ℤ) (hd : d ∣ 3) : d ≤ 3"),
+        ("Let $d(n) = 2n$.", "The function $d$ is injective.", ": Function.Injective d"),
+        ("Let $T_n = n^2$.", "$T_1 = 1$.", ": T 1 = 1"),
+        ("Let $a \\star b = ab + 1$.", "$(1 \\star 2) \\star 3 = 10$.", ": star (star 1 2) 3 = 10"),
+        ("For a real $x$, let $x^+ = \\max(x, 0)$.", "$(-1)^+ = 0$.", ": plusSign (-1) = 0"),
+        (
+            "The $n$-th *oblong number* is $n(n+1)$.",
+            "The sum of two consecutive oblong numbers is even.",
+            "(n : ℕ) : Even (oblongNumber n + oblongNumber (n + 1))",
+        ),
+        (
+            "Let $u_n = 1/(n+1)$.",
+            "The sequence $(u_n)$ converges.",
+            ": ∃ L : ℝ, Filter.Tendsto (fun x : ℕ ↦ (u x : ℝ)) Filter.atTop (nhds L)",
+        ),
+    ],
+)
+def test_words_and_signs_are_the_projects(definition, theorem, expected):
+    assert readings(theorem, defined([definition])[1]) == [expected]
+
+
+def test_a_projects_operation_is_not_mixed_with_others():
+    with pytest.raises(Unreadable, match="add parentheses"):
+        read("$1 \\star 2 + 3 = 6$.", defined(["Let $a \\star b = ab + 1$."])[1])
+
+
+def test_examples(numbers):
+    passage = (
+        "**Example.** 6 and 28 are perfect, but 10 is not. Since $\\sigma(4) = 7$, the number 4 is not perfect. "
+        "If 5 is perfect, pigs fly. Also $2 + 2 = 4$."
+    )
+    found = [as_lean(Reading(each.statement), numbers) for each in read_examples(passage, numbers)]
+    assert found == [": IsPerfect 6", ": IsPerfect 28", ": ¬IsPerfect 10", ": σ 4 = 7", ": ¬IsPerfect 4"]

@@ -1,0 +1,47 @@
+import pytest
+
+from formalist.lexicon.files import builtin
+from formalist.provers.protocols import Refused
+from formalist.statement.definitions import NewDefinition
+from formalist.statement.source import Document
+from formalist.statement.terms import Verbatim
+from formalist.statement.types import NAT
+from tests.provers.agda.harness import marked
+from tests.provers.defining import module_of, stated, under_comment
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+PAGE = [
+    "The *Lucas numbers* are defined by $L_0 = 2$, $L_1 = 1$ and $L_n = L_{n-1} + L_{n-2}$ for $n > 1$.",
+    "We say that $m$ *beats* $n$, and write $m \\triangleright n$, if $L_m > L_n$.",
+    "Let $D$ be the set of natural numbers that beat $2$.",
+]
+
+
+async def test_the_module_alone_teaches_its_words_and_notation(prover, agda_project):
+    path = agda_project / "Notes.agda"
+    module = await module_of(prover, path, PAGE)
+    assert "lucasNumber (suc (suc n)) = lucasNumber (suc n) + lucasNumber n\n" in module.text
+    assert "Beats? m n = lucasNumber n <? lucasNumber m\n" in module.text
+    text = await stated(
+        await prover.definer.end_of(module), path, "If $3 \\triangleright L_1$ then $3 \\in D$."
+    )
+    assert " : Beats 3 (lucasNumber 1) → 3 ∈ D " in text
+
+
+async def test_a_comment_keeps_its_definition(prover, agda_project):
+    text = "module Own where\n\n-- | A relation R is *symmetric* if x R y implies y R x.‸\n"
+    after = await under_comment(prover, *marked(agda_project / "Own.agda", text))
+    assert after.text == text.replace("‸", "") + (
+        "-- `IsSymmetric R` reads “`R` is symmetric”.\n"
+        "IsSymmetric : {α : Set} → (α → α → Set) → Set\n"
+        "IsSymmetric {α} R = ∀ (x y : α) → R x y → R y x\n"
+    )
+
+
+async def test_a_models_text_passes_the_guard(prover, agda_project):
+    definition = NewDefinition("x", (), NAT, Verbatim("y\npostulate y : ℕ"), origin="model")
+    with pytest.raises(Refused):
+        await prover.definer.draft(
+            Document(agda_project / "Own.agda", "module Own where\n"), definition, builtin()
+        )
