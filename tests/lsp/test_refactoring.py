@@ -33,6 +33,16 @@ async def take(file, title, only=None):
     await file.take(action)
 
 
+def picture_in(message):
+    return Path(message.removeprefix("The dependency graph is in ").removesuffix(".")).read_text("utf-8")
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    (tmp_path / "notes.md").write_text(NOTES, "utf-8")
+    return tmp_path
+
+
 @pytest.fixture
 def notes(project):
     (path := project.root / "notes.md").write_text(NOTES, "utf-8")
@@ -110,17 +120,14 @@ async def test_an_unknown_word_is_defined_with_what_it_needs(project, session):
 
 
 @on("lean")
-@pytest.mark.usefixtures("notes")
-async def test_learning_is_previewed_before_it_is_written(project, session):
-    file = session.open(*project.source(""))
-    before = file.text
+async def test_learning_is_previewed_before_it_is_written(session, workspace):
+    file = session.open(workspace / "Library.lean", "")
     await take(file, WORKSPACE, [types.CodeActionKind.Source])
-    assert file.text == before
+    assert file.text == ""
     assert "IsTiny" in session.messages[-1]
     assert [each.title for each in session.questions[0].actions] == [WRITE, GRAPH]
     await take(file, GRAPH, [types.CodeActionKind.Source])
-    picture = Path(session.messages[-1].removeprefix("The dependency graph is in ").removesuffix("."))
-    assert all(word in picture.read_text("utf-8") for word in ("<svg", "huge"))
+    assert all(word in picture_in(session.messages[-1]) for word in ("<svg", "huge"))
     session.answer = 0
     await take(file, WORKSPACE, [types.CodeActionKind.Source])
     assert all(name in file.text for name in ("IsBig", "IsHuge", "IsTiny"))

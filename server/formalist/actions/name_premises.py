@@ -55,7 +55,7 @@ async def _written(
     verdict = await prover.definer.check(site.above, draft)
     if verdict.status != "elaborates":
         raise NotFolded(f"The definition does not elaborate on its own: {verdict.message}")
-    return draft.name, await site.edits(site.above.edited(draft.edits), ())
+    return draft.name, await site.edits(site.above.edited(draft.edits))
 
 
 def _overlap(one: Span, other: Span) -> bool:

@@ -1,6 +1,7 @@
 """Learning in the editor: one word, or the whole workspace after a preview, and the dependency graph."""
 
 import asyncio
+from dataclasses import replace
 from difflib import unified_diff
 from functools import partial
 
@@ -94,7 +95,8 @@ async def _learn(editor: Editor, uri: str, with_model: bool = False) -> None:
 async def _graph(editor: Editor, uri: str) -> None:
     buffer = editor.buffer(uri)
     with progress(editor, "Finding definitions", cancellable=True, after=0) as report:
-        learning = await between_edits(editor, buffer, partial(_learned, editor, buffer, report, None))
+        work = partial(_learned, editor, buffer, report, None, with_statements=False)
+        learning = await between_edits(editor, buffer, work)
     if learning.entries:
         await _show_graph(editor, learning)
     else:
@@ -113,11 +115,18 @@ async def _show_graph(editor: Editor, learning: Learning) -> None:
 
 
 async def _learned(
-    editor: Editor, buffer: Buffer, report: Progress, model: Model | None, document: Document
+    editor: Editor,
+    buffer: Buffer,
+    report: Progress,
+    model: Model | None,
+    document: Document,
+    with_statements: bool = True,
 ) -> Learning:
+    """Comparing the formal statements has the prover check every file, which the graph does not need."""
     prover, corpus = editor.prover(buffer), await _corpus(editor, document)
     if not document.text.strip():
         document = await prover.definer.new_module(document.path, "")
+    corpus = corpus if with_statements else replace(corpus, sources=())
     return await learn(prover, document, corpus, report, model)
 
 

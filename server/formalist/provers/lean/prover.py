@@ -9,8 +9,8 @@ from formalist.statement.source import Diagnostic, Document
 
 if TYPE_CHECKING:
     from formalist.provers.lean.composing.composer import LeanComposer
-    from formalist.provers.lean.folding import LeanFolder
     from formalist.provers.lean.definer import LeanDefiner
+    from formalist.provers.lean.folding import LeanFolder
     from formalist.provers.lean.inspector import LeanInspector
     from formalist.provers.lean.lifting.lifter import LeanLifter
     from formalist.provers.lean.place import LeanPlace
