@@ -4,7 +4,8 @@
 
 PROJECT is a built Lake project that has `Mathlib`, such as a copy of tests/standin. SMAD's Lean is for a
 signature of its own, so the references are printed from its Dedukti. Theorems that need that signature, such
-as those on vectors, are left out. All the wordings take several minutes.
+as those on vectors, are left out. A reference that PROJECT cannot elaborate is counted apart.
+All the wordings take several minutes.
 """
 
 import argparse
@@ -37,7 +38,7 @@ def with_mathlib_references(data: Path) -> list[Record]:
 async def main(options: argparse.Namespace) -> None:
     records, prover = with_mathlib_references(options.data), LeanProver()
     context = Document(options.project / "Smad.lean", "import Mathlib\n")
-    outcomes = get_args(Outcome)
+    outcomes = (*get_args(Outcome), "no reference")
     print(f"{len(records)} theorems\n{'':4}{'wordings':>10}", *(f"{name:>14}" for name in outcomes))
     try:
         for language in NATURAL:
@@ -45,8 +46,8 @@ async def main(options: argparse.Namespace) -> None:
             cases = cases_in(records, "lean", language, wordings=options.wordings)
             async with aclosing(marked(prover, cases, by_grammar, lambda _: context)) as marks:
                 async for mark in marks:
-                    counts[mark.outcome] += 1
-                    if mark.outcome == options.show or mark.reference_fault:
+                    counts[outcome := "no reference" if mark.reference_fault else mark.outcome] += 1
+                    if outcome == options.show:
                         print(mark.prose, mark.output, mark.reference, mark.reference_fault, sep="\n    ")
             print(
                 f"{language:4}{counts.total():10}", *(f"{counts[name]:14}" for name in outcomes), flush=True
@@ -60,5 +61,5 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("project", type=lambda name: Path(name).resolve())
     parser.add_argument("--wordings", type=int, default=1, help="of each theorem; SMAD has up to 12")
-    parser.add_argument("--show", choices=get_args(Outcome), default="type-correct")
+    parser.add_argument("--show", help="the outcome whose cases are printed", default="type-correct")
     asyncio.run(main(parser.parse_args()))

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from rich.console import Console
 from rich.progress import track
 
-from formalist.cli.batch import Status
+from formalist.cli.batch import Status, cancel_on_termination
 from formalist.cli.reports import tell
 from formalist.lab.cases import Case, above_source, saved_context, scratch_context
 from formalist.lab.output import staged
@@ -44,6 +44,7 @@ async def run(
     if context and language_of(context) != language:
         raise FormalistError(f"{context} is no {language.name} file. --formal sets the language.")
     marks: list[Mark] = []
+    cancel_on_termination()
     async with AsyncExitStack() as stack:
         system = await _system(model, outputs, cases, stack)
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
