@@ -15,7 +15,7 @@ import statistics
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -90,10 +90,11 @@ async def measure(cases: list[dict[str, Any]], options: argparse.Namespace) -> N
         ]
         holes, store, control = prover.tactician.holes(document), Memory(), None
         if endpoint:
-            each_one = (Options(store, options.seconds, endpoint.model(), rounds=2) for _ in holes)
-            results = await asyncio.gather(
-                *map(lambda h, o: extract(prover, document, h, o), holes, each_one)
-            )
+            shared = Options(store, options.seconds, rounds=2, ends_with_rounds=True)
+            work = [
+                extract(prover, document, hole, replace(shared, model=endpoint.model())) for hole in holes
+            ]
+            results = await asyncio.gather(*work)
         else:
             results = await extract_all(prover, document, lambda _: None, store, options.seconds)
         if not (endpoint or options.without_prove):

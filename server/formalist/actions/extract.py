@@ -20,6 +20,7 @@ from formalist.actions.formalize import require_scannable, workplace
 from formalist.actions.limits import PROSE_LENGTH
 from formalist.actions.proofs import Attempt, Status
 from formalist.actions.prove import SECONDS, advisers_for, clues_at, discharged, prove
+from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.project import lexicon_at
 from formalist.model.client import Model
 from formalist.model.messages import BadReply, ModelError, OverBudget
@@ -34,12 +35,12 @@ from formalist.reasoning.extraction.store import Store
 from formalist.reasoning.search.engine import USUAL_SECONDS, Search
 from formalist.reasoning.search.finishing import TIDYING_SHARE
 from formalist.reasoning.translation.candidates import Workplace
-from formalist.statement.argument import Unread, all_moves
+from formalist.statement.argument import Moves, Unread, all_moves
 from formalist.statement.source import Document, Span
 from formalist.statement.tree import Statement
 
 ROUNDS = 3
-MOST_MOVES = 200
+MOST_MOVES = 150
 _LEAST_FINISHING_SECONDS = 0.4
 
 
@@ -53,6 +54,10 @@ class Options:
     """It is told whenever a step's status may have changed."""
     stop: asyncio.Event = field(default_factory=asyncio.Event)
     """Setting it ends the work early, with a result that keeps what was proved."""
+    cores: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Theorems that wait for a model side by side share this, and so search one at a time."""
+    ends_with_rounds: bool = False
+    """The time that the model's rounds leave is not spent on search."""
     spare_seconds: float = 0
     """What earlier theorems have not used. It makes up to the bare goal what the argument has taken."""
 
@@ -116,7 +121,7 @@ class _Run:
         self._clues = clues_at(document, hole)
         self._advisers = advisers_for(document, options.model)
         self._engine = Engine(composition, self._search, stored, lambda: options.watch(self._steps()))
-        self._finishing = max(TIDYING_SHARE * options.seconds, _LEAST_FINISHING_SECONDS)
+        self._finishing = min(max(TIDYING_SHARE * options.seconds, _LEAST_FINISHING_SECONDS), USUAL_SECONDS)
         self._lemmas: dict[Lemma, None] = {}
 
     async def result(self, at: Workplace | None) -> Extraction:
@@ -139,32 +144,31 @@ class _Run:
     async def _work(self, at: Workplace | None) -> None:
         engine, informal, options, [root] = self._engine, self._informal, self._options, self._bench.goals
         goal = await self._bench.statement(root) if informal else None
-        if at and informal and goal:
+        if at and informal:
             self._read(informal, goal, at)
         if at and informal and goal and options.model:
             await self._offline(min(USUAL_SECONDS, options.seconds / 2))
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._left):
                     await self._with_model(Conjecturer(at, informal, goal, root.text, options.model))
+            if options.ends_with_rounds:
+                return
         await self._offline(self._left)
         owed = options.seconds - engine.seconds_alone
         await engine.search_alone(min(owed, options.spare_seconds + self._left))
 
-    def _read(self, informal: InformalProof, goal: Statement, at: Workplace) -> None:
+    def _read(self, informal: InformalProof, goal: Statement | None, at: Workplace) -> None:
         prose = informal.comment.prose
-        is_short = len(prose.strip()) <= PROSE_LENGTH
-        moves = read_argument(prose, goal, at.lexicon) if is_short else ()
-        if not is_short or sum(1 for _ in all_moves(moves)) > MOST_MOVES:
-            moves = (Unread(f"It is past the limit of {PROSE_LENGTH:,} characters or {MOST_MOVES} steps."),)
-        for line in every(self._engine.add(moves)):
+        for line in every(self._engine.add(_moves(prose, goal, at.lexicon))):
             line.says = " ".join(line.move.span.of(prose).split()) if line.move.span else ""
 
     async def _offline(self, seconds: float) -> None:
         """A complete sketch whose text is not accepted leaves the rest of the time to the others."""
-        deadline = time.monotonic() + seconds
-        await self._engine.work(seconds)
-        await self._engine.write(max(self._finishing, min(self._left, USUAL_SECONDS)))
-        await self._engine.search_alone(deadline - time.monotonic())
+        async with self._options.cores:
+            deadline = time.monotonic() + seconds
+            await self._engine.work(seconds)
+            await self._engine.write(max(self._finishing, min(self._left, USUAL_SECONDS)))
+            await self._engine.search_alone(deadline - time.monotonic())
 
     async def _with_model(self, conjecturer: Conjecturer) -> None:
         engine, advisers = self._engine, self._advisers
@@ -239,13 +243,24 @@ class _Run:
         return self._options.seconds - self._elapsed
 
 
+def _moves(prose: str, goal: Statement | None, lexicon: Lexicon) -> Moves:
+    if goal is None:
+        return (Unread("The goal is of a kind that no argument can be read for."),)
+    if len(prose.strip()) > PROSE_LENGTH:
+        return (Unread(f"It is longer than the limit of {PROSE_LENGTH:,} characters."),)
+    moves = read_argument(prose, goal, lexicon)
+    if len(list(all_moves(moves))) > MOST_MOVES:
+        return (Unread(f"It has more steps than the limit of {MOST_MOVES}."),)
+    return moves
+
+
 async def _until(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:
     working, waiting = asyncio.create_task(work), asyncio.create_task(stop.wait())
     try:
         await asyncio.wait([working, waiting], return_when=asyncio.FIRST_COMPLETED)
     finally:
-        working.cancel()
         waiting.cancel()
-        await asyncio.wait([working])
+        while working.cancel():  # Before Python 3.12, `wait_for` loses a cancellation that meets an answer.
+            await asyncio.wait([working], timeout=0.5)
     if not working.cancelled():
         working.result()

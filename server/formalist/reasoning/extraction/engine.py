@@ -158,6 +158,9 @@ class Engine:
         if late := self._overtaken(sketch):
             await self._attempt(Plan(late=late), share(0.05))
         await self._without_open_steps(sketch, share(0.1))
+        if self._has_claims_before_a_turn():
+            turns = frozenset(line for line in self.lines if not line.is_claim)
+            await self._attempt(Plan(turns | self._unproved(sketch)), share(0.1))
         await self.search_alone(share(0.2 if is_near else 0.4))
 
     async def _attempt(self, plan: Plan, seconds: float) -> Sketch:
@@ -196,6 +199,10 @@ class Engine:
             if not self.is_done and (left := deadline - time.monotonic()) > 0:
                 await self._solver.recall(gap, nearest(self._stored, gap.goal.text), left)
                 self._note(Plan(), sketch)
+
+    def _has_claims_before_a_turn(self) -> bool:
+        """The steps may be enough where the induction, the cases or the witness lead nowhere."""
+        return {"proved", "applied"} <= {line.status for line in self.lines}
 
     def _unproved(self, sketch: Sketch) -> frozenset[Line]:
         return frozenset(fork.line for fork in forks(sketch) if self._open_in(fork))

@@ -1,6 +1,5 @@
 """Closing gaps, a slice of time at once. What is learnt in one sketch serves all the others."""
 
-import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -10,9 +9,8 @@ from dataclasses import replace
 from formalist.provers.composing import Composition, Lemma
 from formalist.provers.protocols import Inexpressible
 from formalist.provers.proving import Goal, Proof, Step
-from formalist.reasoning import counterexamples
 from formalist.reasoning.extraction.sketches import Gap, Role, Sketch, gaps
-from formalist.reasoning.search.engine import Search
+from formalist.reasoning.search.engine import Search, counterexample
 from formalist.reasoning.search.models import Advisers
 from formalist.reasoning.search.tidying import STEP_SECONDS, tidied
 
@@ -100,11 +98,8 @@ class Solver:
         """On examples, which a search that was short of time may not have come to."""
         if goal in self.refuted or goal in self.proofs or goal in self._tested:
             return
-        if (values := await self._bench.counterexample(goal)) is not None:
-            self.refuted[goal] = str(counterexamples.Witness({}, values))
-        elif statement := await self._bench.statement(goal):
-            tested = await asyncio.to_thread(counterexamples.search, statement)
-            self.refuted |= {goal: str(tested.counterexample)} if tested.counterexample else {}
+        if witness := await counterexample(self._bench, goal):
+            self.refuted[goal] = str(witness)
         self._tested.add(goal)
 
     async def _closes(self, goal: Goal, proof: Proof, seconds: float) -> bool:
