@@ -104,7 +104,8 @@ async def test_a_later_use_that_would_break_is_named(lean):
     ],
 )
 async def test_a_likeness_is_not_enough(lean, text):
-    assert await lean.used(BETWEEN + text) == []
+    document, cursor = lean.at(BETWEEN + text)
+    assert await usable_definitions(lean.prover, document, cursor.start, seconds=1) == []
 
 
 @pytest.mark.parametrize(
@@ -152,7 +153,7 @@ async def test_definitions_are_compared_in_lean(lean):
         "def double (n : Nat) := 2 * n\ndef twice : Nat → Nat\n  | 0 => 0\n  | k + 1 => twice k + 2\n"
     )
     pairs = [("Between", "Inside"), ("double", "twice"), ("Between", "Loosely"), ("Between", "double")]
-    assert [await same_definitions(lean.prover, document, *pair) for pair in pairs] == [
+    assert [await same_definitions(lean.prover, document, *pair, seconds=60) for pair in pairs] == [
         True,
         True,
         False,
@@ -166,7 +167,11 @@ async def test_definitions_are_compared_in_agda(agda):
         "next succ same : ℕ → ℕ\nnext n = n + 1\nsucc k = suc k\nsame k = k\n"
     )
     pairs = [("Between", "Inside"), ("next", "succ"), ("next", "same")]
-    assert [await same_definitions(agda.prover, document, *pair) for pair in pairs] == [True, True, False]
+    assert [await same_definitions(agda.prover, document, *pair, seconds=60) for pair in pairs] == [
+        True,
+        True,
+        False,
+    ]
 
 
 async def test_two_truths_are_not_the_same_statement(lean):

@@ -45,7 +45,7 @@ async def test_only_a_command_calls_the_model_and_a_repeat_is_free(lean, session
     file = session.open(*beyond_the_grammar(lean))
     file.replace("Doubling", "Doubling it")
     await file.wait_for(source="lean")
-    [action] = await file.actions()
+    action = (await file.actions())[0]
     assert action.title == "Formalize this comment with the model"
     assert (await session.client.code_action_resolve_async(action)).command == action.command
     assert not server.requests

@@ -221,7 +221,8 @@ async def test_listing_needs_no_prover(tmp_path):
         dict.fromkeys(("PATH", "HOME", "XDG_DATA_HOME", "ELAN_HOME"), str(tmp_path))
     ) as session:
         file = session.open(tmp_path / "Notes.lean", CLAIM + "by\n  sorry‸\n")
-        assert [each.title for each in await file.actions()] == ["Prove this", "Suggest next steps"]
+        titles = [each.title for each in await file.actions()]
+        assert titles == ["Prove this", "Suggest next steps", "Lift this goal into a lemma"]
         assert await ghost(file) is None
         assert not session.messages
         await file.take(await entry(file, "Prove this"))

@@ -34,9 +34,7 @@ def unknown_word(prover: Prover, document: Document, selection: Span, errors: It
     for comment in prover.scanner.comments(document) if words else ():
         if comment.state != "other" and comment.span.touches(words[0]):
             unread = _unread(document, comment)
-            return next(
-                (w for w in words if any(u.start <= w.start and w.end <= u.end for u in unread)), None
-            )
+            return next((word for word in words if word in unread), None)
     named = {word for error in errors if _UNBOUND.search(error) for word in _WORD.findall(error)}
     return next((word for word in words if word.of(text) in named), None)
 

@@ -15,6 +15,8 @@ from formalist.statement.source import Document, Edit, FormalistError, Span
 from formalist.statement.terms import Const, Term, subterms
 from formalist.statement.tree import Conclusion, Premise, Statement
 
+SECONDS = 30.0
+"""For each direction. The goals are nearly always easy, so only a busy machine comes near it."""
 _LEAST_SIZE = 3
 _MOST_OFFERS = 3
 _ENTANGLED = "These clauses cannot be taken out of the statement as it is written."
@@ -51,7 +53,9 @@ async def theorem_at(prover: Prover, document: Document, offset: int) -> Elabora
     return next((each for each in found if each.kind == "theorem"), None)
 
 
-async def usable_definitions(prover: Prover, document: Document, offset: int) -> list[Fold]:
+async def usable_definitions(
+    prover: Prover, document: Document, offset: int, seconds: float = SECONDS
+) -> list[Fold]:
     """The largest first. A theorem that mentions one may be about its unfolding, so is left alone."""
     if not (theorem := await theorem_at(prover, document, offset)):
         return []
@@ -65,12 +69,17 @@ async def usable_definitions(prover: Prover, document: Document, offset: int) ->
     found = []
     for clauses, use in matches[:_MOST_OFFERS]:
         with suppress(NotFolded):
-            found.append(await confirmed(prover, document, theorem, clauses, use))
+            found.append(await confirmed(prover, document, theorem, clauses, use, seconds))
     return found
 
 
 async def confirmed(
-    prover: Prover, document: Document, theorem: Elaborated, clauses: Sequence[int], use: Const
+    prover: Prover,
+    document: Document,
+    theorem: Elaborated,
+    clauses: Sequence[int],
+    use: Const,
+    seconds: float = SECONDS,
 ) -> Fold:
     """`clauses` index `(*context, *conclusions)`, in the order of the definition's conjuncts."""
     everything = (*theorem.statement.context, *theorem.statement.conclusions)
@@ -84,7 +93,9 @@ async def confirmed(
     if not any(prover.folder.foldings(document, theorem, spans, phrase)):
         raise NotFolded(_ENTANGLED)
     new = _with(theorem.statement, clauses, use)
-    if not await Court(prover, document, theorem).interchangeable(Parts.of(theorem.statement), Parts.of(new)):
+    if not await Court(prover, document, theorem, seconds).interchangeable(
+        Parts.of(theorem.statement), Parts.of(new)
+    ):
         raise NotFolded(f"The prover did not confirm that `{phrase}` says the same.")
     return Fold(theorem, use.name, phrase, tuple(spans))
 
