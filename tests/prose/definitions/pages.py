@@ -12,7 +12,7 @@ NUMBERS = [
     r"**Definition 2.1 (Euclid).** A positive integer $n$ is *perfect* if $\sigma(n) = 2n$.",
     r"A \emph{twin prime} is a prime $p$ such that $p + 2$ is also prime.",
     r"The *radical* of $n$, denoted $\operatorname{rad}(n)$, is the product of the primes dividing $n$.",
-    r"We say that $a$ *resembles* $b$, and write $a \sim b$, if $\operatorname{rad}(a) = \operatorname{rad}(b)$.",
+    r"We say that $a$ *resembles* $b$, and write $a \sim b$, if $rad(a) = rad(b)$.",
     r"The *Lucas numbers* are defined by $L_0 = 2$, $L_1 = 1$ and $L_n = L_{n-1} + L_{n-2}$ for $n \ge 2$.",
     r"Define $c(n) = n/2$ if $n$ is even and $3n + 1$ otherwise.",
 ]

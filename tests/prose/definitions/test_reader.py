@@ -82,6 +82,7 @@ def test_a_passage_gives_what_it_can():
 def test_unstated_types_follow_the_text():
     prose = "We say that $a$ *beats* $b$ if $a > 2b$."
     assert last_as_lean(prose) == "Beats (a b : ℝ) : Prop := a > 2 * b"
+    assert defined(["Call $n$ *big* if $n > 9$."])[0][0].notes == ("n is taken to be a natural number",)
     standing = ["Throughout, all variables denote integers."]
     assert last_as_lean(prose, standing=standing) == "Beats (a b : ℤ) : Prop := a > 2 * b"
 
@@ -114,6 +115,8 @@ def test_theorems_use_the_new_words_and_are_read_back_with_them(numbers, theorem
         ("An integer $n$ is *even* if $n = 2k$ for some integer $k$.", "4 is even.", ": IsEven 4"),
         ("Let $d(n) = 2n$.", "If $d \\mid 3$ then $d \\le 3$.", "(d : ℤ) (hd : d ∣ 3) : d ≤ 3"),
         ("Let $d(n) = 2n$.", "The function $d$ is injective.", ": Function.Injective d"),
+        ("The *crown* of $n$ is $q(n) = 2n$.", "The crown $q(1)$ is even.", ": Even (crown 1)"),
+        ("The *length* of a natural number $n$ is $2n$.", "$|3| = 3$.", ": |(3 : ℤ)| = 3"),
         ("Let $T_n = n^2$.", "$T_1 = 1$.", ": T 1 = 1"),
         ("Let $a \\star b = ab + 1$.", "$(1 \\star 2) \\star 3 = 10$.", ": star (star 1 2) 3 = 10"),
         ("For a real $x$, let $x^+ = \\max(x, 0)$.", "$(-1)^+ = 0$.", ": plusSign (-1) = 0"),
@@ -140,8 +143,8 @@ def test_a_projects_operation_is_not_mixed_with_others():
 
 def test_examples(numbers):
     passage = (
-        "**Example.** 6 and 28 are perfect, but 10 is not. Since $\\sigma(4) = 7$, the number 4 is not perfect. "
-        "If 5 is perfect, pigs fly. Also $2 + 2 = 4$."
+        "**Example.** 6 and 28 are perfect, but 10 is not. Since $\\sigma(4) = 7$, "
+        "the number 4 is not perfect. If 5 is perfect, pigs fly. Also $2 + 2 = 4$."
     )
     found = [as_lean(Reading(each.statement), numbers) for each in read_examples(passage, numbers)]
     assert found == [": IsPerfect 6", ": IsPerfect 28", ": ¬IsPerfect 10", ": σ 4 = 7", ": ¬IsPerfect 4"]

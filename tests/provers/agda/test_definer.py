@@ -9,7 +9,10 @@ from formalist.statement.types import NAT
 from tests.provers.agda.harness import marked
 from tests.provers.defining import module_of, stated, under_comment
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = [
+    pytest.mark.asyncio(loop_scope="module"),
+    pytest.mark.parametrize("agda", ["2.6"], indirect=True),
+]
 
 PAGE = [
     "The *Lucas numbers* are defined by $L_0 = 2$, $L_1 = 1$ and $L_n = L_{n-1} + L_{n-2}$ for $n > 1$.",

@@ -124,9 +124,10 @@ def _value(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefini
     worded = variables_of(said.wordings[0]) if said.wordings else []
     head, args = head_of(left) if left else (SELF, tuple(map(Var, worded)))
     template = template_of(left, notations) if left else None
+    where = [left.span] if left and left.span else []
     if (left and not template) or (shown and head_of(shown)[0] != head):
-        raise Unreadable("it is unclear what is being defined", *filter(None, [left and left.span]))
-    if head in map(Var, worded):
+        raise Unreadable("it is unclear what is being defined", *where)
+    if isinstance(head, Var) and head.name in worded:
         raise Unreadable("it is unclear what is being defined", *filter(None, [head.span]))
     lefts = [*filter(None, [shown]), *(row.left for row in said.rows if row.left)]
     names = _names([each for _, each in map(head_of, lefts) if len(each) == len(args)] or [args])
@@ -165,8 +166,8 @@ def _value(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefini
     value = value_of(names, cases, conditions, indices, typer)
     if template and len(value.parameters) == len(names) + 1:
         template += f"{' ' * template[-1].isdigit()}(#{len(value.parameters)})" if names else "(#1)"
-    if concept_of(head) in ARITHMETIC and any(each.type in NUMBERS for each in value.parameters):
-        raise Unreadable("this sign has a meaning for numbers already", *filter(None, [left and left.span]))
+    if concept_of(head) in ARITHMETIC and all(each.type in NUMBERS for each in value.parameters):
+        raise Unreadable("this sign has a meaning for numbers already", *where)
     if SELF in cases[0].patterns or (len(cases) == 1 and SELF in subterms(cases[0].value)):
         raise Unreadable("this is defined in terms of itself, with no first value")
     name = name_for(wordings[0], value.result) if wordings else _name_of_sign(template or "", value.result)

@@ -7,20 +7,14 @@ from dataclasses import dataclass
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.signatures import parse_type
 from formalist.statement.terms import App, Term, Var, subterms
-from formalist.statement.types import COMPLEX, INT, NAT, NUMBERS, RAT, REAL, function, list_of, set_of
+from formalist.statement.types import NAT, NUMBERS, function, list_of, set_of
 
-_NAMES = {
-    NAT: "natural|non-?negative integer",
-    INT: "integer",
-    RAT: "rational",
-    REAL: "real",
-    COMPLEX: "complex",
-}
-_LETTERS = dict(zip(NUMBERS, ("ℕN", "ℤZ", "ℚQ", "ℝR", "ℂC"), strict=True))
-_ANY_NUMBERS = "|".join(
-    rf"(?P<{type.concept}>(?i:{_NAMES[type]})|{sign}|\\(?:mathbb\W*)?{letter}\b)"
-    for type, (sign, letter) in _LETTERS.items()
-    if isinstance(type, App)
+_ANY_NUMBERS = (
+    r"(?P<nat>(?i:natural|non-?negative integer)|ℕ|\\(?:mathbb\W*)?N\b)"
+    r"|(?P<int>(?i:integer)|ℤ|\\(?:mathbb\W*)?Z\b)"
+    r"|(?P<rat>(?i:rational)|ℚ|\\(?:mathbb\W*)?Q\b)"
+    r"|(?P<real>(?i:real)|ℝ|\\(?:mathbb\W*)?R\b)"
+    r"|(?P<complex>(?i:complex)|ℂ|\\(?:mathbb\W*)?C\b)"
 )
 _KIND = re.compile(
     r"\b(variable|letter|(?:sub)?set|list|sequence|function|number(?=s? (?:are|in)\b|\W+mean))"

@@ -39,6 +39,7 @@ _FENCED = {
     rf"bar (?:\{{ )?{_LETTER} (?:\}} )?$": "\\bar #1",
     rf"(?:hat|widehat) (?:\{{ )?{_LETTER} (?:\}} )?$": "\\hat #1",
     rf"(?:tilde|widetilde) (?:\{{ )?{_LETTER} (?:\}} )?$": "\\tilde #1",
+    rf"{_LETTER} \[ {_LETTER} \] {_END}": "#1[#2]",
     rf"{_LETTER} # {_END}": "#1\\#",
     rf".* ! ! {_END}": "#1!!",
 }

@@ -8,7 +8,7 @@ from functools import reduce
 from formalist.lexicon.concepts import Lexicon
 from formalist.prose.definitions.conventions import Conventions, kind_of_type
 from formalist.prose.definitions.recursion import SELF
-from formalist.prose.elaboration.statements import elaborate
+from formalist.prose.elaboration.statements import described_type, elaborate
 from formalist.prose.meaning.scope import TRUE, conjunction
 from formalist.prose.readings import Reading, Unreadable
 from formalist.statement.source import Span
@@ -43,6 +43,7 @@ class Typer:
     ) -> Typed:
         """Types that the prose leaves open follow the text's conventions, as far as they can."""
         typed = self.typed(names, conditions, claim, types)
+        given = set(types)
         for name, parameter in zip(names, typed.parameters, strict=True):
             if parameter.name in typed.reading.unstated and name not in types:
                 for type in self._preferred(name, parameter.type, typed):
@@ -57,8 +58,14 @@ class Typer:
         if numbers and numbers <= {NAT, INT} and (loose := loose - set("εδ")):
             with suppress(Unreadable):
                 whole = dict.fromkeys(loose, INT if INT in numbers else NAT)
-                typed = self.typed(names, conditions, claim, {**whole, **types})
-        return typed
+                typed, types = self.typed(names, conditions, claim, {**whole, **types}), {**whole, **types}
+        shown = {name: each.name for name, each in zip(names, typed.parameters, strict=True)}
+        taken = (
+            f"{shown.get(name, name)} is taken to be {described_type(type, self.lexicon)}"
+            for name, type in types.items()
+            if name not in given
+        )
+        return replace(typed, reading=replace(typed.reading, notes=(*taken, *typed.reading.notes)))
 
     def _preferred(self, name: str, inferred: Term, typed: Typed) -> Iterator[Term]:
         kind, stated, usual = kind_of_type(inferred), self.conventions.stated, self.conventions.usual

@@ -260,7 +260,10 @@ class _Reader:
         marks = [Span(*found.span("term")) for found in emphasized(self._passage)]
         known = grammar("en", self._lexicon).words | Grammar(_rules()).words
         meaning = next((i for i, token in enumerate(tokens) if token.keys & {"if", "when", "iff"}), 0)
-        rest = [t for t in tokens[0 if marks else meaning :] if not any(map(t.span.touches, marks))]
+        start = max((start for start, _ in _extents(tokens, self._text)), default=0)
+        rest = [
+            t for t in tokens[max(start, 0 if marks else meaning) :] if not any(map(t.span.touches, marks))
+        ]
         missing = [
             token
             for token in rest

@@ -324,7 +324,7 @@ def equations(formula: Term) -> tuple[Row, ...]:
     lefts = [left for left, _ in links]
     if all(isinstance(left, Call) and all(isinstance(a, Num) for a in left.args) for left in lefts):
         return tuple(Row(left, links[-1][1]) for left in lefts)
-    return (Row(*links[0]),)
+    return (Row(lefts[0], links[0][1]),)
 
 
 def case(claim: Claim) -> Row:

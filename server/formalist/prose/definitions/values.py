@@ -117,7 +117,7 @@ def _value(
     }
     is_typed = SELF.name in map(declared_by, conditions)
     stated = {declared_by(each) for each in conditions if concept_of(children(each)[-1]) in ("nat", "int")}
-    types = dict.fromkeys(stepped | (indices - stated), NAT) if not is_typed else {}
+    types: dict[str, Term] = dict.fromkeys(stepped | (indices - stated), NAT) if not is_typed else {}
     outline = _outline(names, cases, conditions, types, typer, is_typed)
     own = [each for each in outline.parameters if each.name != SELF.name]
     parameters = tuple(own[: len(names)])
@@ -227,8 +227,8 @@ def _body(
     for patterns, group in groupby(zip(guards, equations, strict=True), lambda pair: pair[1].patterns):
         *branches, (_, last) = group
         value = last.value
-        for guard, equation in reversed(branches):
-            value = App("if", (guard, equation.value, value), type=result)
+        for guard, branch in reversed(branches):
+            value = App("if", (guard, branch.value, value), type=result)
         merged.append(Equation(patterns, value))
     return tuple(merged) if is_matched else merged[0].value
 

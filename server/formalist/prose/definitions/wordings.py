@@ -64,7 +64,7 @@ def value_wording(words: Words, names: Sequence[str], text: str, is_indexed: boo
     wording = _slotted(words, names, text)
     if slots(wording) or not names:
         return wording
-    if is_indexed and len(names) == 1 and not wording.endswith("sequence"):
+    if (is_indexed or wording.endswith(" numbers")) and len(names) == 1 and not wording.endswith("sequence"):
         return _singular(wording).replace("the ", "the #1-th ", 1)
     if _WHOLE.fullmatch(wording) or is_indexed or len(names) > 2:
         return wording

@@ -46,6 +46,9 @@ class Overloads:
         if not self._over.get(concept):
             return concept
         family = [name for name in self._family(concept) if len(self._concepts[name].takes) == len(types)]
+        if concept == "abs":
+            # A project's "length" of a number is not what bars around a number mean.
+            family = [name for name in family if name in self._over[concept] or not self._is_of_numbers(name)]
         hints = [
             _KINDS.get(name or "") if isinstance(type, Hole) else None
             for name, type in zip(names, types, strict=False)
@@ -59,6 +62,10 @@ class Overloads:
             return self._score(name, types) + bool(is_hinted) * 1.5
 
         return max(family, key=score, default=concept)
+
+    def _is_of_numbers(self, name: str) -> bool:
+        concept = self._concepts[name]
+        return bool(concept.constant) and all(parse_type(text) in NUMBERS for text in concept.takes)
 
     def _family(self, concept: str) -> list[str]:
         return [

@@ -75,7 +75,7 @@ def _elaborated(
 
     added = tuple(Premise(bound, span=bound.span) for bound in caster.missing)
     notes = (
-        f"{names.get(b.name, b.name)} is taken to be {_described(b.domain, lexicon)}"
+        f"{names.get(b.name, b.name)} is taken to be {described_type(b.domain, lexicon)}"
         for b in inference.unstated
     )
     unstated = frozenset(names.get(binder.name, binder.name) for binder in inference.unstated)
@@ -118,7 +118,7 @@ def _renamed(term: Term, names: dict[str, str]) -> Term:
     return replace(term, name=names.get(term.name, term.name)) if isinstance(term, Var | Bind) else term
 
 
-def _described(type: Term, lexicon: Lexicon) -> str:
+def described_type(type: Term, lexicon: Lexicon) -> str:
     wordings = lexicon.concepts[type.concept].en if isinstance(type, App) and not type.args else ()
     return wordings[0] if wordings else f"of type {_written(type)}"
 

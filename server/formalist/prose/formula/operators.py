@@ -30,7 +30,7 @@ from formalist.statement.terms import (
     fresh_name,
     joined,
 )
-from formalist.statement.types import UNKNOWN
+from formalist.statement.types import NAT, UNKNOWN
 
 _SUMS = {"+": "add", "-": "sub", "±": "±", "∸": "monus", "∪": "union", "∖": "set_difference", "++": "append"}
 _PRODUCTS = {
@@ -268,7 +268,7 @@ class Operators(Cursor, ABC):
             heads = [app("is_a", heads[0], as_type(self.implication()))]
         self.fence = outer
         if self.skip("⦄") or self.skip("}"):
-            return collection("insert", "empty_set", heads)
+            return _counted(heads) or collection("insert", "empty_set", heads)
         if heads[1:] or self.take().text not in ("|", "∣", ":"):
             self.fail()
         return _set_builder(heads[0], self.items("⦄}")[0]) or self.fail("this set names no variable")
@@ -277,6 +277,17 @@ class Operators(Cursor, ABC):
 def collection(add: str, empty: str, elements: Sequence[Term]) -> Term:
     start: Term = App(empty)
     return reduce(lambda rest, element: app(add, element, rest), reversed(elements), start)
+
+
+def _counted(shown: Sequence[Term]) -> Term | None:
+    """`{1, 2, …, n}`."""
+    match shown:
+        case [Num(digits) as first, *next_ones, App("…"), last] if digits.isdigit():
+            if next_ones == [Num(str(int(digits) + step + 1)) for step in range(len(next_ones))]:
+                k = Var(fresh_name("kji", free_names(last)))
+                bounds = [app("le", first, k)] * (digits != "0") + [app("le", k, last)]
+                return Bind("set", k.name, UNKNOWN, joined("and", [app("is_a", k, NAT), *bounds]))
+    return None
 
 
 def _negative(term: Term) -> Term:

@@ -2,6 +2,7 @@
 
 from functools import reduce
 
+from formalist.prose.formula.definitions import letters
 from formalist.prose.formula.finite_sets import finite_set
 from formalist.prose.meaning.anaphora import possessor
 from formalist.prose.meaning.discourse import Discourse, Mention
@@ -70,9 +71,8 @@ def numbered(here: Discourse, concept: str, index: Term, symbol: Term | None) ->
 
 def in_a_row(here: Discourse, concept: str, count: Term) -> Phrase:
     """As in "Two consecutive triangular numbers"."""
-    if count not in map(Num, "2345"):
+    if not isinstance(count, Num) or count.digits not in ("2", "3", "4", "5"):
         raise Rejected
-    assert isinstance(count, Num)
     first = here.anonymous()
     later = (app("add", first, Num(str(step))) for step in range(1, int(count.digits)))
     terms = tuple(atom(here, concept, index) for index in (first, *later))
@@ -85,3 +85,17 @@ def members_of(here: Discourse, container: Phrase) -> Phrase:
     return Phrase(
         (member,), (Quantifier("each", (member,), (atom(here, "member", member, *container.terms),)),)
     )
+
+
+def shown_as(here: Discourse, concept: str, value: Term) -> Phrase:
+    """As in "The divisor sum σ(n)", where the formula applies the project's definition of those words."""
+    match value:
+        case Call(Var(letter)) if letter in letters(here.lexicon):
+            applied = here.lexicon.concepts[letters(here.lexicon)[letter][0]]
+        case App(name) if name in here.lexicon.concepts:
+            applied = here.lexicon.concepts[name]
+        case _:
+            raise Rejected
+    if not applied.constant or set(applied.en).isdisjoint(here.lexicon.concepts[concept].en):
+        raise Rejected
+    return Phrase((value,))

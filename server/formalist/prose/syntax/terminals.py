@@ -81,6 +81,7 @@ def _parts(term: Term, predicates: Container[str]) -> set[str]:
     if is_proposition(term) or (isinstance(term, App) and term.concept in predicates):
         return {"<formula>", "<bounded>"} if constrained(term) else {"<formula>"}
     roles = {"<symbol>": named(term), "<numbers>": term in NUMBERS, "<numeral>": isinstance(term, Num)}
+    roles["<formula>"] = isinstance(term, Call) and term.function == Var("R") and len(term.args) == 2
     return {"<value>", *(role for role, plays in roles.items() if plays)}
 
 
