@@ -7,6 +7,7 @@ theorem t (a b : ℝ) : 2 * a * b ≤ a ^ 2 + b ^ 2 := by
 """
 
 import asyncio
+import logging
 import time
 from collections import Counter
 from collections.abc import Callable, Coroutine, Sequence
@@ -24,7 +25,7 @@ from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.project import lexicon_at
 from formalist.model.client import Model
 from formalist.model.messages import BadReply, ModelError, OverBudget
-from formalist.provers.composing import Composition, Lemma
+from formalist.provers.composing import Composition, Lemma, Unsupported
 from formalist.provers.protocols import Progress, Prover
 from formalist.provers.proving import Goal, Hole, NoGoal, Source
 from formalist.reasoning.arguments import read_argument
@@ -36,7 +37,7 @@ from formalist.reasoning.search.engine import USUAL_SECONDS, Search
 from formalist.reasoning.search.finishing import TIDYING_SHARE
 from formalist.reasoning.translation.candidates import Workplace
 from formalist.statement.argument import Moves, Unread, all_moves
-from formalist.statement.source import Document, Span
+from formalist.statement.source import Document, FormalistError, Span
 from formalist.statement.tree import Statement
 
 ROUNDS = 3
@@ -101,6 +102,9 @@ async def _extract(
             async with prover.composer.opened(document, hole, lexicon) as composition:
                 if composition.bench.fillable and len(composition.bench.goals) == 1:
                     return await _Run(document, hole, informal, options, composition, stored).result(at)
+        except Unsupported as reason:
+            attempt = await prove(prover, document, hole, options.seconds, options.model)
+            return Extraction(replace(attempt, detail=f"{attempt.detail} {reason}".strip()))
         except NoGoal as reason:
             return Extraction(Attempt(hole, "not tried", detail=str(reason)))
     return Extraction(await prove(prover, document, hole, options.seconds, options.model))
@@ -129,7 +133,7 @@ class _Run:
         await _until(self._options.stop, self._work(at))
         await engine.write(self._finishing)
         written = engine.written
-        if not written and engine.counterexample is None:
+        if not written and engine.counterexample is None and self._informal and self._informal.is_for_hole:
             written = await engine.skeleton(self._finishing)
         await self._store()
         self._options.watch(steps := self._steps(written, is_final=True))
@@ -153,9 +157,11 @@ class _Run:
                     await self._with_model(Conjecturer(at, informal, goal, root.text, options.model))
             if options.ends_with_rounds:
                 return
-        await self._offline(self._left)
+        has_steps = any(not line.is_dropped for line in engine.lines)
+        reserve = TIDYING_SHARE * options.seconds * has_steps  # For the skeleton and the store.
+        await self._offline(self._left - reserve)
         owed = options.seconds - engine.seconds_alone
-        await engine.search_alone(min(owed, options.spare_seconds + self._left))
+        await engine.search_alone(min(owed, options.spare_seconds + self._left - reserve))
 
     def _read(self, informal: InformalProof, goal: Statement | None, at: Workplace) -> None:
         prose = informal.comment.prose
@@ -193,8 +199,11 @@ class _Run:
             async with asyncio.timeout(min(max(self._finishing, self._left), USUAL_SECONDS)):
                 await self._engine.lemmas(found.append)
         if found:
-            await asyncio.to_thread(self._options.store.add, found)
-            self._lemmas.update(dict.fromkeys(found))
+            try:
+                await asyncio.to_thread(self._options.store.add, found)
+                self._lemmas.update(dict.fromkeys(found))
+            except FormalistError as error:  # It must not cost the proof.
+                logging.getLogger(__name__).warning("%s", error)
 
     def _search(self, goal: Goal) -> Search:
         """The model is asked for an argument's proofs in its rounds, where no slice of time cuts it off."""

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
@@ -26,11 +27,14 @@ THIS = "Prove by the informal proof"
 WITH_MODEL = "Prove by the informal proof, with the model"
 INSERT = "Insert the skeleton"
 STEPS = "steps"
+_judged: WeakKeyDictionary[Buffer, set[str]] = WeakKeyDictionary()
+"""The texts that a buffer's statuses are true of: the one that was worked on, and that with its proof."""
 
 
 def register(editor: Editor) -> None:
     editor.code_actions.append(partial(_list, editor))
     editor.commands[EXTRACT] = partial(_extract, editor)
+    editor.on_change.append(_forget_if_edited)
 
 
 def _list(editor: Editor, buffer: Buffer, params: types.CodeActionParams) -> list[types.CodeAction]:
@@ -78,6 +82,7 @@ async def _extract(
 async def _offer(editor: Editor, buffer: Buffer, result: Extraction, message: str) -> None:
     """A proof goes in at once, and a skeleton if the user wants it."""
     document = buffer.document
+    _judged[buffer] = {document.text, document.edited(result.edits).text}
     if result.skeleton:
         if await editor.ask(message, [INSERT]) is not None:
             if not editor.is_current(buffer, document):
@@ -92,10 +97,12 @@ async def _offer(editor: Editor, buffer: Buffer, result: Extraction, message: st
 
 
 def _show(editor: Editor, buffer: Buffer, document: Document, steps: Sequence[StepResult]) -> None:
-    """What an earlier run has found false in another proof stays marked."""
-    if steps and editor.is_current(buffer, document):
-        own = Span(min(step.span.start for step in steps), max(step.span.end for step in steps))
-        shown = buffer.diagnostics.get(STEPS, [])
-        kept = [each for each in shown if each.severity == "warning" and not each.span.touches(own)]
-        if (found := kept + step_diagnostics(steps)) != shown:
+    if editor.is_current(buffer, document):
+        _judged[buffer] = {document.text}
+        if (found := step_diagnostics(steps)) != buffer.diagnostics.get(STEPS):
             publish(editor, buffer, STEPS, found)
+
+
+def _forget_if_edited(buffer: Buffer) -> None:
+    if buffer.document.text not in _judged.get(buffer, ()):
+        buffer.diagnostics.pop(STEPS, None)

@@ -77,7 +77,11 @@ class Composer(Protocol):
     def opened(
         self, document: Document, hole: Hole, lexicon: Lexicon
     ) -> AbstractAsyncContextManager[Composition]:
-        """Waits for the prover to reach the hole. Raises `NoGoal`."""
+        """Waits for the prover to reach the hole. Raises `NoGoal` or `Unsupported`."""
 
     def module(self, path: Path, lemmas: Sequence[Lemma], comment: str) -> str:
         """The text of a file at that path that states them all, each under a name of its own."""
+
+
+class Unsupported(Exception):
+    """Here goals can be searched, but no argument can be followed. The message says why."""

@@ -122,13 +122,13 @@ class Engine:
         self._rejected.add(plan)
 
     async def skeleton(self, seconds: float) -> Written | None:
-        """The argument with its gaps, unless that would only restate the goal."""
+        """The argument with its gaps, unless the goal itself would be one of them."""
         sketch = await self._sketch(Plan())
         ending = [gap for gap in self._solver.open_gaps(sketch) if not (gap.role[0] and gap.role[0].is_claim)]
         plan = Plan() if ending else await self._pruned(Plan(), seconds, tidy=False)
         written = await self._written(plan)
         has_steps = written and any(line.label for line in written.lines)
-        return written if written and has_steps and list(written.open_goals) != [self._root] else None
+        return written if written and has_steps and self._root not in written.open_goals else None
 
     async def lemmas(self, keep: Callable[[Lemma], None]) -> None:
         """Each proved step, as a lemma of its own."""
@@ -197,7 +197,9 @@ class Engine:
         deadline = time.monotonic() + seconds
         for gap in self._solver.open_gaps(sketch):
             if not self.is_done and (left := deadline - time.monotonic()) > 0:
-                await self._solver.recall(gap, nearest(self._stored, gap.goal.text), left)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(2 * left):
+                        await self._solver.recall(gap, nearest(self._stored, gap.goal.text), left)
                 self._note(Plan(), sketch)
 
     def _has_claims_before_a_turn(self) -> bool:

@@ -65,15 +65,16 @@ class Solver:
             if lemma.claim in gap.goal.text and await self._closes(gap.goal, proof, seconds):
                 self._keep(gap, proof, seconds)
                 return
-        goal, _ = await self._assuming(gap.goal, lemmas)
+        goal, joined = await self._assuming(gap.goal, lemmas)
         if goal == gap.goal or not (found := await self._searched(goal, seconds)):
             return
+        self._keep(gap, joined(found), 2 * seconds)
         for lemma in reversed(lemmas):
             fewer = [each for each in lemmas if each is not lemma]
-            if await self._closes((await self._assuming(gap.goal, fewer))[0], found, STEP_SECONDS):
+            goal, joined = await self._assuming(gap.goal, fewer)
+            if await self._closes(goal, found, STEP_SECONDS):
                 lemmas = fewer
-        _, joined = await self._assuming(gap.goal, lemmas)
-        self._keep(gap, joined(found), 2 * seconds)
+                self._keep(gap, joined(found), 2 * seconds)
 
     async def ask(self, gap: Gap, advisers: Advisers) -> None:
         if gap.goal not in self.refuted and self._is_new(gap.goal, "model"):

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from formalist.lexicon.concepts import Lexicon
-from formalist.provers.composing import Composition, Lemma
+from formalist.provers.composing import Composition, Lemma, Unsupported
 from formalist.provers.lean.outline import outline
 from formalist.provers.lean.proving.tactician import LeanTactician
 from formalist.provers.lean.surroundings import before_proof
 from formalist.provers.proving import Hole
-from formalist.statement.source import Document, FormalistError
+from formalist.statement.source import Document
 
 if TYPE_CHECKING:
     from formalist.provers.lean.session import Session
@@ -35,7 +35,7 @@ class LeanComposer:
 
         async with LeanTactician(self._session).opened(document, hole) as bench:
             if not isinstance(bench, LeanBench):
-                raise FormalistError("Arguments need the plugin's module Goals. See `formalist doctor`.")
+                raise Unsupported("Arguments need the plugin's module Goals. See `formalist doctor`.")
             yield LeanComposition(ArgumentBench(bench.states), lexicon)
 
     def module(self, path: Path, lemmas: Sequence[Lemma], comment: str) -> str:
