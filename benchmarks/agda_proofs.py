@@ -13,6 +13,7 @@ import asyncio
 import os
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, groupby, islice, takewhile
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -60,17 +61,15 @@ async def by_auto(bench: Bench) -> bool:
 
 
 async def measure(
-    prover: AgdaProver, documents: Iterator[Document], tally: Counter[str], most: int, end: float
+    prover: AgdaProver, files: Iterator[list[Document]], tally: Counter[str], end: float
 ) -> None:
-    while tally["begun"] < most and monotonic() < end:
-        document = next(documents)
+    for document in takewhile(lambda _: monotonic() < end, chain.from_iterable(files)):
         hole = prover.tactician.holes(document)[-1]
         try:
             async with prover.tactician.opened(document, hole) as bench:
                 if not bench.fillable:
                     tally["left out as data"] += 1
                     continue
-                tally["begun"] += 1
                 began = monotonic()
                 found = await proved([Search(bench, bench.goals[0])], SECONDS)
                 seconds = monotonic() - began
@@ -92,11 +91,14 @@ async def main(documents: Iterator[Document], most: int, minutes: float, jobs: i
     provers, end = [AgdaProver() for _ in range(jobs)], monotonic() + 60 * minutes
     tally: Counter[str] = Counter()
     try:
-        await asyncio.gather(*(measure(prover, documents, tally, most, end) for prover in provers))
+        while (wanted := most - tally["lemmas"]) and monotonic() < end:
+            # Agda checks again only what has changed, so each file's lemmas are taken together, in order.
+            drawn = sorted(islice(documents, wanted), key=lambda each: (each.path, len(each.text)))
+            files = iter([list(group) for _, group in groupby(drawn, key=lambda each: each.path)])
+            await asyncio.gather(*(measure(prover, files, tally, end) for prover in provers))
     finally:
         for prover in provers:
             await prover.close()
-    del tally["begun"]
     for name, number in tally.items():
         print(f"{name:<40}{number:>5}")
     print(f"{'load average':<40}{os.getloadavg()[1]:>5.1f}")
@@ -107,7 +109,7 @@ if __name__ == "__main__":
     parser.add_argument("library", type=Path, help="the folder of agda-stdlib's sources")
     parser.add_argument("--lemmas", type=int, default=100)
     parser.add_argument("--minutes", type=float, default=60)
-    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--jobs", type=int, default=2, help="Agda processes, each of which takes a core")
     parser.add_argument("--tuning", action="store_true")
     options = parser.parse_args()
     with TemporaryDirectory() as home:

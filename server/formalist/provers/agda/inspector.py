@@ -117,14 +117,19 @@ class AgdaInspector:
         return await self.elaborated(document, spans)
 
     async def _place(self, document: Document, declaration: Elaborated) -> AgdaPlace:
-        line = document.text.rfind("\n", 0, declaration.span.start) + 1
-        indent = document.text[line : declaration.span.start]
-        if indent.strip():
-            raise Inexpressible("The declaration does not start its line.")
-        above = Document(document.path, f"{document.text[:line]}{indent}-- |{document.newline}")
-        above = above if outline_of(above).regions[-1].end == len(above.text) else document
-        span = Span(declaration.span.start, declaration.span.start + len("-- |"))
-        return await AgdaPlace.at(await self._session_of(document), above, Comment(span, "    ", "other"))
+        above, comment = comment_above(document, declaration.span.start)
+        return await AgdaPlace.at(await self._session_of(document), above, comment)
+
+
+def comment_above(document: Document, start: int) -> tuple[Document, Comment]:
+    """An empty comment where a declaration starts, in the file up to there."""
+    line = document.text.rfind("\n", 0, start) + 1
+    indent = document.text[line:start]
+    if indent.strip():
+        raise Inexpressible("The declaration does not start its line.")
+    above = Document(document.path, f"{document.text[:line]}{indent}-- |{document.newline}")
+    above = above if outline_of(above).regions[-1].end == len(above.text) else document
+    return above, Comment(Span(start, start + len("-- |")), "    ", "other")
 
 
 @lru_cache(maxsize=4)

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from formalist.provers.agda.composing.composer import AgdaComposer
 from formalist.provers.agda.definer import AgdaDefiner
 from formalist.provers.agda.folding import AgdaFolder
 from formalist.provers.agda.inspector import AgdaInspector
 from formalist.provers.agda.libraries import Project, agda_directory, project_at, project_of
+from formalist.provers.agda.lifting import AgdaLifter
 from formalist.provers.agda.outline import outline_of
 from formalist.provers.agda.place import AgdaPlace
 from formalist.provers.agda.process import Program, find_agda
@@ -24,6 +26,8 @@ class AgdaProver:
         self.definer = AgdaDefiner(self._session)
         self.inspector = AgdaInspector(self._session)
         self.tactician = AgdaTactician(self._session)
+        self.lifter = AgdaLifter(self.tactician)
+        self.composer = AgdaComposer(self.tactician, self.inspector)
         self.folder = AgdaFolder(self._session, self.inspector)
         self._limits = limits or Limits()
         self._sessions: dict[tuple[Program, Project], Session] = {}

@@ -75,7 +75,7 @@ class Scope:
     async def origins(self, names: Iterable[str]) -> dict[str, list[Origin]]:
         names = list(dict.fromkeys(names))
         answers = await self._ask("Cmd_why_in_scope", names)
-        return {name: _origins(answer) for name, answer in zip(names, answers, strict=True)}
+        return {name: origins_in(answer) for name, answer in zip(names, answers, strict=True)}
 
     async def types(self, expressions: Iterable[str], *, normalised: bool = False) -> dict[str, str]:
         return await self._expressions(f"Cmd_infer {'Normalised' if normalised else 'AsIs'}", expressions)
@@ -130,7 +130,7 @@ async def library_names(session: Session, names: Iterable[str]) -> None:
         if load.stopped:
             raise FormalistError(f"Agda cannot load its library: {diagnose(load, session.mirror)[0].message}")
         answers = await session.ask(*(f"Cmd_why_in_scope 0 noRange {quoted(name)}" for name in asked))
-        found = [_origins(answer) for answer in answers]
+        found = [origins_in(answer) for answer in answers]
     session.library_names |= dict.fromkeys(unknown)
     session.library_names |= {name: each[0].name for name, each in zip(asked, found, strict=True) if each}
 
@@ -148,7 +148,7 @@ def may_exist(session: Session, module: str) -> bool:
     return is_unseen or session.mirror.source(module) is not None
 
 
-def _origins(answer: Response) -> list[Origin]:
+def origins_in(answer: Response) -> list[Origin]:
     found = []
     for entry in re.split(r"\n\s*(?=\* )", answer.get("message", ""))[1:]:
         head, site = _ENTRY.match(entry), _SITE.search(entry)

@@ -1,18 +1,24 @@
-"""A goal as Agda shows it, with its hypotheses, and whether it is a proposition."""
+"""A goal as Agda shows it, with its hypotheses."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
-from formalist.provers.agda.mixfix import Group, Items
+from formalist.provers.agda.mixfix import Group
 from formalist.provers.agda.proving.rules import DATA, Rule
-from formalist.provers.agda.proving.trees import Pi, Tree, binders, conclusion, head, items_of, leaves, shown
+from formalist.provers.agda.proving.trees import (
+    Syntax,
+    Tree,
+    binders,
+    conclusion,
+    head,
+    items_of,
+    leaves,
+    shown,
+    words_of_items,
+)
 from formalist.provers.agda.scope import short_name
-from formalist.provers.agda.terms import INDEXED_DATA
-
-_CONTAINERS = INDEXED_DATA | {"List", "List⁺", "Vec", "Maybe", "Stream", "Tree", "Set", "Type", "Prop"}
-_LEVEL = re.compile(r"(Level|Primitive)\.|\b(0ℓ|lzero|lsuc|ℓ-zero|ℓ-suc)$")
-_CONNECTIVES = ("Σ", "_⊎_", "_×_", "Dec")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,13 +26,16 @@ class Variable:
     name: str
     type: Tree
     in_scope: bool
+    text: str
+    """Its type, as Agda prints it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Sequent:
     context: tuple[Variable, ...]
     target: Tree
-    """Normalised."""
+    text: str
+    syntax: Syntax
 
     @property
     def hypotheses(self) -> list[Rule]:
@@ -37,35 +46,49 @@ class Sequent:
         return str(head(conclusion(self.target))).endswith(("_≡_", ".≡_"))
 
     @property
-    def is_proposition(self) -> bool:
-        types = {each.name for each in self.context if is_sort(each.type)}
-        return _is_proposition(self.target, types)
+    def is_reflexive(self) -> bool:
+        return self.is_equation and isinstance(self.target, tuple) and self.target[-1] == self.target[-2]
+
+    def can_name(self, term: Tree) -> bool:
+        return "|" not in leaves(term) and _is_writable(self.syntax.abbreviated(term), self._unnamed)
+
+    @property
+    def _unnamed(self) -> set[str]:
+        return {"_", *(each.name for each in self.context if not each.in_scope)}
 
     def written(self, term: Tree) -> list[str]:
-        """Without its hidden arguments, then with them, then with all that is no proof left to Agda."""
-        unnamed = {"_", *(each.name for each in self.context if not each.in_scope)}
+        return list(dict.fromkeys(self.ways(term)))
 
-        def spelled(tree: Tree, hidden: bool, data: bool) -> Tree:
+    def ways(self, term: Tree) -> list[str]:
+        """As one would write it, in full parentheses, with its hidden arguments, and with proofs alone."""
+        unnamed, term = self._unnamed, self.syntax.abbreviated(term)
+
+        def spelled(tree: Tree, hidden: bool, data: bool, sections: bool = False) -> Tree:
             if not isinstance(tree, tuple):
                 return "_" if tree in unnamed else tree
             if tree[0] == DATA:
                 return spelled(tree[1], hidden, data) if data and _is_writable(tree[1], unnamed) else "_"
-            parts = [(part, spelled(part, hidden, data)) for part in tree]
+            parts = [(part, spelled(part, hidden, data, sections)) for part in tree]
             kept = [new for old, new in parts if not _is_hidden(old, hidden and new)]
+            if len(kept) > 1 and sections:
+                return _section(tuple(kept), self.syntax)
             return tuple(kept) if len(kept) > 1 else kept[0]
 
-        ways = [(False, True), (True, True), (False, False)]
-        return list(dict.fromkeys(shown(spelled(term, *way)) for way in ways))
+        plain = [shown(spelled(term, *way)) for way in [(False, True), (True, True), (False, False)]]
+        return [shown(spelled(term, False, True, True), 0, self.syntax.operators), *plain]
 
 
 def is_sort(tree: Tree) -> bool:
     return bool(re.fullmatch(r"(Set|Prop|Type)[₀-₉ω]*|Level", short_name(str(head(tree)))))
 
 
-def induction_hypotheses(function: Rule, left: str, variables: Collection[str]) -> Iterator[Rule]:
+def induction_hypotheses(
+    function: Rule, left: str, variables: Collection[str], syntax: Syntax
+) -> Iterator[Rule]:
     """The function on a variable that its clause has under a constructor, in that argument's place."""
     telescope, position = binders(function.type), 0
-    for pattern in items_of(left)[1:]:
+    kept: list[tuple[int, Tree]] = []
+    for pattern in takewhile(lambda item: item.text not in ("with", "rewrite", "|"), items_of(left)[1:]):
         bracket, inner = (pattern.text, pattern.items) if isinstance(pattern, Group) else ("(", [])
         label = inner[0].text if [item.text for item in inner[1:2]] == ["="] else None
         fits = (
@@ -74,16 +97,26 @@ def induction_hypotheses(function: Rule, left: str, variables: Collection[str]) 
             if index >= position and each.bracket == bracket and label in (None, each.label)
         )
         position = next(fits, len(telescope)) + 1
-        words = list(_words(inner[2:] if label else inner))
-        if len(words) > 1 and position <= len(telescope):
-            yield from (
-                Rule(function.term, function.type, (position - 1, w)) for w in words if w in variables
-            )
+        words = list(words_of_items(inner[2:] if label else inner))
+        is_dotted = left[: pattern.span.start].rstrip().endswith(".")
+        if len(words) > 1 and position <= len(telescope) and not is_dotted:
+            smaller = [word for word in words if word in variables]
+            yield from (Rule(function.term, function.type, (position - 1, e), tuple(kept)) for e in smaller)
+            if smaller and "_" not in words:
+                kept.append((position - 1, syntax.read(pattern.span.of(left))))
 
 
-def _words(items: Items) -> Iterator[str]:
-    for item in items:
-        yield from _words(item.items) if isinstance(item, Group) else [item.text]
+def _section(tree: tuple[Tree, ...], syntax: Syntax) -> Tree:
+    """`λ x → x + n` is `(_+ n)`."""
+    match tree:
+        case (str(operator), left) if re.fullmatch(r"_[^_.]+_", operator):
+            return f"({shown(left, 1, syntax.operators)} {operator[1:]})"
+        case ("λ", str(name), (str(operator), left, right)) if re.fullmatch(r"_[^_.]+_", operator):
+            if left == name and name not in leaves(right):
+                return f"({operator[:-1]} {shown(right, 1, syntax.operators)})"
+            if right == name and name not in leaves(left):
+                return f"({shown(left, 1, syntax.operators)} {operator[1:]})"
+    return tree
 
 
 def _is_hidden(old: Tree, wanted: Tree | bool) -> bool:
@@ -95,32 +128,3 @@ def _is_hidden(old: Tree, wanted: Tree | bool) -> bool:
 
 def _is_writable(tree: Tree, unnamed: Collection[str]) -> bool:
     return all(isinstance(leaf, str) and leaf not in unnamed and "." not in leaf for leaf in leaves(tree))
-
-
-def _is_proposition(tree: Tree, types: Collection[str]) -> bool:
-    """Agda does not say. A family of types over values is taken for one, unless it is a container."""
-    types = {*types, *(each.name for each in binders(tree) if is_sort(each.domain))}
-    says = conclusion(tree)
-    name = re.sub(r"[^_.]+\.", "", str(head(says)))
-    if not isinstance(says, tuple):
-        return name in ("⊥", "⊤", "Empty")
-    if name in _CONNECTIVES:
-        parts = [part[-1] if isinstance(part, tuple) and part[0] == "λ" else part for part in says[1:]]
-        is_witness = name == "Σ" and isinstance(says[-1], tuple) and says[-1][1] in list(leaves(parts[-1]))
-        return all(_is_proposition(part, types) for part in parts[is_witness:])
-    deciding: Sequence[Tree] = says[1:] if "_" in name else says[1:2]
-    return name not in _CONTAINERS and not all(_is_type(part, types) for part in deciding)
-
-
-def _is_type(tree: Tree, types: Collection[str]) -> bool:
-    """Or a universe level, which is all that a bundle such as `Monoid 0ℓ 0ℓ` is applied to."""
-    if _LEVEL.search(str(head(tree))):
-        return True
-    if isinstance(tree, tuple) and tree[0] in ("_⊔_", "suc"):
-        return all(_is_type(part, types) for part in tree[1:])
-    name = short_name(str(head(tree)))
-    return (
-        isinstance(tree, Pi)
-        or name in types
-        or name in ("ℕ", "ℤ", "ℚ", "Nat", "Bool", "String", *_CONTAINERS)
-    )

@@ -1,10 +1,11 @@
 """What the sources around a hole offer: lemmas that may be in scope, fixities, and what is not proved."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import log, sqrt
 from pathlib import Path
 
@@ -12,7 +13,8 @@ from formalist.provers.agda.catalog import read_module
 from formalist.provers.agda.declarations import written_in
 from formalist.provers.agda.mirror import Mirror, Source, Stamp
 from formalist.provers.agda.outline import Outline
-from formalist.provers.agda.proving.site import Site, is_postulate, words_in
+from formalist.provers.agda.proving.recursion import UNCHECKED, is_structural
+from formalist.provers.agda.proving.site import TRUSTING, Site, is_postulate
 from formalist.provers.agda.proving.trees import Syntax
 from formalist.provers.agda.scope import short_name
 from formalist.provers.agda.sites import outline_at
@@ -24,7 +26,7 @@ from formalist.provers.protocols import Known
 _FIXITY = re.compile(r"^\s*infix([lr]?)\s+(-?\d+)\s+(.*)", re.MULTILINE)
 _MIXFIX = re.compile(r"^\s*(\S*_\S*)\s+:\s", re.MULTILINE)
 _EXPORT = re.compile(r"^open import (\S+)(?:[^\n]|\n +)*?\bpublic\b", re.MULTILINE)
-_POSTULATE = re.compile(r"^\s*postulate\b", re.MULTILINE)
+_DOUBTFUL = re.compile(rf"^\s*postulate\b|--allow-unsolved-metas|{TRUSTING.pattern}", re.MULTILINE)
 _NEARBY = 1_500
 """A name that is written this many characters above the hole counts half as much as one beside it."""
 
@@ -32,8 +34,10 @@ _NEARBY = 1_500
 class Library:
     """The catalog of a hole. It knows only what the file defines, writes or imports above it."""
 
-    def __init__(self, site: Site, mirror: Mirror) -> None:
+    def __init__(self, site: Site, mirror: Mirror, flags: str) -> None:
         self._site, self._mirror = site, mirror
+        self.is_unchecked = UNCHECKED in flags.split()
+        """The project's library turns the termination check off, which no file can undo."""
         start = site.hole.span.start
         self._imports = [e for e in site.outline.declarations if e.kind == "import" and e.span.end < start]
         self._sources = self._reached(name for each in self._imports for name in each.names)
@@ -80,27 +84,34 @@ class Library:
         return [name, *(f"{alias}.{name}" for alias in equality if alias), *written]
 
     def unproved(self, words: Iterable[str]) -> list[str]:
-        """The postulates and open lemmas that these names lead to. Namesakes are taken for one."""
-        outlines = [outline_at(each.path) for each in self._unsafe()]
-        bodies: dict[str, set[str]] = {}
-        unproved: set[str] = set()
-        for outline in (*outlines, self._site.outline):
-            for name, body, is_open in _definitions(outline):
-                bodies.setdefault(name, set()).update(body)
-                unproved |= {name} if is_open else set()
-        seen = set(self._site.names)
-        waiting = list(words)
+        """The postulates, open lemmas and unchecked recursions that these names lead to."""
+        return sorted(self.reached(words) & self._definitions[1] - self._site.names)
+
+    def reached(self, words: Iterable[str]) -> set[str]:
+        """Through definitions, but not through those that the hole stands in. Namesakes are taken for one."""
+        seen, waiting = set[str](), list(words)
         while waiting:
             if (name := short_name(waiting.pop())) not in seen:
                 seen.add(name)
-                waiting += bodies.get(name, ())
-        return sorted(seen & unproved - self._site.names)
+                waiting += () if name in self._site.names else self._definitions[0].get(name, ())
+        return seen
+
+    @cached_property
+    def _definitions(self) -> tuple[dict[str, set[str]], set[str]]:
+        """The words of each, and the names of those that are not proved."""
+        outlines = [(outline_at(each.path), each.is_own) for each in self._unsafe()]
+        bodies: dict[str, set[str]] = {}
+        unproved: set[str] = set()
+        for outline, is_own in (*outlines, (self._site.outline, True)):
+            for name, body, is_open in _definitions(outline, is_own and self.is_unchecked):
+                bodies.setdefault(name, set()).update(body)
+                unproved |= {name} if is_open else set()
+        return bodies, unproved
 
     def _unsafe(self) -> list[Source]:
         texts = {each: _text(each.path, each.stamp) for each in self._sources}
         unsafe = [each for each, text in texts.items() if not re.search(r"OPTIONS[^#]*--safe", text)]
-        is_open = any(_POSTULATE.search(texts[e]) or "--allow-unsolved-metas" in texts[e] for e in unsafe)
-        return unsafe if is_open else []
+        return unsafe if self.is_unchecked or any(_DOUBTFUL.search(texts[e]) for e in unsafe) else []
 
     def _reached(self, modules: Iterable[str]) -> list[Source]:
         """The nearest first."""
@@ -161,16 +172,22 @@ def _declared(module: str, path: Path, _stamp: Stamp) -> list[Known]:
     return [each for each in found if each.name == f"{module}.{short_name(each.name)}"]
 
 
-def _definitions(outline: Outline) -> Iterator[tuple[str, list[str], bool]]:
-    """Each name, the words of its definition, and whether it is a postulated theorem or has a hole."""
-    holes = outline.holes
+def _definitions(outline: Outline, is_unchecked: bool) -> Iterator[tuple[str, list[str], bool]]:
+    """Each name, the words of its definition, and whether it is postulated, has a hole or may loop."""
+    holes, starts = outline.holes, [token.span.start for token in outline.tokens]
+    trusting = [
+        each for each in outline.declarations if each.kind == "pragma" and TRUSTING.search(each.words[0])
+    ]
+    is_unchecked |= any(UNCHECKED in each.words[0] for each in trusting)
     for each in written_in(outline):
-        apart = [item for item in outline.declarations if item.head[0].text == each.name.text] * (
-            not each.clauses
-        )
+        apart = () if each.clauses else (e for e in outline.declarations if e.head[0].text == each.name.text)
         spans = [item.span for item in (*each.clauses, *apart) if item.kind == "clause"]
-        body = [word for span in spans for word in words_in(span.of(outline.text))]
-        is_axiom = is_postulate(each.declaration) and _is_axiom(each.declaration.words)
+        tokens = (outline.tokens[bisect_left(starts, s.start) : bisect_left(starts, s.end)] for s in spans)
+        body = [token.text for part in tokens for token in part if token.kind == "word"]
+        above = outline.tokens[bisect_left(starts, each.declaration.span.start) - 1].span.start
+        is_trusted = is_unchecked or any(above <= pragma.span.start < each.span.end for pragma in trusting)
+        is_assumed = is_postulate(each.declaration) or (is_trusted and not is_structural(each, outline))
+        is_axiom = is_assumed and _is_axiom(each.declaration.words)
         yield each.name.text, body, is_axiom or any(s.touches(h) for s in spans for h in holes)
 
 

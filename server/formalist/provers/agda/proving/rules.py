@@ -1,5 +1,6 @@
 """Lemmas and hypotheses as rules, applied by first-order unification."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,6 +36,8 @@ class Rule:
     type: Tree
     smaller: tuple[int, str] | None = None
     """For an induction hypothesis, the argument that is fixed, by its position among all binders."""
+    kept: tuple[tuple[int, Tree], ...] = ()
+    """The patterns before that one. They are passed on as they are, so that all calls descend together."""
 
     @cached_property
     def head(self) -> Tree | None:
@@ -53,6 +56,11 @@ class Rule:
         for index, (binder, is_data) in enumerate(self._dependent):
             unknown = next(unknowns)
             fixed = self.smaller[1] if self.smaller and self.smaller[0] == index else None
+            kept = dict(self.kept).get(index) if is_data and binder.bracket == "(" else None
+            if kept:
+                args.append((DATA, kept))
+                names[binder.name] = kept
+                continue
             if binder.bracket != "(":
                 if binder.bracket == "{" and "." not in binder.label:
                     args.append(("{", binder.label, fixed or (DATA, unknown)))
@@ -64,6 +72,14 @@ class Rule:
                 premises.append((unknown, (DATA, fixed, domain) if fixed else domain))
             names[binder.name] = fixed or unknown
         return Instance(applied(self.term, *args), substituted(conclusion(self.type), names), tuple(premises))
+
+
+def generalized(type_: Tree) -> Tree:
+    """Agda infers a constructor's type with metavariables for its hidden arguments."""
+    for leaf in dict.fromkeys(leaves(type_)):
+        if isinstance(leaf, str) and re.fullmatch(r"_\S+_\d+", leaf):
+            type_ = Pi(leaf, "_", type_, "{", ".")
+    return type_
 
 
 def unified(left: Tree, right: Tree, values: Values) -> Values | None:

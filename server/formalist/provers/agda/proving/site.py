@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from formalist.provers.agda.declarations import Written, written_in
 from formalist.provers.agda.outline import GROUPS, Declaration, Outline, outline_of
 from formalist.provers.agda.proving.abridging import abridged
+from formalist.provers.agda.proving.trees import items_of, words_of_items
 from formalist.provers.agda.scope import without
 from formalist.provers.agda.surroundings import end_of_clauses
 from formalist.provers.agda.tokens import tokenize
 from formalist.provers.proving import Hole
 from formalist.statement.source import Document, Edit, Span
 
-_TRUSTING = re.compile(r"\{-#\s*(NON_)?TERMINATING\s*#-\}|--no-termination-check")
+COPY, COPY_HOLE, OWN_HOLE = "formalist", "{!formalist copy!}", "{!formalist!}"
+TRUSTING = re.compile(r"\{-#\s*(NON_)?TERMINATING\s*#-\}|--no-termination-check")
 
 
 def holes_in(document: Document) -> list[Hole]:
@@ -47,7 +50,11 @@ class Site:
         """Of the functions that the hole stands in. To call one is to recurse."""
         self.left = self._left_side()
         """Of the clause, if the hole is all its right side and it can be split."""
+        before = (token for each in nest for token in each.head[2 * (each.kind == "module") :])
+        self.has_wildcards = any(token.text == "_" and token.span.end <= hole.span.start for token in before)
         self._checked = self._cut()
+        self.additions: list[Edit] = []
+        """The imports that the terms of a proof have needed."""
         above = Span((_signature(self.outline, self._unit) or self._unit).span.start, self._unit.span.end)
         self.abridgements = list(abridged(self.outline, above))
 
@@ -56,37 +63,62 @@ class Site:
         return self.signature.names[0] if self.signature else self.hole.name
 
     @property
+    def heading(self) -> str:
+        """The declaration up to the hole."""
+        return self.document.text[self.hole.declaration.start : self.hole.span.start]
+
+    @property
+    def parameters(self) -> set[str]:
+        """Those of the modules around the declaration."""
+        modules = [e for e in (self.outline.header, *self._unit.ancestors) if e and e.kind == "module"]
+        groups = (item for each in modules for item in items_of(" ".join(each.words[2:-1])))
+        return {name for each in groups for name in takewhile(":".__ne__, words_of_items([each]))}
+
+    @property
     def patterns(self) -> str:
         """The left side of the clause, even if the hole is only part of its right side."""
         return " ".join(self._clause.words).partition(" = ")[0] if self.signature else ""
 
-    def trial(self, lefts: Sequence[str], imports: Iterable[str]) -> Document:
-        """Each left side gets its own copy of the function, since Agda leaves out cases that others cover."""
-        lines = []
-        for number, left in enumerate(lefts):
-            assert self.signature
-            stated = Span(self.signature.head[len(self.signature.names)].span.start, self.signature.span.end)
-            patterns = left.removeprefix(self.name)
-            lines += [f"formalist{number}\n {self._margin}{stated.of(self.document.text)}"]
-            lines += [f"formalist{number}{patterns} = ?"]
-        end = end_of_clauses(self.outline, self._clause) if lefts else 0
-        copies = Edit(Span(end, end), "".join(f"\n{self._margin}{line}" for line in lines))
-        return self.checked([*self.importing(imports), Edit(self.hole.span, "?"), copies])
+    def trial(self, lefts: Sequence[str], imports: Iterable[str], blank: bool) -> Document:
+        """Each left side gets its own copy of the function, since Agda leaves out cases that others cover.
 
-    def checked(self, edits: Iterable[Edit]) -> Document:
-        return self._checked.edited([*self.abridgements, *edits])
+        The `blank` copy has no patterns, and one more argument in front, which keeps Agda from
+        introducing the hidden ones.
+        """
+        lines = []
+        for number, left in enumerate([*([self.name] if blank else []), *lefts]):
+            assert self.signature
+            stated = Span(self.signature.head[len(self.signature.names)].span.end, self.signature.span.end)
+            extra = " Agda.Primitive.Level →" * (blank and not number)
+            lines += [f"{COPY}{number}\n {self._margin}:{extra}{stated.of(self.document.text)}"]
+            lines += f"{COPY}{number}{left.removeprefix(self.name)} = {COPY_HOLE}".split("\n")
+        end = end_of_clauses(self.outline, self._clause) if lines else 0
+        copies = Edit(Span(end, end), "".join(f"\n{self._margin}{line}" for line in lines))
+        added = self.importing(["import Agda.Primitive", *imports])
+        return self.checked([*added, Edit(self.hole.span, OWN_HOLE), copies])
+
+    def checked(self, edits: Sequence[Edit]) -> Document:
+        return self._checked.edited(
+            [*self.abridgements, *(e for e in self.additions if e not in edits), *edits]
+        )
 
     def importing(self, lines: Iterable[str]) -> list[Edit]:
         """They stand just above the declaration, so that all before it stays as it was checked."""
         first = _signature(self.outline, self._unit) or self._unit
         start, newline = (first.comment or first.span).start, self.document.newline
-        text = "".join(f"{line}{newline}{newline}{' ' * first.column}" for line in lines)
+        text = "".join(f"{line}\n" for line in lines)
+        text = (text + "\n" * bool(text)).replace("\n", newline + " " * first.column)
+        text = re.sub(r" +(?=\r?\n)", "", text)
         return [Edit(Span(start, start), text)] if text else []
 
     def with_term(self, term: str) -> Edit:
         before, after = self._neighbours()
         is_alone = before in ("=", "→", "(") and after in ("", ")", ";", "}", "where")
-        return Edit(self.hole.span, term if is_alone or " " not in term else f"({term})")
+        line = self.document.text[: self.hole.span.start].rpartition("\n")[2]
+        term = term if is_alone or " " not in term else f"({term})"
+        return Edit(
+            self.hole.span, term.replace("\n", self.document.newline + " " * (len(line) + (not is_alone)))
+        )
 
     def with_clauses(self, clauses: Sequence[str]) -> Edit:
         return Edit(self._clause.span, f"{self.document.newline}{self._margin}".join(clauses))
@@ -115,7 +147,7 @@ class Site:
         if any(not (e.clauses or is_postulate(e.declaration)) and e.span.start < end for e in declared):
             end = len(self.document.text)
         later = [Span(max(region.start, end), region.end) for region in self.outline.regions]
-        trusting = [Span(*found.span()) for found in _TRUSTING.finditer(self.document.text, 0, end)]
+        trusting = [Span(*found.span()) for found in TRUSTING.finditer(self.document.text, 0, end)]
         return without(self.document, [span for span in (*trusting, *later) if span.start < span.end])
 
 

@@ -1,8 +1,10 @@
 """Agda's holes, and opening one for proof search."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from formalist.provers.agda.proving.bench import AgdaBench
 from formalist.provers.agda.proving.library import Library
@@ -21,13 +23,20 @@ class AgdaTactician:
         return holes_in(document)
 
     def hole_at(self, document: Document, offset: int) -> Hole | None:
-        return next((hole for hole in holes_in(document) if hole.span.start <= offset <= hole.span.end), None)
+        """What is typed is all that the hole holds, if the cursor stands at its end."""
+        hole = next((hole for hole in holes_in(document) if hole.span.start <= offset <= hole.span.end), None)
+        if hole and hole.span.start + 2 <= offset and document.text[offset : hole.span.end].strip() == "!}":
+            return replace(
+                hole, typed=re.sub(r"\s+", " ", document.text[hole.span.start + 2 : offset].lstrip())
+            )
+        return hole
 
     @asynccontextmanager
     async def opened(self, document: Document, hole: Hole) -> AsyncIterator[AgdaBench]:
         session, site = await self._session(document), Site(document, hole)
+        flags = session.project.own.flags if session.project.own else ""
         async with session.turn():
-            library = await asyncio.to_thread(Library, site, session.mirror)
+            library = await asyncio.to_thread(Library, site, session.mirror, flags)
         bench = AgdaBench(session, site, library)
         try:
             await bench.enter()

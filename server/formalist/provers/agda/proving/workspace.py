@@ -8,18 +8,24 @@ import asyncio
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from formalist.provers.agda.process import Response, quoted
-from formalist.provers.agda.proving.site import Site
-from formalist.provers.agda.proving.trees import items_of
+from formalist.provers.agda.proving.goals import Sequent, Variable
+from formalist.provers.agda.proving.site import COPY, COPY_HOLE, OWN_HOLE, Site
+from formalist.provers.agda.proving.trees import Syntax, Tree, items_of
 from formalist.provers.agda.reports import diagnose, goal_span, messages
 from formalist.provers.agda.session import Load, Session
 from formalist.provers.agda.tokens import line_starts, tokenize
-from formalist.statement.source import Document, FormalistError
+from formalist.statement.source import Document, Edit, FormalistError, Span
 
 GIVE = "Cmd_give WithoutForce"
 _CHANGING = ("Cmd_give", "Cmd_refine", "Cmd_intro", "Cmd_auto", "Cmd_metas")
-_FORK = "(let fork : ∀ {a} {A : Set a} → A → A → A; fork x y = x in fork) ? ?"
+_FORKS = [
+    f"(let fork : {sort} → A → A → A; fork x y = x in fork) ? ?"
+    for sort in ("∀ {a} {A : Agda.Primitive.Set a}", "{A : Agda.Primitive.Setω}")
+]
+_APPLY = "let apply : ∀ {a b} (A : Set a) {B : Set b} → A → (A → B) → B; apply A x f = f x in apply"
 _PATIENCE = 5.0
 _GRACE = 0.3
 """Seconds that a cancelled command gets to finish, which saves a reload."""
@@ -44,36 +50,54 @@ class Spot:
         return Spot(self.left, (*self.path, (term, index)))
 
 
+_BLANK = Spot(COPY)
+
+
 class Workspace:
     """Its methods are called within a turn of the session."""
 
-    def __init__(self, session: Session, site: Site) -> None:
-        self._session, self._site = session, site
-        self._lefts: list[str] = []
+    def __init__(self, session: Session, site: Site, syntax: Syntax) -> None:
+        self._session, self._site, self._syntax = session, site, syntax
+        self.has_standard_library = session.project.has_standard_library
         self.imports: dict[str, str] = {}
         """The line that brings each added name into scope."""
+        self.file: Path | None = None
+        self._lefts: list[str] = []
+        self._has_blank = site.left is not None
         self._load: Load | None = None
         self._report: Response = {}
         self._holes: dict[Spot, list[int]] = {}
+        self._types: dict[tuple[Spot, str, str], Tree | None] = {}
 
-    async def load(self) -> Load:
-        document = self._site.trial(self._lefts, self.imports.values())
-        self._load, load = None, await self._session.load(document)
-        if load.stopped:
-            raise Rejected(diagnose(load, self._session.mirror)[0].message)
-        # Its holes will change, so no other request may take it for a load of that text.
-        self._load = replace(load, document=Document(document.path, ""))
-        self._session.remember(self._load)
-        starts = line_starts(document.text)
-        placed = {span.start: _id(g) for g in load.report["visibleGoals"] if (span := goal_span(g, starts))}
-        above = [*self._site.abridgements, *self._site.importing(self.imports.values())]
-        added = sum(len(edit.text) - (edit.span.end - edit.span.start) for edit in above)
-        copies = [found.end() - 1 for found in re.finditer(r"(?m)^ *formalist\d+ .*= \?", document.text)]
-        spots = [Spot(), *map(Spot, self._lefts)]
-        offsets = zip(spots, [self._site.hole.span.start + added, *copies], strict=False)
-        self._holes = {spot: [placed[offset]] for spot, offset in offsets if offset in placed}
-        self._report = load.report
-        return load
+    async def enter(self) -> list[str]:
+        """The errors that the file has. What speeds the search up is done without if Agda rejects it."""
+        while True:
+            try:
+                load = await self._reload()
+                break
+            except Rejected:
+                if self._site.abridgements:
+                    self._site.abridgements = []
+                elif self._has_blank:
+                    self._has_blank = False
+                else:
+                    raise
+        text = load.document.text
+        copy = Span(text.find(f"{COPY}0"), text.find(COPY_HOLE) + 1) if self._has_blank else Span(0, 0)
+        found = diagnose(load, self._session.mirror)
+        return [
+            e.message for e in found if e.severity == "error" and not copy.start <= e.span.start < copy.end
+        ]
+
+    async def open(self, lefts: Sequence[str]) -> None:
+        """Make holes for these clauses. A pattern-matching λ needs no load, but cannot stand for all."""
+        try:
+            for left in lefts:
+                await self._holes_at(Spot(left))
+        except TooSlow:
+            raise
+        except Rejected:
+            await self.extend(lefts)
 
     async def extend(self, lefts: Sequence[str] = (), imports: dict[str, str] | None = None) -> None:
         """Add clauses or imports, unless Agda rejects them."""
@@ -84,13 +108,56 @@ class Workspace:
         )
         if before != (self._lefts, self.imports):
             try:
-                await self.load()
+                await self._reload()
             except BaseException:
                 (self._lefts, self.imports), self._load = before, None
                 raise
 
-    def has(self, lefts: Sequence[str]) -> bool:
-        return set(lefts) <= set(self._lefts)
+    async def edit(self, edits: Sequence[Edit]) -> None:
+        """Make these part of the file and of every proof, unless Agda rejects them."""
+        before = self._site.additions
+        self._site.additions = [*before, *edits]
+        try:
+            await self._reload()
+        except BaseException:
+            self._site.additions, self._load = before, None
+            raise
+
+    async def loaded(self) -> Load:
+        return self._load if self._load and self._session.holds(self._load) else await self._reload()
+
+    async def values(self, spot: Spot, names: Sequence[str]) -> dict[str, str]:
+        """Of those among the variables that a `let` binds."""
+        answers = await self.ask(spot, "Cmd_compute DefaultCompute", names)
+        computed = (each.get("goalInfo", {}).get("expr", "?") for each in answers)
+        return {name: value for name, value in zip(names, computed, strict=True) if value != name}
+
+    async def sequent(self, spot: Spot, form: str = "Normalised") -> Sequent:
+        [answer] = await self.ask(spot, f"Cmd_goal_type_context {form}")
+        if not (shown := answer.get("goalInfo")):
+            raise Rejected("Agda has no goal here.")
+        read = self._syntax.read
+        context = tuple(
+            Variable(each["reifiedName"], read(each["binding"]), each["inScope"], each["binding"])
+            for each in shown["entries"]
+            if each["reifiedName"] != COPY
+        )
+        return Sequent(context, read(shown["type"]), shown["type"], self._syntax)
+
+    async def type_of(self, spot: Spot, text: str, form: str = "Normalised") -> Tree | None:
+        if (spot, text, form) not in self._types:
+            [answer] = await self.ask(spot, f"Cmd_infer {form}", [text])
+            shown = answer.get("goalInfo")
+            self._types[spot, text, form] = shown and self._syntax.read(shown["expr"])
+        return self._types[spot, text, form]
+
+    @staticmethod
+    def binding(type_: str, value: str, *patterns: str) -> str:
+        """The term to give for `let pattern = value in ?`. Agda would show a `let` unfolded in the goals."""
+        return f"({_APPLY}) ({type_}) {value} (λ {{ {' ; '.join(f'{each} → ?' for each in patterns)} }})"
+
+    async def give(self, spot: Spot, text: str, seconds: float = 1) -> tuple[str, int]:
+        return await self.fill(spot, GIVE, " ".join(text.split()), seconds)
 
     async def ask(self, spot: Spot, command: str, texts: Sequence[str] = ("",)) -> list[Response]:
         """The last thing that Agda says to each, which must leave the hole as it is."""
@@ -101,10 +168,11 @@ class Workspace:
     async def fill(self, spot: Spot, command: str, text: str, seconds: float = 1) -> tuple[str, int]:
         """The term that the command put in the hole, and how many holes that has."""
         holes = await self._holes_at(spot)
-        if len(holes) < 2:
-            forked = await self._change(f"{GIVE} {holes[0]}", _FORK, 1)
-            holes[:] = _new(self._report, forked) or holes
-            self._report = _goals(forked) or self._report
+        for fork in _FORKS:
+            if len(holes) < 2:
+                forked = await self._change(f"{GIVE} {holes[0]}", fork, 1)
+                holes[:] = _new(self._report, forked) or holes
+                self._report = _goals(forked) or self._report
         answer = await self._change(f"{command} {holes[-1]}", text, seconds)
         if not (action := _said(answer, "GiveAction")):
             raise Rejected(_complaint(_displayed(answer)))
@@ -122,6 +190,23 @@ class Workspace:
         self._holes |= {spot.inside(term, index): [hole] for index, hole in enumerate(new)}
         return term, len(new)
 
+    async def _reload(self) -> Load:
+        document = self._site.trial(self._lefts, self.imports.values(), self._has_blank)
+        self._load, load = None, await self._session.load(document)
+        if load.stopped:
+            raise Rejected(diagnose(load, self._session.mirror)[0].message)
+        # Its holes will change, so no other request may take it for a load of that text.
+        self._load, self.file = replace(load, document=Document(document.path, "")), load.copy
+        self._session.remember(self._load)
+        starts = line_starts(document.text)
+        placed = {span.start: _id(g) for g in load.report["visibleGoals"] if (span := goal_span(g, starts))}
+        copies = (found.start() for found in re.finditer(re.escape(COPY_HOLE), document.text))
+        spots = [Spot(), *([_BLANK] if self._has_blank else []), *map(Spot, self._lefts)]
+        offsets = zip(spots, [document.text.find(OWN_HOLE), *copies], strict=False)
+        self._holes = {spot: [placed[offset]] for spot, offset in offsets if offset in placed}
+        self._report = load.report
+        return load
+
     async def _change(self, command: str, text: str, seconds: float) -> list[Response]:
         [answer] = await self._exchange([f"{command} noRange {quoted(text)}"], seconds + _PATIENCE)
         if _said(answer, "GiveAction") and not _goals(answer):
@@ -130,9 +215,13 @@ class Workspace:
 
     async def _holes_at(self, spot: Spot) -> list[int]:
         if not self._session.holds(self._load) or self._holes.get(spot) == []:
-            await self.load()
+            await self._reload()
         if spot not in self._holes and spot.path:
             await self.fill(Spot(spot.left, spot.path[:-1]), GIVE, spot.path[-1][0])
+        elif spot not in self._holes and spot.left and spot != _BLANK and self._has_blank:
+            patterns = spot.left.removeprefix(self._site.name)
+            term, _ = await self.give(_BLANK, f"λ {{ {COPY}{patterns} → ? }}")
+            self._holes[spot] = self._holes.pop(_BLANK.inside(term, 0))
         if not self._holes.get(spot):
             raise Rejected("Agda has no goal here.")
         return self._holes[spot]

@@ -1,0 +1,1 @@
+"""Following the moves of an informal proof at an Agda hole."""
