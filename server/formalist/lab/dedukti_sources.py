@@ -54,7 +54,8 @@ class DeduktiSource:
         """The names of the definitions without a stated type in the last file, which are passed over."""
 
     def items(self, path: Path) -> Iterator[Item]:
-        self.untyped, plain = [], lexicon_at(place := path.resolve(), ())
+        self.untyped = []
+        lexicon_with = lru_cache(maxsize=64)(partial(lexicon_at, path.resolve()))
         for entry in entries(_lines(path)):
             try:
                 read = self._reader.read(entry)
@@ -67,7 +68,7 @@ class DeduktiSource:
             except Inexpressible as error:
                 yield replace(item, obstacle=str(error))
                 continue
-            variants = Variants(lexicon_at(place, used) if used else plain, used)
+            variants = Variants(lexicon_with(used), used)
             yield replace(item, declaration=typed, wordings=partial(_wordings, variants, typed))
 
     def _typed(self, read: Declaration) -> tuple[Declaration, tuple[Definition, ...]]:
