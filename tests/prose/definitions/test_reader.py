@@ -46,6 +46,7 @@ def test_wrapping_and_line_ends_change_nothing():
         "Define $a_0 = 1$ and $a_{n+2} = a_{n+1} + a_n$.",
         "Define $a_0 = 1$ and $a_n = a_{n-1} + 1$ for $n \\ge 3$.",
         "Define $a_{n+1} = 2a_n$.",
+        "Definition. If $n$ is wibbly, let $f(n) = 0$. If $n$ is odd, let $f(n) = 1$.",
         "Define $a * b = a + b + 1$.",
         "Let $s(n)$ be the sum of the integers less than $n$.",
         "",

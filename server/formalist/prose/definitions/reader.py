@@ -33,7 +33,8 @@ from formalist.prose.syntax.terminals import Token
 from formalist.prose.syntax.tokens import Run, Tokenizer
 from formalist.statement.definitions import NewDefinition
 from formalist.statement.source import Span
-from formalist.statement.terms import Term
+from formalist.statement.terms import Term, concept_of
+from formalist.statement.types import PROP
 
 __all__ = ["Passage", "UnknownWords", "read_definitions", "read_passage"]
 
@@ -55,6 +56,8 @@ _AMENDING = re.compile(
     r"(?:set|put|require|exclude|insist|agree|assume))\b",
     re.IGNORECASE,
 )
+_ONE_CASE = re.compile(r"\b(?:if|when|for)\b", re.IGNORECASE)
+_NEXT_CASE = re.compile(r"\s*(?:If|When|For(?! example| instance))\b.*[(_].*=", re.DOTALL)
 _RESTATING = re.compile(r"(?:that is|i\W*e|equivalently|or equivalently|in other words|for example|e\W*g)\b")
 _MOST_SENTENCES = 3
 
@@ -132,6 +135,9 @@ class _Reader:
                 has_cue(span.of(self._passage)) or (index == len(sentences) and not found.definitions)
             ):
                 found.problems.append(problem)
+                # One case of a declined definition is no definition.
+                while index < len(sentences) and _NEXT_CASE.match(sentences[index].of(self._text)):
+                    index += 1
             elif re.match(r"\s*(?:Let|Suppose|Assume|Fix|Consider)\b", span.of(self._text)):
                 # What follows would be read without it.
                 found.problems.append(self._unread(self._tokens(span)[0], 0, span))
@@ -183,7 +189,10 @@ class _Reader:
 
     def _amends(self, span: Span, earlier: Sequence[NewDefinition]) -> bool:
         """It may add a case or an exception to what was just defined, as any sentence after `a_0 = 1` may."""
-        if not _AMENDING.match(span.of(self._text)) and not re.fullmatch(".[₀-₉]+", earlier[-1].name):
+        last, text = earlier[-1], span.of(self._text)
+        is_one_case = last.result != PROP and isinstance(last.body, Term) and concept_of(last.body) != "if"
+        is_next_case = is_one_case and _ONE_CASE.search(last.prose) and _NEXT_CASE.match(text)
+        if not (_AMENDING.match(text) or is_next_case or re.fullmatch(".[₀-₉]+", last.name)):
             return False
         reader = _Reader(self._passage, with_definitions(self._lexicon, earlier), self._standing)
         with suppress(Unreadable):

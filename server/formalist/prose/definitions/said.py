@@ -1,6 +1,7 @@
 """What a defining sentence says, before anything is typed. These are the actions of the grammar file."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from formalist.prose.formula.finite_sets import extreme_member
 from formalist.prose.formula.relations import negation
@@ -355,5 +356,7 @@ def by_rules(thing: Said | None, given: tuple[Row | Term, ...]) -> tuple[Said, .
     rows = tuple(each for each in given if isinstance(each, Row))
     if not (thing and (thing.wordings or thing.notation)) and not rows[0].left:
         raise Rejected
+    if any(not row.guard and later.left == row.left for row, later in pairwise(rows)):
+        raise Rejected  # The first case has a condition too, which this parse has put elsewhere.
     kinds = tuple(each for each in given if isinstance(each, Term))
     return (replace(thing or Said(), rows=rows, conditions=(thing.conditions if thing else ()) + kinds),)
