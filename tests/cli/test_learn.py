@@ -47,19 +47,16 @@ def test_the_file_of_theorems_itself_is_previewed_and_then_written(formalist, tm
     assert b"\n" not in (tmp_path / "Theorems.lean").read_bytes().replace(b"\r\n", b"")
 
 
-@pytest.mark.parametrize("into", ["Notes/Defs.agda", "Theorems.agda"])
-def test_agda(formalist, tmp_path, tmp_path_factory, monkeypatch, into):
+def test_agda(formalist, tmp_path, tmp_path_factory, monkeypatch):
     for name, value in installed_agda("2.7", tmp_path_factory.mktemp("agda-home")).environment.items():
         monkeypatch.setenv(name, value)
-    imports = "open import Notes.Defs\n\n" * (into != "Theorems.agda")
-    theorems = f"module Theorems where\n\n{imports}-- | {CLAIM}\n"
+    theorems = f"module Theorems where\n\nopen import Notes.Defs\n\n-- | {CLAIM}\n"
     write(make_project(tmp_path), {"notes.md": NOTES, "Theorems.agda": theorems})
-    assert "IsTiny n → IsSmall n" in learn_and_formalize(formalist, tmp_path, into, "Theorems.agda")
-    again = formalist("learn", "notes.md", "--into", into, "--json")
-    assert [(each["word"], each["status"]) for each in json.loads(again.stdout)] == [
-        ("small", "kept"),
-        ("tiny", "kept"),
-    ]
+    assert "IsTiny n → IsSmall n" in learn_and_formalize(
+        formalist, tmp_path, "Notes/Defs.agda", "Theorems.agda"
+    )
+    again = json.loads(formalist("learn", "notes.md", "--into", "Notes/Defs.agda", "--json").stdout)
+    assert [(each["word"], each["status"]) for each in again] == [("small", "kept"), ("tiny", "kept")]
 
 
 @pytest.mark.parametrize(

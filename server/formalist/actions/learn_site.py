@@ -41,7 +41,8 @@ class Site:
         if grown.text == self.above.text:
             return ()
         below, newline = self.document.text[self.offset :], self.document.newline
-        gap = newline * (1 if grown.text.endswith("\n") else 2) if below else ""
+        line_ends = grown.text[len(grown.text.rstrip()) :].count("\n")
+        gap = newline * (2 - line_ends) if below else ""
         # The text above may have had no line end to go by.
         added = (
             replace(each, text=re.sub(r"\r?\n", newline, each.text))
