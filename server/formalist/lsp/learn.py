@@ -48,7 +48,7 @@ def _list(editor: Editor, buffer: Buffer, params: types.CodeActionParams) -> lis
     selection = buffer.positions.span(params.range)
     own = (each for found in buffer.diagnostics.values() for each in found if each.span.touches(selection))
     # Beside Lean's own extension, its errors are known only from the request.
-    errors = [str(each.message) for each in (*own, *params.context.diagnostics)]
+    errors = [*(each.message for each in own), *(str(each.message) for each in params.context.diagnostics)]
     if not (word := unknown_word(editor.prover(buffer), buffer.document, selection, errors)):
         return []
     title = f"Define “{word.of(buffer.document.text)}”, or insert its learned definition"
