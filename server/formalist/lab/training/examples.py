@@ -28,13 +28,14 @@ class Syllabus:
     """Examples that were left out for being among those."""
 
     def extended(self, examples: Iterable[Example]) -> "Syllabus":
-        """Two records may share a wording or a statement, and a score on what was taught is worthless."""
-        offered = dict.fromkeys(examples)
-        kept = [
-            e for e in offered if e.reply not in self.held_out and e.messages[-1].content not in self.held_out
-        ]
-        training = list(dict.fromkeys([*self.training, *kept]))
-        return Syllabus(training, self.validation, self.held_out, self.withheld + len(offered) - len(kept))
+        """A prompt keeps its first reply. What is held out stays so, or a score would be worthless."""
+        training, withheld = {each.messages: each for each in self.training}, self.withheld
+        for example in examples:
+            if example.reply in self.held_out or example.messages[-1].content in self.held_out:
+                withheld += 1
+            else:
+                training.setdefault(example.messages, example)
+        return Syllabus(list(training.values()), self.validation, self.held_out, withheld)
 
 
 def syllabus_of(
