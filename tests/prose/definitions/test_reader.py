@@ -117,7 +117,7 @@ def test_theorems_use_the_new_words_and_are_read_back_with_them(numbers, theorem
         ("Let $d(n) = 2n$.", "If $d \\mid 3$ then $d \\le 3$.", "(d : ℤ) (hd : d ∣ 3) : d ≤ 3"),
         ("Let $d(n) = 2n$.", "The function $d$ is injective.", ": Function.Injective d"),
         ("The *crown* of $n$ is $q(n) = 2n$.", "The crown $q(1)$ is even.", ": Even (crown 1)"),
-        ("The *length* of a natural number $n$ is $2n$.", "$|3| = 3$.", ": |(3 : ℤ)| = 3"),
+        ("The *length* of a natural number $n$ is $2n$.", "$|3| = 3$.", ": (|3| : ℤ) = 3"),
         ("Let $T_n = n^2$.", "$T_1 = 1$.", ": T 1 = 1"),
         ("Let $a \\star b = ab + 1$.", "$(1 \\star 2) \\star 3 = 10$.", ": star (star 1 2) 3 = 10"),
         ("For a real $x$, let $x^+ = \\max(x, 0)$.", "$(-1)^+ = 0$.", ": plusSign (-1) = 0"),

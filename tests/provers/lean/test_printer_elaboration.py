@@ -18,6 +18,7 @@ from formalist.provers.spelling import Printed, fill
 from formalist.statement.terms import App, Bind, Call, Cast, Const, Num, Var, app, subterms
 from formalist.statement.tree import Conclusion, Statement, Variable
 from formalist.statement.types import COMPLEX, INT, NAT, NUMBERS, PROP, RAT, REAL, function, list_of, set_of
+from tests.prose.writer.trees import OF_DEFINITIONS
 
 CASES = int(os.environ.get("PRINTER_CASES", "250"))
 SEED = int(os.environ.get("PRINTER_SEED", "1"))
@@ -285,7 +286,9 @@ def test_every_spelling_that_the_place_allows_elaborates(standin, header):
         statement = Statement(tuple(Variable(arg.name, arg.type) for arg in args), (claim,))
         with suppress(Inexpressible):
             signature = " ".join(printer.signature(statement, LEXICON, environment).split())
-            lines[f"example {signature} := sorry"] = None
+            # These test a condition, and a variable for one is not decidable.
+            opening = "open Classical in " * (name in OF_DEFINITIONS)
+            lines[f"{opening}example {signature} := sorry"] = None
     text = "\n".join([f"{header}set_option autoImplicit false", *lines])
     errors = [each for each in run_lean(standin, text) if each["severity"] == "error"]
     assert len(lines) > 100
