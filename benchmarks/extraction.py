@@ -58,7 +58,8 @@ def source(cases: list[dict[str, Any]]) -> str:
 def show(case: dict[str, Any], result: Extraction) -> None:
     print(f"\n{case['id']} ({result.attempt.seconds:.1f} s) {result.summary}\n{case['signature']}")
     for step in result.steps:
-        print(f"    [{step.status}{' used' * step.is_used}] {step.says[:120]} {step.detail[:160]}")
+        marks = " used" * step.is_used + " accused" * bool(false_steps([step]))
+        print(f"    [{step.status}{marks}] {step.says[:120]} {step.detail[:160]}")
     print("  " + "".join(edit.text for edit in result.edits), flush=True)
 
 

@@ -33,6 +33,8 @@ class ArgumentBench(LeanBench):
             return steps
         library = MATHLIB if "linarith" in shape.available else CORE
         routine = (library.closer, "ring", "positivity") if shape.target.operand_type in NUMBERS else ()
+        # Cut short, as slices of time are, `exact?` goes on indexing and holds up every other request.
+        steps = [step for step in steps if step.text != "exact?"]
         usual = [replace(step, cost=_ROUTINE_COST) if step.text in routine else step for step in steps]
         hints = [*_signs(shape, library), *_evident(shape, library)]
         return [*hints, *_witnesses(shape), *_parities(shape, library), *usual]

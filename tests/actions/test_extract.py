@@ -1,0 +1,174 @@
+"""Informal proofs against real Lean. The budgets are ample, since the work stops when it has its answer."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+import pytest
+import pytest_asyncio
+
+from formalist.actions.extract import Options, extract
+from formalist.actions.extract_module import export
+from formalist.actions.extractions import false_steps
+from formalist.model.client import connect
+from formalist.provers.composing import Lemma
+from formalist.provers.lean.prover import LeanProver
+from formalist.statement.source import Document
+from tests.model.endpoint import ScriptedEndpoint
+from tests.provers.lean.harness import errors
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+AMPLE = 60
+LUCKY = "def Lucky (n : ℕ) : Prop := ∃ a b : ℕ, a * b = n ∧ 1 < a ∧ 1 < b\n"
+FACTORS = "∃ a b : ℕ, a * b = 1022117 ∧ 1 < a ∧ 1 < b"
+WITNESSES = "exact ⟨1009, 1013, by decide⟩"
+
+
+@dataclass
+class Memory:
+    kept: list = field(default_factory=list)
+
+    def add(self, lemmas):
+        self.kept += lemmas
+
+    def lemmas(self):
+        return self.kept
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def prover():
+    lean = LeanProver()
+    yield lean
+    await lean.close()
+
+
+@pytest.fixture(scope="module")
+def run(prover, standin):
+    async def extracted(signature, prose, store=None, newline="\n", seconds=AMPLE, **options):
+        comment = f"/-- Proof. {prose} -/\n" if prose else ""
+        text = f"import Mathlib\n{LUCKY}{comment}theorem t {signature} := by\n  sorry\n".replace(
+            "\n", newline
+        )
+        document = Document(standin / "Argued.lean", text)
+        [hole] = prover.tactician.holes(document)
+        result = await extract(prover, document, hole, Options(store or Memory(), seconds, **options))
+        after = document.edited(result.edits)
+        assert await errors(prover, after) == []
+        assert after.text.startswith(text.removesuffix(f"{newline}  sorry{newline}"))
+        return result, after.text
+
+    return extracted
+
+
+@pytest.mark.parametrize(
+    ("signature", "prose", "words"),
+    [
+        (
+            "(a b : ℝ) : 2 * a * b ≤ a ^ 2 + b ^ 2",
+            r"We have $(a-b)^2 \ge 0$. Expanding gives $(a-b)^2 = a^2 - 2ab + b^2$. The claim follows.",
+            ["have h₁ : (a - b) ^ 2 ≥ 0 := Lean.Grind.OrderedRing.sq_nonneg\r\n  grind"],
+        ),
+        (
+            "(n : ℤ) : Even (n ^ 2 + n)",
+            "If $n$ is even, say $n = 2k$, then $n^2 + n = 2(2k^2+k)$. If $n$ is odd, say $n = 2k+1$, then "
+            "$n^2+n = 2(2k^2+3k+1)$.",
+            ["obtain h₁ | h₁ : Even n ∨ Odd n"],
+        ),
+        (
+            "(n : ℕ) (h₁ : 3 ≤ n) : 2 * n + 1 < 2 ^ n",
+            "By induction on $n$. For $n = 3$ we have $7 < 8$. Suppose $2n+1 < 2^n$. So $2n+3 < 2^{n+1}$.",
+            ["induction n with", "obtain rfl | step₁ : n = 2 ∨ 3 ≤ n"],
+        ),
+        (
+            ": ∀ x : ℝ, ¬ x ^ 2 + 1 = 0",
+            r"Suppose for a contradiction that $x^2 + 1 = 0$. Then $x^2 = -1$. But $x^2 \ge 0$.",
+            ["intro x", "intro h₁"],
+        ),
+        (f": {FACTORS}", "Take $a = 1009$ and $b = 1013$.", ["1009", "1013"]),
+    ],
+)
+async def test_the_proof_follows_the_prose(run, signature, prose, words):
+    result, text = await run(signature, prose, newline="\r\n")
+    assert (result.attempt.status, false_steps(result.steps)) == ("proved", [])
+    assert [each for each in words if each not in result.attempt.text] == []
+    assert "sorry" not in text
+
+
+async def test_a_false_or_unread_sentence_is_marked_and_sinks_nothing(run):
+    prose = r"Clearly $(a-b)^2 = a^2 - b^2$. Behold the glory of squares. We have $(a-b)^2 \ge 0$."
+    result, text = await run("(a b : ℝ) : 2 * a * b ≤ a ^ 2 + b ^ 2", prose)
+    [warning] = false_steps(result.steps)
+    assert "(a-b)^2 = a^2 - b^2" in warning.span.of(text)
+    assert "It is false for a = " in warning.message
+    assert result.attempt.status == "proved"
+
+
+async def test_a_step_is_not_accused_under_an_assumption_that_was_not_read(run):
+    prose = "Suppose that $x$ is wonderfully large. Then $x > 1$."
+    result, _ = await run("(x : ℝ) : x < x + 1", prose)
+    assert (result.attempt.status, false_steps(result.steps)) == ("proved", [])
+
+
+async def test_a_false_theorem_gets_its_counterexample_and_no_text(run):
+    result, _ = await run("(x : ℝ) : x ≤ x ^ 2", r"We have $x^2 \ge 0$.")
+    assert (result.attempt.status, result.edits) == ("failed", ())
+
+
+async def test_stopping_keeps_what_was_proved_and_leaves_just_the_open_steps(run):
+    stop, store = asyncio.Event(), Memory()
+
+    def watch(steps):
+        if sum(step.status == "proved" for step in steps) == 1:
+            stop.set()
+
+    signature = "(x y : ℝ) (h : x < y) : x ^ 2 + Real.sin y < Real.exp 9 + x ^ 4"
+    result, text = await run(
+        signature, r"We have $x^2 \ge 0$. Also $\sin y \le 1$.", store, watch=watch, stop=stop
+    )
+    assert [step.status for step in result.steps] == ["proved", "open"]
+    assert (result.attempt.status, len(result.gaps), text.count("sorry")) == ("not found", 2, 2)
+    assert [(each.name, each.signature) for each in store.kept] == [("sq_nonneg", "(x : ℝ) : x ^ 2 ≥ 0")]
+
+
+async def test_a_later_proof_draws_on_the_store(run):
+    store = Memory([Lemma("factors", f": {FACTORS}", FACTORS, WITNESSES, ("import Mathlib",))])
+    result, _ = await run(
+        "(p : Prop) (h : p) : p ∧ ∃ m n : ℕ, m * n = 1022117 ∧ 1 < m ∧ 1 < n", "", store, seconds=20
+    )
+    assert result.attempt.status == "proved"
+    assert "have factors" in result.attempt.text
+
+
+async def test_the_export_leaves_out_what_no_longer_holds(prover, standin):
+    claims = {"1 < 2": "decide", "2 < 1": "decide", "2 < 3": "decide"}
+    store = Memory(
+        [
+            Lemma("lt", f": {claim}", claim, proof, ("import Mathlib", "open Nat"))
+            for claim, proof in claims.items()
+        ]
+    )
+    module = await export(prover, standin / "Argued.lean", store)
+    assert (module.count, module.left_out) == (2, 1)
+    assert "theorem lt_2 : 2 < 3 := by decide" in module.text
+
+
+async def test_a_model_conjectures_in_rounds(run):
+    def conjectures(*claims):
+        return {"conjectures": [{"quote": "factors", "shows": claim} for claim in claims]}
+
+    def reply(request):
+        if "small conjectures" not in request.prompt:
+            return WITNESSES if "1009" in request.prompt else "skip"
+        if "[false] $2 < 1$" in request.prompt:
+            return conjectures(r"$1009 \cdot 1013 = 1022117$")
+        return conjectures("$1 < 2$", "$1 < 2$", "$2 < 1$")
+
+    with ScriptedEndpoint(reply) as server:
+        async with connect(server.settings()) as endpoint:
+            result, text = await run(
+                ": Lucky 1022117", "Ask the oracle. It knows factors.", model=endpoint.model()
+            )
+    stated = [(step.round, step.status) for step in result.steps if step.round]
+    assert stated == [(1, "proved"), (1, "rejected"), (1, "false"), (2, "proved")]
+    assert (result.attempt.status, result.rounds, false_steps(result.steps)) == ("proved", 2, [])
+    assert result.steps[-1].span.of(text) == "It knows factors."
