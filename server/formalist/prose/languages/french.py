@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 
 from formalist.lexicon.concepts import Concept
-from formalist.prose.languages.language import Entry, glossary, spellings
+from formalist.prose.languages.wordings import WORDS, Entry, Nouns, glossary, spellings
 
 GLOSSARY = glossary(
     """and et; or ou; but mais; neither ni; nor ni; plus plus; minus moins; modulo modulo; finset finset;
@@ -23,7 +23,6 @@ SPELLING = spellings(
 )
 LETTER_WORDS = "aA"
 
-_WORDS = r"[^#]+"
 _THE = r"(?:le |la |l')"
 _COMPLEMENT = re.compile(
     r"(?:^| )(?:(?:de|du|des|à|au|par|en|sur|dans|entre|avec|que|modulo|pour|sans)\b|d'|#)"
@@ -38,13 +37,26 @@ _VERBS = {
 }
 
 
+def plural(words: str) -> str:
+    return _inflected(
+        words, lambda word: re.sub(r"(?<![sxz])$", "s", re.sub(r"(?:al|(?<=e)au)$", "aux", word))
+    )
+
+
+_NOUNS = Nouns(
+    indefinite="une? (.+)",
+    function=f"{_THE}({WORDS}) de #1",
+    operation=f"{_THE}({WORDS}) (?:de|entre) #1 et (?:de )?#2",
+    relation=f"une? ({WORDS}) de #2",
+    plural=plural,
+)
+
+
 def entries(wording: str, concept: Concept) -> Iterator[Entry]:
-    if concept.gives == "type" and (found := re.fullmatch(rf"une? ({_WORDS})", wording)):
-        length = "compound" if " " in found[1] else "simple"
-        yield Entry(f"<{length} sort>", found[1], "type")
-        yield Entry(f"<{length} sorts>", plural(found[1]), "type")
+    if concept.gives == "type" and (sorts := _NOUNS.sorts(wording)):
+        yield from sorts
     elif concept.gives != "prop":
-        yield from _values(wording)
+        yield from _NOUNS.values(wording)
     elif found := re.fullmatch(r"#1 et #2 sont (.+)", wording):
         category = "<mutual complement>" if "#" in found[1] else "<mutual adjective>"
         yield from (Entry(category, form, "mutual") for form in {found[1], feminine_plural(found[1])})
@@ -62,23 +74,9 @@ def entries(wording: str, concept: Concept) -> Iterator[Entry]:
         yield Entry("<fact>", wording, "fact")
 
 
-def _values(wording: str) -> Iterator[Entry]:
-    if found := re.fullmatch(rf"{_THE}({_WORDS}) de #1", wording):
-        yield Entry("<function>", found[1], "concept")
-        yield Entry("<functions>", plural(found[1]), "concept")
-    elif found := re.fullmatch(rf"{_THE}({_WORDS}) (?:de|entre) #1 et (?:de )?#2", wording):
-        yield Entry("<operation>", found[1], "concept")
-    elif not wording.startswith("#"):
-        yield Entry("<worded value>", wording, "value")
-
-
 def _complements(words: str, subject: int) -> Iterator[Entry]:
-    if subject == 1 and (found := re.fullmatch(rf"une? ({_WORDS}) de #2", words)):
-        yield Entry("<relation word>", found[1], "word")
-        yield Entry("<relation word>", plural(found[1]), "plural word")
-    elif found := re.fullmatch(r"une? (.+)", words):
-        yield Entry("<worded noun>", found[1], "predicate", subject)
-        yield Entry("<worded noun>", plural(found[1]), "plural predicate", subject)
+    if nouns := _NOUNS.complements(words, subject):
+        yield from nouns
     elif re.match(_THE, words):
         yield Entry("<worded role>", words, "predicate", subject)
     else:
@@ -96,12 +94,6 @@ def is_feminine(noun: str) -> bool:
 def agreeing(adjective: str, feminine: bool, several: bool) -> str:
     words = _inflected(adjective, _feminine) if feminine else adjective
     return plural(words) if several else words
-
-
-def plural(words: str) -> str:
-    return _inflected(
-        words, lambda word: re.sub(r"(?<![sxz])$", "s", re.sub(r"(?:al|(?<=e)au)$", "aux", word))
-    )
 
 
 def feminine_plural(masculine: str) -> str:

@@ -1,16 +1,17 @@
 """A language's grammar: its file of rules, and one rule for each wording of the lexicon."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache, lru_cache
-from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal, Protocol, cast
+from typing import Any
 from unicodedata import normalize
 
-from formalist.lexicon.concepts import Concept, Language, Lexicon
+from formalist.lexicon.concepts import Language, Lexicon
 from formalist.prose.formula.definitions import notation
+from formalist.prose.languages import english, french, swedish
+from formalist.prose.languages.wordings import Entry, Role, Wordings
 from formalist.prose.meaning import phrases, predicates, text
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.values import Phrase
@@ -18,39 +19,17 @@ from formalist.prose.syntax.chart import Grammar
 from formalist.prose.syntax.rules import Action, State, Step, load
 from formalist.statement.terms import App
 
-Role = Literal[
-    "predicate", "plural predicate", "mutual", "word", "plural word", "concept", "type", "value", "fact"
-]
-_MODULES: dict[Language, str] = {"en": "english", "fr": "french", "sv": "swedish"}
+_NAMES: dict[Language, str] = {"en": "english", "fr": "french", "sv": "swedish"}
+_WORDINGS: dict[Language, Wordings] = {"en": english, "fr": french, "sv": swedish}
 _FORMULA = re.compile(r"\$[^$]*\$|`[^`]*`|\\\w+")
 _NOT_WORDS = re.compile(r"^#.*|=>.*|@.*|<[\w ]+>", re.MULTILINE)
 _DECIMAL = re.compile(r"(?<![\d.,])(\d+)(,|\{,\})(\d+)(?!,?\d)")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """A rule that a wording adds to `category`. Its `words` may hold slots, such as `#2`."""
-
-    category: str
-    words: str
-    role: Role
-    subject: int = 1
-
-
-class Wordings(Protocol):
-    """A module of this package, beside the grammar file of the same name.
-
-    It may have a `GLOSSARY` of the English words that it translates one for one, the `SPELLING` that its
-    rules give to contracted and inflected words, and the `LETTER_WORDS` that look like variables.
-    """
-
-    def entries(self, wording: str, concept: Concept) -> Iterable[Entry]: ...
-
-
 @lru_cache(maxsize=16)
 def grammar(language: Language, lexicon: Lexicon) -> Grammar:
-    wordings = _module(language)
+    wordings = _WORDINGS[language]
     added: dict[str, State] = {}
     seen: set[tuple[str, str, str]] = set()
     for name, concept in lexicon.concepts.items():
@@ -73,15 +52,15 @@ def root(name: str, lexicon: Lexicon) -> str:
 def _rules(language: Language) -> Mapping[str, State]:
     rules = load(_source(language), text.actions())
     if language != "en":
-        for category, english in _rules("en").items():
-            _borrow(english, rules.setdefault(category, State()), getattr(_module(language), "GLOSSARY", {}))
+        for category, lent in _rules("en").items():
+            _borrow(lent, rules.setdefault(category, State()), _WORDINGS[language].GLOSSARY)
     return rules
 
 
-def _borrow(english: State, own: State, words: Mapping[str, str]) -> bool:
+def _borrow(lent: State, own: State, words: Mapping[str, str]) -> bool:
     """Add the English rules that have only signs and these words. Tells whether there were any."""
-    own.rules += english.rules
-    for theirs, ours in ((english.words, own.words), (english.categories, own.categories)):
+    own.rules += lent.rules
+    for theirs, ours in ((lent.words, own.words), (lent.categories, own.categories)):
         for step, following in theirs.items():
             if step in words or not step[0].isalpha():
                 branch = ours.get(words.get(step, step)) or State()
@@ -91,20 +70,16 @@ def _borrow(english: State, own: State, words: Mapping[str, str]) -> bool:
 
 
 def _source(language: Language) -> str:
-    files = sorted(Path(__file__).parent.glob(f"{_MODULES[language]}*.grammar"))
+    files = sorted(Path(__file__).parent.glob(f"{_NAMES[language]}*.grammar"))
     return "\n".join(file.read_text("utf-8") for file in files)
 
 
-def _module(language: Language) -> Wordings:
-    return cast(Wordings, import_module(f"{__package__}.{_MODULES[language]}"))
-
-
 def spelling(language: Language) -> Mapping[str, tuple[str, ...]]:
-    return getattr(_module(language), "SPELLING", {})
+    return _WORDINGS[language].SPELLING
 
 
 def letter_words(language: Language) -> str:
-    return getattr(_module(language), "LETTER_WORDS", "aA")
+    return _WORDINGS[language].LETTER_WORDS
 
 
 def with_decimal_points(prose: str, language: Language) -> str:
@@ -118,21 +93,10 @@ def with_decimal_points(prose: str, language: Language) -> str:
     return prose if language == "en" else _DECIMAL.sub(pointed, prose)
 
 
-def glossary(rows: str) -> dict[str, str]:
-    """From "and et; or ou"."""
-    return dict(map(str.split, rows.split(";")))
-
-
-def spellings(rows: str) -> dict[str, tuple[str, ...]]:
-    """From "de le: du; le: la l'"."""
-    pairs = (row.split(":") for row in rows.split(";"))
-    return {form: tuple(words.split()) for words, forms in pairs for form in forms.split()}
-
-
 def language_of(prose: str, lexicon: Lexicon) -> Language:
     """The one that knows most of the words, and English in a tie. No grammar is built for this."""
     words = _WORD.findall(normalize("NFC", _FORMULA.sub(" ", prose)).lower())
-    return max(_MODULES, key=lambda language: sum(word in _known(language, lexicon) for word in words))
+    return max(_NAMES, key=lambda language: sum(word in _known(language, lexicon) for word in words))
 
 
 @lru_cache(maxsize=48)
@@ -147,7 +111,7 @@ def _known(language: Language, lexicon: Lexicon) -> frozenset[str]:
 
 @cache
 def _function_words(language: Language) -> frozenset[str]:
-    borrowed = getattr(_module(language), "GLOSSARY", {}).values()
+    borrowed = _WORDINGS[language].GLOSSARY.values()
     return frozenset([*_WORD.findall(_NOT_WORDS.sub("", _source(language))), *spelling(language), *borrowed])
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from formalist.lexicon.concepts import Concept
-from formalist.prose.languages.language import Entry, glossary, spellings
+from formalist.prose.languages.wordings import WORDS, Entry, glossary, spellings
 
 GLOSSARY = glossary(
     """and och; or eller; but men; not inte; either antingen; neither varken; nor eller; both både; plus plus;
@@ -20,7 +20,6 @@ SPELLING = spellings(
 )
 LETTER_WORDS = "i"
 
-_WORDS = r"[^#]+"
 _OF = "(?:av|till|i|för|ur)"
 _COMPLEMENT = re.compile(r"(?:^| )(?:(?:av|till|i|för|med|än|på|från|mellan|mot|modulo|överallt)\b|#)")
 _ADVERBS = frozenset(
@@ -46,7 +45,7 @@ _NOUN_PLURAL = [
 
 
 def entries(wording: str, concept: Concept) -> Iterator[Entry]:
-    if concept.gives == "type" and (found := re.fullmatch(rf"(?:en|ett) ({_WORDS})", wording)):
+    if concept.gives == "type" and (found := re.fullmatch(rf"(?:en|ett) ({WORDS})", wording)):
         several = plural(wording)
         length = "compound" if " " in found[1] else "simple"
         yield Entry(f"<{length} sort>", found[1], "type")
@@ -70,17 +69,17 @@ def entries(wording: str, concept: Concept) -> Iterator[Entry]:
 
 
 def _values(wording: str) -> Iterator[Entry]:
-    if found := re.fullmatch(rf"({_WORDS}) {_OF} #1", wording):
+    if found := re.fullmatch(rf"({WORDS}) {_OF} #1", wording):
         yield from (Entry("<function>", form, "concept") for form in {found[1], _indefinite(found[1])})
         yield Entry("<functions>", plural(f"en {_indefinite(found[1])}") + "na", "concept")
-    elif found := re.fullmatch(rf"({_WORDS}) (?:av|till|mellan) #1 och #2", wording):
+    elif found := re.fullmatch(rf"({WORDS}) (?:av|till|mellan) #1 och #2", wording):
         yield from (Entry("<operation>", form, "concept") for form in {found[1], _indefinite(found[1])})
     elif not wording.startswith("#"):
         yield Entry("<worded value>", wording, "value")
 
 
 def _complements(words: str, subject: int) -> Iterator[Entry]:
-    if subject == 1 and (found := re.fullmatch(rf"((?:en|ett) ({_WORDS})) {_OF} #2", words)):
+    if subject == 1 and (found := re.fullmatch(rf"((?:en|ett) ({WORDS})) {_OF} #2", words)):
         yield Entry("<relation word>", found[2], "word")
         yield Entry("<relation word>", plural(found[1]), "plural word")
     elif found := re.fullmatch(r"(?:en|ett) (.+)", words):
