@@ -111,8 +111,10 @@ async def test_learning_again_keeps_edits_and_adds_only_what_is_new(learned):
 async def test_definitions_are_tried(learned):
     always = "A natural number $n$ is *plain* if $n + 1 > n$."
     never = "A natural number $n$ is *strange* if $n + 1 < n$."
-    learning = await learned(SMALL, TINY, always, never, "**Example.** $3$ is small. $7$ is tiny.")
-    small, tiny, plain, strange = learning.entries
+    searched = "A natural number $n$ is *reached* if $n + k^2 = m^2$ for some natural numbers $k$ and $m$."
+    learning = await learned(SMALL, TINY, always, never, searched, "**Example.** $3$ is small. $7$ is tiny.")
+    small, tiny, plain, strange, reached = learning.entries
+    assert reached.flags == ()
     assert (small.flags, small.notes) == ((), ("it agrees with 1 example",))
     assert "contradicts the example" in tiny.flags[0]
     assert (plain.flags, strange.flags) == (("it is always true",), ("it is always false",))

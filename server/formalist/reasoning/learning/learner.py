@@ -207,4 +207,5 @@ def _word(notion: Notion, definition: NewDefinition) -> str:
     }
     taken = {entry.word for entry in notion.entries}
     own = (word for word in notion.words if word not in taken and not phrases.isdisjoint(spellings(word)))
-    return next(own, words_of(definition.wordings[0]) if definition.wordings else definition.name)
+    worded = words_of(definition.wordings[0]) if definition.wordings else definition.name
+    return next(own, notion.word if "#" in worded else worded)

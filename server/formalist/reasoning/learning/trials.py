@@ -133,9 +133,11 @@ async def constancy(definition: NewDefinition, definitions: Definitions, prove: 
     """Of a predicate that was never seen to be true, or never to be false."""
     if definition.result != PROP or not definition.parameters:
         return None
-    seen = list[bool]()
+    seen, is_decided = list[bool](), True
     for value in samples(definition, definitions):
         seen += [value] if isinstance(value, bool) else []
+        # A search for a witness can only ever confirm, so what it leaves open may be the other value.
+        is_decided &= isinstance(value, bool)
         if seen and seen[0] != seen[-1]:
             return None
     body = _unfolded(applied(definition.name, definition), definitions, _DEEPEST_UNFOLDING)
@@ -143,7 +145,7 @@ async def constancy(definition: NewDefinition, definitions: Definitions, prove: 
     proved = await prove([_universal(definition, body if each else app("not", body)) for each in guesses])
     if any(proved):
         return Constancy(guesses[proved.index(True)], len(seen), is_proved=True)
-    return Constancy(seen[0], len(seen), is_proved=False) if len(seen) >= _TELLING else None
+    return Constancy(seen[0], len(seen), is_proved=False) if is_decided and len(seen) >= _TELLING else None
 
 
 def _value(code: Callable[[Values], Value], values: Values) -> Value | None:
