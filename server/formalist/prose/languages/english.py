@@ -42,12 +42,8 @@ def entries(wording: str, concept: Concept) -> Iterator[Entry]:
     elif found := re.fullmatch(r"#(\d) is (.+)", wording):
         yield from _complements(found[2], int(found[1]))
     elif found := re.fullmatch(r"#(\d) (\w+s)\b(.*)", wording):
-        stem = (
-            "have"
-            if found[2] == "has"
-            else re.sub(r"ies$", "y", re.sub(r"(?<=[sxh])es$|(?<!ie)s$", "", found[2]))
-        )
-        gerund = re.sub(r"ie$", "y", stem).removesuffix("e") + "ing"
+        stem = _stem(found[2])
+        gerund = re.sub(r"(?<![eo])e$", "", re.sub(r"ie$", "y", stem)) + "ing"
         for category, form in (("<verb>", found[2]), ("<verb>", stem), ("<participle>", gerund)):
             yield Entry(category, form + found[3], "predicate", int(found[1]))
     else:
@@ -70,3 +66,10 @@ def _complements(words: str, subject: int) -> Iterator[Entry]:
         yield Entry(
             "<worded complement>" if "#" in words else "<worded adjective>", words, "predicate", subject
         )
+
+
+def _stem(verb: str) -> str:
+    """From the third person: "lie" from "lies", but "satisfy" from "satisfies"."""
+    if verb == "has":
+        return "have"
+    return re.sub(r"(?<=\w\w)ie$", "y", re.sub(r"(ss|[cs]h|x|o)e$", r"\1", verb.removesuffix("s")))
