@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lsprotocol import types
 
-from formalist.lsp.buffers import Buffer
+from formalist.lsp.buffers import REMEMBERED_CHANGES, Buffer
 from formalist.lsp.positions import Positions
 from formalist.provers.registry import LANGUAGES
 from formalist.statement.source import Document, Span
@@ -62,3 +62,11 @@ def test_a_buffer_follows_its_editor_and_a_tracked_span_keeps_its_text(text, enc
         assert buffer.document.text == text
         tracked = buffer.track(watched, 0)
         assert tracked is None or tracked.of(text) == words
+
+
+@pytest.mark.parametrize("count", [REMEMBERED_CHANGES, REMEMBERED_CHANGES + 1])
+def test_a_span_is_not_misplaced_by_more_changes_at_once_than_are_remembered(count):
+    buffer = Buffer("file:///A.lean", LANGUAGES[0], Document(Path("A.lean"), "word"), "utf-16")
+    start = buffer.positions.range(Span(0, 0))
+    buffer.change(1, [types.TextDocumentContentChangePartial(start, " ")] * count)
+    assert buffer.track(Span(0, 4), 0) == (Span(count, count + 4) if count <= REMEMBERED_CHANGES else None)

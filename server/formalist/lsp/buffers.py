@@ -29,6 +29,8 @@ class Buffer:
         self._encoding = encoding
         self._changes: deque[tuple[int, Edit]] = deque(maxlen=REMEMBERED_CHANGES)
         """Each with the version that it was made to."""
+        self._forgotten = document.version - 1
+        """The latest version whose changes are not all remembered."""
 
     def change(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> None:
         before = self.document.version
@@ -40,6 +42,8 @@ class Buffer:
             self.document = self.document.edited([edit])
             self.positions = Positions(self.document.text, self._encoding)
             self.last_edited, self.cursor = edit.span.start, edit.span.start + len(edit.text)
+            if len(self._changes) == REMEMBERED_CHANGES:
+                self._forgotten = self._changes[0][0]
             self._changes.append((before, edit))
             for found in self.diagnostics.values():
                 found[:] = [replace(d, span=span, fixes=()) for d in found if (span := _moved(d.span, edit))]
@@ -57,7 +61,7 @@ class Buffer:
         """Where the text that a span of that version covered is now, unless it was edited."""
         if version == self.document.version:
             return span
-        if not self._changes or self._changes[0][0] > version:
+        if not self._changes or version <= self._forgotten:
             return None
         tracked: Span | None = span
         for made_to, edit in self._changes:
