@@ -1,14 +1,14 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from lsprotocol import types
 
-from formalist.lsp.buffers import REMEMBERED_CHANGES, Buffer
+from formalist.lsp.buffers import REMEMBERED_CHANGES, Buffer, difference
 from formalist.lsp.positions import Positions
 from formalist.provers.registry import LANGUAGES
-from formalist.statement.source import Document, Span
+from formalist.statement.source import Document, Edit, Span
 
 texts = st.lists(st.sampled_from(["a", "b", "é", "ℕ", "𝓝", "\n", "\r\n", "\f", "\x85", "\u2028"])).map(
     "".join
@@ -70,3 +70,13 @@ def test_a_span_is_not_misplaced_by_more_changes_at_once_than_are_remembered(cou
     start = buffer.positions.range(Span(0, 0))
     buffer.change(1, [types.TextDocumentContentChangePartial(start, " ")] * count)
     assert buffer.track(Span(0, 4), 0) == (Span(count, count + 4) if count <= REMEMBERED_CHANGES else None)
+
+
+@seeded
+@given(texts, texts)
+@example("a\r\nb", "c\nb")
+@example("a\r\n", "a\rb")
+def test_a_difference_gives_the_new_text_after_its_trip_to_the_editor(old, new):
+    edit, positions = difference(old, new), Positions(old, "utf-16")
+    arrived = Edit(positions.span(positions.range(edit.span)), edit.text)
+    assert Document(Path("A.lean"), old).edited([arrived]).text == new

@@ -77,9 +77,18 @@ def _moved(span: Span, edit: Edit) -> Span | None:
 
 
 def difference(old: str, new: str) -> Edit:
+    """It takes in a CRLF whole, since no position lies between the CR and the LF."""
     start = _shared_length(old, new)
     tail = _shared_length(old[start:][::-1], new[start:][::-1])
+    if _splits_line_end(old, start):
+        start -= 1
+    if _splits_line_end(old, len(old) - tail):
+        tail -= 1
     return Edit(Span(start, len(old) - tail), new[start : len(new) - tail])
+
+
+def _splits_line_end(text: str, offset: int) -> bool:
+    return text[offset - 1 : offset + 1] == "\r\n" and offset > 0
 
 
 def _shared_length(one: str, other: str) -> int:
