@@ -19,7 +19,7 @@ from formalist.provers.protocols import Comment, Inexpressible, Prover
 from formalist.reasoning.drift.comparison import compare_readings
 from formalist.reasoning.drift.differences import Comparison, Difference
 from formalist.reasoning.drift.docstrings import compare_prose
-from formalist.reasoning.drift.slips import CONNECTIVES
+from formalist.statement.relations import CONNECTIVES
 from formalist.statement.source import Diagnostic, Document, Edit, Fix, Severity, Span
 from formalist.statement.terms import App, Bind, Term, Var, subterms
 from formalist.statement.tree import Statement, Variable

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 
 from formalist.reasoning.patterns.antiunification import Row, generalized
 from formalist.reasoning.patterns.fingerprints import BLINDNESS, Blindness, combined, fingerprint
+from formalist.statement.relations import COMPARISONS, CONNECTIVES
 from formalist.statement.terms import (
     App,
     Const,
@@ -31,7 +32,7 @@ _GROWN = 8
 """How many of a statement's groups of each size are grown further."""
 _LEAST_SIZE = 6
 """A definition of `0 < x` would save a little, and help nobody."""
-_TELLS_LITTLE = frozenset({"and", "or", "not", "implies", "iff", "eq", "ne", "lt", "le", "gt", "ge"})
+_TELLS_LITTLE = CONNECTIVES | COMPARISONS
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from formalist.reasoning.alignment import Unpaired
 from formalist.reasoning.normal.forms import Binding, Scope
 from formalist.reasoning.normal.respelling import bare, respelled
+from formalist.statement.relations import CONNECTIVES, ascending
 from formalist.statement.terms import (
     App,
     Bind,
@@ -24,7 +25,6 @@ from formalist.statement.terms import (
 )
 from formalist.statement.types import UNKNOWN
 
-CONNECTIVES = frozenset({"not", "and", "or", "implies", "iff"})
 _RING = frozenset({"add", "sub", "mul", "neg"})
 _COMMUTATIVE = frozenset({"eq", "ne", "iff", "add", "mul"})
 _SAME_WORDS = {"finset_cardinality": "cardinality", "list_member": "member", "complex_exp": "exp"}
@@ -150,10 +150,7 @@ def _mismatches(a: Phrase, b: Phrase) -> Iterator[tuple[Phrase, Phrase]]:
 
 
 def _turned(term: Term) -> Term:
-    match term := bare(term):
-        case App("gt" | "ge" as relation, (a, b)):
-            return replace(term, concept="lt" if relation == "gt" else "le", args=(b, a))
-    return term
+    return ascending(bare(term))
 
 
 def _head(term: Term) -> str:

@@ -2,23 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from formalist.statement.relations import INTERVALS, MONOTONICITY
 from formalist.statement.terms import App, Bind, Call, Term, Var, app, free_names, fresh_name, substitute
 from formalist.statement.tree import Variable
 
 _OPPOSITES = {"eq": "ne", "ne": "eq"}
-_ORDER = {
-    "monotone": ("le", "le"),
-    "antitone": ("le", "ge"),
-    "strictly_increasing": ("lt", "lt"),
-    "strictly_decreasing": ("lt", "gt"),
-    "injective": ("ne", "ne"),
-}
-_INTERVALS = {
-    "closed_interval": ("le", "le"),
-    "open_interval": ("lt", "lt"),
-    "left_open_interval": ("lt", "le"),
-    "right_open_interval": ("le", "lt"),
-}
+_PRESERVING = MONOTONICITY | {"injective": ("ne", "ne")}
 
 
 def negated(term: Term) -> Term:
@@ -42,8 +31,8 @@ def expansion(term: App) -> Term | None:
     match term.concept, term.args, term.args[-1].type if term.args else None:
         case "member", (element, Bind("set", name, _, body)), _:
             return substitute(body, {name: element})
-        case "member", (element, App(kind, (low, high))), _ if kind in _INTERVALS:
-            return app("and", app(_INTERVALS[kind][0], low, element), app(_INTERVALS[kind][1], element, high))
+        case "member", (element, App(kind, (low, high))), _ if kind in INTERVALS:
+            return app("and", app(INTERVALS[kind][0], low, element), app(INTERVALS[kind][1], element, high))
         case "ne", args, App("set" | "function"):
             return app("not", App("eq", args))
         case concept, args, App("set" | "finset" as kind, (element,)):
@@ -75,8 +64,8 @@ def expansion(term: App) -> Term | None:
                     return bound("∀", y, bound("∃", x, app("eq", fx, y)))
                 case "bijective":
                     return app("and", app("injective", f), app("surjective", f))
-                case _ if concept in _ORDER:
-                    given, shown = _ORDER[concept]
+                case _ if concept in _PRESERVING:
+                    given, shown = _PRESERVING[concept]
                     return bound("∀", x, bound("∀", y, app("implies", app(given, x, y), app(shown, fx, fy))))
     return None
 

@@ -5,6 +5,7 @@ The result is for comparing only. It is not fully typed, so it must not be print
 
 from dataclasses import replace
 
+from formalist.statement.relations import INTERVALS, MONOTONICITY, ascending
 from formalist.statement.terms import (
     App,
     Bind,
@@ -23,18 +24,6 @@ from formalist.statement.terms import (
 from formalist.statement.types import INT, NAT, REAL, UNKNOWN
 
 ZERO, ONE, TWO = (Num(digit, type=NAT) for digit in "012")
-_INTERVALS = {
-    "closed_interval": ("le", "le"),
-    "open_interval": ("lt", "lt"),
-    "left_open_interval": ("lt", "le"),
-    "right_open_interval": ("le", "lt"),
-}
-_MONOTONE = {
-    "monotone": ("le", "le"),
-    "antitone": ("le", "ge"),
-    "strictly_increasing": ("lt", "lt"),
-    "strictly_decreasing": ("lt", "gt"),
-}
 
 
 def respelled(term: Term) -> Term:
@@ -51,8 +40,8 @@ def _logic(term: Term) -> Term | None:
     match term:
         case App("ne", sides):
             return app("not", App("eq", sides))
-        case App("gt" | "ge" as relation, (a, b)):
-            return app("lt" if relation == "gt" else "le", b, a)
+        case App("gt" | "ge"):
+            return ascending(term)
         case App("implies", (a, App("false"))):
             return app("not", a)
         case App("implies", (a, App("implies", (b, c)))):
@@ -123,8 +112,8 @@ def _multiple(a: Term, b: Term, factor: str, domain: Term) -> Term | None:
 
 def _sets(term: Term) -> Term | None:
     match term:
-        case App("member", (x, App(interval, (low, high)))) if interval in _INTERVALS:
-            above, below = _INTERVALS[interval]
+        case App("member", (x, App(interval, (low, high)))) if interval in INTERVALS:
+            above, below = INTERVALS[interval]
             return app("and", app(above, low, x), app(below, x, high))
         case App("member", (x, App("union" | "intersection" as operation, (a, b)))):
             return app("or" if operation == "union" else "and", app("member", x, a), app("member", x, b))
@@ -161,13 +150,13 @@ def _functions(term: Term) -> Term | None:
         case App("surjective", (f,)):
             x, y = _fresh(f, _part(f.type, 0)), _fresh(f, _part(f.type, 1), "y")
             return _bound("forall", y, _bound("exists", x, app("eq", _at(f, x), y)))
-        case App(kind, (f,)) if kind == "injective" or kind in _MONOTONE:
+        case App(kind, (f,)) if kind == "injective" or kind in MONOTONICITY:
             x, y = _fresh(f, _part(f.type, 0)), _fresh(f, _part(f.type, 0), "y")
             points, values = (x, y), (_at(f, x), _at(f, y))
             if kind == "injective":
                 law = app("implies", App("eq", values), App("eq", points))
             else:
-                law = app("implies", App(_MONOTONE[kind][0], points), App(_MONOTONE[kind][1], values))
+                law = app("implies", App(MONOTONICITY[kind][0], points), App(MONOTONICITY[kind][1], values))
             return _bound("forall", x, _bound("forall", y, law))
     return None
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from formalist.reasoning.patterns.antiunification import head
-from formalist.statement.terms import App, Bind, Term, Var, children, free_names, map_children, operands
+from formalist.statement.relations import ascending
+from formalist.statement.terms import Bind, Term, Var, children, free_names, map_children, operands
 from formalist.statement.types import NUMBERS
 
-_MIRRORED = {"gt": "lt", "ge": "le"}
 _MOST_TRIES = 2000
 """Many premises of one shape can be paired in more ways than there is time for."""
 
@@ -45,7 +45,7 @@ class _Matcher:
 
     def fits(self, pattern: Term, term: Term, bound: Sequence[tuple[str, str]]) -> bool:
         """`bound` pairs the binders on the way here, the innermost first."""
-        pattern, term = _oriented(pattern), _oriented(term)
+        pattern, term = ascending(pattern), ascending(term)
         if pattern.type in NUMBERS and term.type != pattern.type:
             return False
         ours, theirs = [name for name, _ in bound], [name for _, name in bound]
@@ -63,12 +63,6 @@ class _Matcher:
             inner = [(pattern.name, term.name), *bound]
             return self.fits(pattern.domain, term.domain, bound) and self.fits(pattern.body, term.body, inner)
         return all(self.fits(a, b, bound) for a, b in zip(children(pattern), children(term), strict=True))
-
-
-def _oriented(term: Term) -> Term:
-    if isinstance(term, App) and term.concept in _MIRRORED:
-        return App(_MIRRORED[term.concept], term.args[::-1])
-    return term
 
 
 def _untyped(term: Term) -> Term:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from formalist.prose.elaboration.bounds import at_most
+from formalist.statement.relations import COMPARISONS
 from formalist.statement.terms import App, Num, Term, app, map_children, subterms
 from formalist.statement.types import COMPLEX, INT, NAT, NUMBERS
 
-_RELATIONS = {"eq", "ne", "lt", "le", "gt", "ge"}
 _COMPLEMENTS = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 
 
@@ -35,9 +35,9 @@ def proves(facts: Sequence[Term], goal: Term) -> bool:
 
 def _arithmetic(fact: Term) -> Term | None:
     match fact:
-        case App("not", (App(relation, args),)) if relation in _RELATIONS:
+        case App("not", (App(relation, args),)) if relation in COMPARISONS:
             return _arithmetic(App(_COMPLEMENTS[relation], args))
-        case App(relation, (a, _)) if relation in _RELATIONS and a.type in NUMBERS:
+        case App(relation, (a, _)) if relation in COMPARISONS and a.type in NUMBERS:
             return fact if a.type != COMPLEX or relation in ("eq", "ne") else None
         case App("prime" | "odd", (a,)) if a.type == NAT:
             return fact

@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from formalist.reasoning.traps.findings import head
 from formalist.reasoning.traps.sites import TRUNCATION
+from formalist.statement.relations import COMPARISONS
 from formalist.statement.terms import App, Bind, Cast, Num, Term, map_children, subterms
 from formalist.statement.types import INT, NAT, RAT, REAL, function, widest
-
-_COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 
 
 def exact(term: Term, code: str) -> Term:
@@ -35,7 +34,7 @@ def widened(atom: Term, operation: Term) -> Term | None:
             case App("pow", (base, exponent)) if term.type == REAL and exponent.type in (NAT, INT):
                 return replace(term, args=(fixed(base), _at(REAL, exponent) if holds(exponent) else exponent))
             case App(relation, (a, b)) if a.type in (NAT, INT) and (
-                relation in _COMPARISONS or (relation == "divides" and wide == INT)
+                relation in COMPARISONS or (relation == "divides" and wide == INT)
             ):
                 return replace(term, args=(_at(wide, a), _at(wide, b)))
         return map_children(term, fixed)

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from formalist.reasoning.traps.findings import Finding, Rewrite, Subject, head
 from formalist.reasoning.traps.vacuity import unused_variables
+from formalist.statement.relations import COMPARISONS, CONNECTIVES
 from formalist.statement.source import Span
 from formalist.statement.terms import App, Bind, Num, Term, Var, free_names, subterms
 from formalist.statement.tree import Variable
@@ -13,13 +14,7 @@ from formalist.statement.types import NAT, TYPE
 
 _NAMED_TYPE = re.compile(r"[A-Za-z]{3,}|[ℕℤℚℝℂ]")
 """No one calls a type variable so: the type is misspelt, or not imported."""
-_OF_ANY_NUMBERS = {"", "nat", "not", "and", "or", "implies", "iff", "eq", "ne", "lt", "le", "gt", "ge"} | {
-    "add",
-    "sub",
-    "mul",
-    "div",
-    "pow",
-}
+_OF_ANY_NUMBERS = CONNECTIVES | COMPARISONS | {"", "nat", "add", "sub", "mul", "div", "pow"}
 
 
 def auto_bound(subject: Subject) -> Iterator[Finding]:
