@@ -75,7 +75,7 @@ def _formulas(prose: str, theorem: Parts, lexicon: Lexicon) -> Iterator[Differen
     ]
     theirs, ours = {clause.unsigned for clause in clauses}, {formula.unsigned for formula, _ in said}
     for formula, span in said:
-        if formula.unsigned not in theirs and _size(formula.term) >= _SMALLEST_FORMULA:
+        if formula.unsigned not in theirs and _leaves(formula.term) >= _SMALLEST_FORMULA:
             for clause in clauses:
                 if clause.unsigned not in ours and _are_rivals(formula, clause):
                     yield Difference("changed", formula.term, clause.term, formula.term, words=span)
@@ -85,10 +85,10 @@ def _formulas(prose: str, theorem: Parts, lexicon: Lexicon) -> Iterator[Differen
 def _are_rivals(a: Phrase, b: Phrase) -> bool:
     """With the words unread, a part that is added or dropped may well be meant."""
     same_variables = set(free_names(a.term)) == set(free_names(b.term))
-    return same_variables and _size(a.term) == _size(b.term) and is_slip(a, b)
+    return same_variables and _leaves(a.term) == _leaves(b.term) and is_slip(a, b)
 
 
-def _size(term: Term) -> int:
+def _leaves(term: Term) -> int:
     return sum(isinstance(part, Var | Num) for part in subterms(term))
 
 

@@ -38,8 +38,10 @@ class Candidates:
     @property
     def breadth(self) -> int:
         """The variable with the least goes first. One that others will define waits for them."""
-        if self.definition or self._unknowns:
-            return 0 if self.definition else 1
+        if self.definition:
+            return 0
+        if self._unknowns:
+            return 1
         if self._collections or (self.type in (NAT, INT) and (self._highs or self._multiples)):
             return 2 if self.type != INT or self._lows or self._multiples else 3
         return 4 if self._definitions else 3
@@ -59,7 +61,8 @@ class Candidates:
             case App("member" | "list_member", (Var(self.name), elements)) if self._is_known(elements):
                 self._collections.append(elements)
             case App("eq", (Call(Var(self.name), (point,)), value)):
-                self._points += [(point, value)] * (self._is_known(point) and self._is_known(value))
+                if self._is_known(point) and self._is_known(value):
+                    self._points.append((point, value))
             case App(_, (a, _)) if self.type not in NUMBERS or a.type not in NUMBERS:
                 pass
             case App("divides", (Var(self.name), multiple)) if self._is_known(multiple):
@@ -69,13 +72,15 @@ class Candidates:
             case App("eq", (a, b)):
                 self._note_order(a, b)
                 self._note_order(b, a)
-                self._equations += [fact] * (is_linear(a, self._unset) and is_linear(b, self._unset))
+                if is_linear(a, self._unset) and is_linear(b, self._unset):
+                    self._equations.append(fact)
 
     def _note_order(self, smaller: Term, larger: Term) -> None:
         if self.type == COMPLEX or smaller.type == COMPLEX:
             return
-        if self._is_known(larger) and (isinstance(smaller, Var | Cast) or smaller.type == NAT):
-            self._highs += [larger] * self._is_at_least_me(smaller)
+        may_bound_me = isinstance(smaller, Var | Cast) or smaller.type == NAT
+        if self._is_known(larger) and may_bound_me and self._is_at_least_me(smaller):
+            self._highs.append(larger)
         if self._is_known(smaller) and self._is_variable(larger):
             self._lows.append(smaller)
 
@@ -131,7 +136,9 @@ class Candidates:
             sizes = [abs(multiple) for multiple in _computable(multiples, values) if multiple]
             below = [*filter(is_rational, _computable(lows, values)), *(-size for size in sizes)]
             above = [*filter(is_rational, _computable(highs, values)), *sizes]
-            low = max(below + [0] * (domain.number == NAT), default=None)
+            if domain.number == NAT:
+                below.append(0)
+            low = max(below, default=None)
             return _between(domain, low, min(above, default=None), landmarks)
 
         return candidates

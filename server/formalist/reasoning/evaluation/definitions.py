@@ -117,7 +117,8 @@ def _recurrence(
         for other in facts:
             match other:
                 case App("eq", (Call(Var(variable.name), (Num(digits),)), term)):
-                    first |= {} if variable.name in free_names(term) else {int(digits): term}
+                    if variable.name not in free_names(term):
+                        first[int(digits)] = term
         start = least + offset
         unique = all(index in first for index in range(start))
         yield Recurrence(fact, Bind("lambda", n, NAT, value), unique, variable.name, offset, first, start)

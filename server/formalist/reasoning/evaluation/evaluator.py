@@ -77,10 +77,9 @@ class Evaluator:
             case Const("Inv.inv", (_,)) if term.type in (RAT, REAL, COMPLEX):
                 return self._applied(inverse, term.args)
             case Const(name, args):
-                whole = bool(args) and args[0].type in (NAT, INT)
-                known = CONSTANTS.get((name, len(args))) or (
-                    whole and ON_WHOLE_NUMBERS.get((name, len(args)))
-                )
+                known = CONSTANTS.get((name, len(args)))
+                if not known and args and args[0].type in (NAT, INT):
+                    known = ON_WHOLE_NUMBERS.get((name, len(args)))
                 return self._applied(known, args) if known else unknown
             case App():
                 return self._concept(term)

@@ -3,7 +3,18 @@
 from dataclasses import dataclass, field
 
 from formalist.statement.relations import INTERVALS, MONOTONICITY
-from formalist.statement.terms import App, Bind, Call, Term, Var, app, free_names, fresh_name, substitute
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Binder,
+    Call,
+    Term,
+    Var,
+    app,
+    free_names,
+    fresh_name,
+    substitute,
+)
 from formalist.statement.tree import Variable
 
 _OPPOSITES = {"eq": "ne", "ne": "eq"}
@@ -24,9 +35,9 @@ def expansion(term: App) -> Term | None:
     taken = free_names(term)
     names = fresh_name("x", taken), fresh_name("y", taken)
 
-    def bound(binder: str, variable: Var, body: Term) -> Term:
+    def bound(binder: Binder, variable: Var, body: Term) -> Term:
         assert variable.type
-        return Bind("forall" if binder == "∀" else "exists", variable.name, variable.type, body)
+        return Bind(binder, variable.name, variable.type, body)
 
     match term.concept, term.args, term.args[-1].type if term.args else None:
         case "member", (element, Bind("set", name, _, body)), _:
@@ -40,33 +51,34 @@ def expansion(term: App) -> Term | None:
             inside = [app("member", x, collection) for collection in args]
             match concept:
                 case "subset":
-                    return bound("∀", x, app("implies", *inside))
+                    return bound("forall", x, app("implies", *inside))
                 case "eq" if kind == "set":
                     return app("and", app("subset", *args), app("subset", *args[::-1]))
                 case "proper_subset":
                     return app("and", app("subset", *args), app("not", app("subset", *args[::-1])))
                 case "disjoint":
-                    return app("not", bound("∃", x, app("and", *inside)))
+                    return app("not", bound("exists", x, app("and", *inside)))
                 case "nonempty":
-                    return bound("∃", x, inside[0])
+                    return bound("exists", x, inside[0])
                 case "least" | "greatest":
                     beyond = app("lt" if concept == "least" else "gt", x, args[0])
-                    better = bound("∃", x, app("and", inside[1], beyond))
+                    better = bound("exists", x, app("and", inside[1], beyond))
                     return app("and", app("member", *args), app("not", better))
         case concept, (*others, f), App("function", (source, target)):
             x, y = (Var(name, type=source) for name in names)
             fx, fy = Call(f, (x,), type=target), Call(f, (y,), type=target)
             match concept:
                 case "eq":
-                    return bound("∀", x, app("eq", Call(others[0], (x,), type=target), fx))
+                    return bound("forall", x, app("eq", Call(others[0], (x,), type=target), fx))
                 case "surjective":
                     y = Var(y.name, type=target)
-                    return bound("∀", y, bound("∃", x, app("eq", fx, y)))
+                    return bound("forall", y, bound("exists", x, app("eq", fx, y)))
                 case "bijective":
                     return app("and", app("injective", f), app("surjective", f))
                 case _ if concept in _PRESERVING:
                     given, shown = _PRESERVING[concept]
-                    return bound("∀", x, bound("∀", y, app("implies", app(given, x, y), app(shown, fx, fy))))
+                    law = app("implies", app(given, x, y), app(shown, fx, fy))
+                    return bound("forall", x, bound("forall", y, law))
     return None
 
 

@@ -90,9 +90,9 @@ def bits(number: int | Fraction) -> int:
 def weight(value: Value) -> float:
     """About how much work it took to make, where trying one small case is 1."""
     kind = type(value)
-    return (
-        len(value) / 4 if kind in (tuple, frozenset) else bits(value) / 500 if kind in (int, Fraction) else 0
-    )
+    if kind in (tuple, frozenset):
+        return len(value) / 4
+    return bits(value) / 500 if kind in (int, Fraction) else 0
 
 
 def capped(number: Value) -> Value:

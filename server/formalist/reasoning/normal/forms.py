@@ -252,14 +252,11 @@ def _block(term: Bind) -> tuple[list[Bind], list[Term], Term]:
             case App("implies", (condition, conclusion)) if term.binder == "forall":
                 first, *others = operands("and", condition)
                 rest = app("implies", joined("and", others), conclusion) if others else conclusion
-                if (
-                    isinstance(first, Bind)
-                    and first.binder == "exists"
-                    and first.name not in free_names(rest)
-                ):
-                    rest = replace(first, binder="forall", body=app("implies", first.body, rest))
-                else:
-                    conditions.append(first)
+                match first:
+                    case Bind("exists", name) if name not in free_names(rest):
+                        rest = replace(first, binder="forall", body=app("implies", first.body, rest))
+                    case _:
+                        conditions.append(first)
             case App("and") if term.binder == "exists":
                 *others, rest = sorted(operands("and", rest), key=lambda part: isinstance(part, Bind))
                 conditions += others

@@ -103,8 +103,9 @@ async def _confirmed(
     answers = iter(await inspector.provable(document, goals) if goals else ())
     kept: list[Finding] = []
     for finding in findings:
-        stands = bool(next(answers)) == bool(finding.provided) if finding.unless or finding.provided else True
-        if stands and not any(_repeats(finding, earlier) for earlier in kept):
+        if (finding.unless or finding.provided) and bool(next(answers)) != bool(finding.provided):
+            continue
+        if not any(_repeats(finding, earlier) for earlier in kept):
             kept.append(finding)
     return kept
 

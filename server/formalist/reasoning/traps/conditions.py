@@ -26,7 +26,8 @@ def side_conditions(subject: Subject) -> Iterator[Finding]:
             if not any(key in settled for key in keys):
                 trial = Trial(subject, site, hazard)
                 if finding := inexact.fraction(trial) or (None if proved else _judged(trial)):
-                    settled += keys if finding.severity == "warning" else []
+                    if finding.severity == "warning":
+                        settled += keys
                     yield finding
 
 

@@ -81,7 +81,8 @@ def _in_claim(trial: Trial, found: Witness) -> Finding | None:
     meant = exact(site.atom, trial.hazard.code)
     if subject.is_refuted and (cause := trial.failing(negated(site.atom), meant)):
         return _finding(trial, "warning", cause)
-    if changed := _changing(trial, *[site.atom] * bool(site.sought)):
+    satisfied = [site.atom] if site.sought else []
+    if changed := _changing(trial, *satisfied):
         striking = trial.hazard.code == TRUNCATION or site.cast or site.summed or _is_root(trial)
         return _finding(trial, "warning" if striking else "hint", changed)
     if value_of(site.atom, found.values) and value_of(meant, found.values):

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TypeGuard
 
 from formalist.reasoning.traps.findings import Finding, Rewrite, Subject
 from formalist.statement.terms import App, Bind, Term, Var, app, free_names, subterms
 
 
 def scopes(subject: Subject) -> Iterator[Finding]:
-    inner = {id(part.body) for part in subject.parts if _is_existential(part) and isinstance(part, Bind)}
+    inner = {id(part.body) for part in subject.parts if _is_existential(part)}
     for part in subject.parts:
         match part:
             case Bind("exists" | "exists_unique") if id(part) not in inner:
@@ -17,13 +18,13 @@ def scopes(subject: Subject) -> Iterator[Finding]:
                 yield from _cut_short(subject, part, terms, outside)
 
 
-def _is_existential(term: Term) -> bool:
+def _is_existential(term: Term) -> TypeGuard[Bind]:
     return isinstance(term, Bind) and term.binder in ("exists", "exists_unique")
 
 
 def _existential(subject: Subject, whole: Bind) -> Iterator[Finding]:
     binders = [whole]
-    while isinstance(body := binders[-1].body, Bind) and _is_existential(body):
+    while _is_existential(body := binders[-1].body):
         binders.append(body)
     names = {binder.name for binder in binders}
     span = subject.located(whole.span, body.span)

@@ -32,7 +32,7 @@ class Trial:
     @property
     def host(self) -> list[Term]:
         """The premise that the site is in. It may itself rule the failure out, as `x / y = 3` does."""
-        return [self.site.clause.term] * isinstance(self.site.clause, Premise)
+        return [self.site.clause.term] if isinstance(self.site.clause, Premise) else []
 
     @property
     def quoted(self) -> str:

@@ -36,8 +36,10 @@ def contradictory_premises(statement: Statement) -> list[Premise]:
     """Premises that are proved not to hold together. There are none to report if the claim is `False`."""
     if statement.claim == _FALSE.term or not statement.premises:
         return []
+    if culprits := _refuted(statement.premises):
+        return culprits
     absurd = replace(statement, conclusions=(_FALSE,))
-    return _refuted(statement.premises) or statement.premises * (search(absurd).satisfiable is False)
+    return statement.premises if search(absurd).satisfiable is False else []
 
 
 def trivial_conclusions(statement: Statement) -> list[Conclusion]:
@@ -69,6 +71,7 @@ def contradictions(subject: Subject) -> Iterator[Finding]:
     culprits = _refuted(statement.premises)
     if not culprits and not subject.is_open:
         return
+    is_certain = culprits or subject.search.satisfiable is False
     named = " and ".join(subject.quoted(premise.span, "a premise") for premise in culprits)
     problem = "cannot hold" if len(culprits) == 1 else "cannot hold together"
     yield Finding(
@@ -76,9 +79,7 @@ def contradictions(subject: Subject) -> Iterator[Finding]:
         "warning",
         subject.located(*(premise.span for premise in reversed(culprits or statement.premises))),
         f"{named[:1].upper() + named[1:] or 'The premises'} {problem}, so the theorem says nothing.",
-        provided=None
-        if culprits or subject.search.satisfiable is False
-        else replace(statement, conclusions=(_FALSE,)),
+        provided=None if is_certain else replace(statement, conclusions=(_FALSE,)),
     )
 
 
