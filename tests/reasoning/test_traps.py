@@ -8,7 +8,8 @@ import pytest
 
 from formalist.provers.lean.prover import LeanProver
 from formalist.reasoning.traps import CODES, find
-from formalist.reasoning.traps.vacuity import contradictory_premises, trivial_conclusions, unused_variables
+from formalist.reasoning.traps.vacuity import contradictory_premises, trivial_conclusions
+from formalist.reasoning.traps.variables import unused_variables
 from formalist.statement.source import Document
 from tests.provers.lean.harness import errors
 

@@ -1,4 +1,4 @@
-"""Statements that say nothing: contradictory premises, a trivial conclusion, unused variables."""
+"""Statements that say nothing: contradictory premises, or a trivial conclusion."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -16,16 +16,14 @@ from formalist.statement.terms import (
     Num,
     Term,
     Var,
-    Verbatim,
     app,
     children,
     free_names,
     map_children,
     operands,
     substitute,
-    subterms,
 )
-from formalist.statement.tree import Conclusion, Premise, Statement, Variable
+from formalist.statement.tree import Conclusion, Premise, Statement
 from formalist.statement.types import NAT, NUMBERS
 
 _FALSE = Conclusion(app("false"))
@@ -45,18 +43,6 @@ def contradictory_premises(statement: Statement) -> list[Premise]:
 def trivial_conclusions(statement: Statement) -> list[Conclusion]:
     """Those that hold by their form alone, such as `True` or a premise repeated."""
     return [conclusion for conclusion in statement.conclusions if _triviality(conclusion.term, statement)]
-
-
-def unused_variables(statement: Statement) -> list[Variable]:
-    """Those that no later clause mentions."""
-    unused = []
-    for index, clause in enumerate(statement.context):
-        if isinstance(clause, Variable):
-            rest = replace(statement, context=statement.context[index + 1 :]).as_term()
-            texts = (part.text for part in subterms(rest) if isinstance(part, Verbatim))
-            if clause.name not in free_names(rest) and not any(clause.name in text for text in texts):
-                unused.append(clause)
-    return unused
 
 
 def contradictions(subject: Subject) -> Iterator[Finding]:

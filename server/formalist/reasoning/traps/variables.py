@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import get_close_matches
 
 from formalist.reasoning.traps.findings import Finding, Rewrite, Subject, head
-from formalist.reasoning.traps.vacuity import unused_variables
 from formalist.statement.relations import COMPARISONS, CONNECTIVES
 from formalist.statement.source import Span
-from formalist.statement.terms import App, Bind, Num, Term, Var, free_names, subterms
-from formalist.statement.tree import Variable
+from formalist.statement.terms import App, Bind, Num, Term, Var, Verbatim, free_names, subterms
+from formalist.statement.tree import Statement, Variable
 from formalist.statement.types import NAT, TYPE
 
 _NAMED_TYPE = re.compile(r"[A-Za-z]{3,}|[ℕℤℚℝℂ]")
@@ -81,6 +81,18 @@ def shadowed(subject: Subject) -> Iterator[Finding]:
                 f"This `{written}` is a new variable. What was assumed of the earlier one does not apply."
             )
             yield Finding("shadowed-variable", "warning" if cut_off else "hint", variable.span, message)
+
+
+def unused_variables(statement: Statement) -> list[Variable]:
+    """Those that no later clause mentions."""
+    unused = []
+    for index, clause in enumerate(statement.context):
+        if isinstance(clause, Variable):
+            rest = replace(statement, context=statement.context[index + 1 :]).as_term()
+            texts = (part.text for part in subterms(rest) if isinstance(part, Verbatim))
+            if clause.name not in free_names(rest) and not any(clause.name in text for text in texts):
+                unused.append(clause)
+    return unused
 
 
 def unused(subject: Subject) -> Iterator[Finding]:
