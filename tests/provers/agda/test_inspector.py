@@ -104,3 +104,10 @@ async def test_what_cannot_be_parsed_is_kept(prover, document):
 async def test_declarations_above_an_error_are_read(prover, document, fault):
     file = document(f"a : 1 ≡ 1\na = refl\nb : 1 ≡ 2\nb = {fault}\nc : 2 ≡ 2\nc = refl\n")
     assert [each.name for each in await prover.inspector.elaborated(file)] == ["a"]
+
+
+async def test_a_pattern_does_not_capture_a_variable_of_the_signature(prover, document):
+    body = "data Small : ℕ → Set where\n  small : Small 0\n"
+    body += "t : ∀ {a b : ℕ} → Small a → Small b → a ≡ b\nt a b = ?\n"
+    *_, found = await prover.inspector.elaborated(document(body))
+    assert [each.type for each in found.statement.claim.args] == [NAT, NAT]

@@ -195,6 +195,11 @@ class Reader:
         for index, arg in zip(explicit, left.args, strict=True):
             if not isinstance(arg, Var) or own[index].name not in (ANONYMOUS, arg.name):
                 return own, None
+            if any(each.name == arg.name for each in own if each is not own[index]):
+                return (
+                    own,
+                    None,
+                )  # The pattern hides a variable of the signature, which the claim still means.
             named[index] = replace(own[index], name=arg.name, span=arg.span or clause.span)
         return named, right
 

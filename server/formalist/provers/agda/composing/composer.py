@@ -12,9 +12,9 @@ from formalist.provers.agda.proving.bench import AgdaBench
 from formalist.provers.agda.proving.lemmas import standalone
 from formalist.provers.agda.proving.site import Site
 from formalist.provers.agda.proving.tactician import AgdaTactician
-from formalist.provers.composing import Lemma
+from formalist.provers.composing import Lemma, Unsupported
 from formalist.provers.protocols import Inexpressible
-from formalist.provers.proving import Hole, NoGoal
+from formalist.provers.proving import Hole
 from formalist.statement.source import Document, FormalistError, Span
 from formalist.statement.tree import Statement
 
@@ -40,7 +40,7 @@ class AgdaComposer:
                 claims = await Claims.at(bench, lexicon)
                 await bench.warm_up()
             except (FormalistError, Inexpressible) as error:
-                raise NoGoal(str(error)) from error
+                raise Unsupported(str(error)) from error
             yield AgdaComposition(bench, claims)
 
     def module(self, path: Path, lemmas: Sequence[Lemma], comment: str) -> str:

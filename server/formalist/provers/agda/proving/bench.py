@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from formalist.provers.agda.declarations import written_in
 from formalist.provers.agda.guard import is_plain_name, objection
 from formalist.provers.agda.outline import outline_of
 from formalist.provers.agda.proving import writing
 from formalist.provers.agda.proving.completion import completed
+from formalist.provers.agda.proving.errands import Errands
 from formalist.provers.agda.proving.goals import Sequent, is_sort
 from formalist.provers.agda.proving.library import Library
 from formalist.provers.agda.proving.meanings import Meanings
@@ -58,6 +60,7 @@ class AgdaBench:
         self.states: dict[Goal, tuple[Spot, Sequent]] = {}
         self._portfolio = Portfolio(site, library, self.workspace, self.meanings)
         self.splitter = self._portfolio.splitter
+        self.errands = Errands()
         self.statements: dict[Goal, Statement] = {}
         self._openings: list[Step] = []
         """The steps from the hole to the first goal."""
@@ -112,6 +115,12 @@ class AgdaBench:
             return tuple([await self.goal_at(spot.inside(term, index)) for index in range(holes)])
 
     async def portfolio(self, goal: Goal) -> list[Step]:
+        return await self.errands.result(("portfolio", goal), partial(self._first_steps, goal))
+
+    async def using(self, goal: Goal, premises: Sequence[Known]) -> list[Step]:
+        return await self.errands.result(("using", goal), partial(self._further_steps, goal, premises))
+
+    async def _first_steps(self, goal: Goal) -> list[Step]:
         (spot, sequent), portfolio = self.states[goal], self._portfolio
         steps: list[Step] = []
         async with self.session.turn():
@@ -127,7 +136,7 @@ class AgdaBench:
                     steps += await portfolio.terms(spot, sequent, NEAR_LEMMAS)
         return self._offered(goal, steps)
 
-    async def using(self, goal: Goal, premises: Sequence[Known]) -> list[Step]:
+    async def _further_steps(self, goal: Goal, premises: Sequence[Known]) -> list[Step]:
         spot, sequent = self.states[goal]
         steps: list[Step] = []
         if isinstance(sequent.target, Pi) and self._splits.get(goal) and goal not in self.goals:
@@ -145,10 +154,15 @@ class AgdaBench:
         known = (each.name for each in (*premises, *self.catalog.likeliest(goal.symbols)))
         steps = list(completed(typed, sequent, [*self.site.names, *BASICS, *known]))
         are_variables = set(typed.split()) <= {each.name for each in sequent.context}
-        return [*steps, Step(typed + _CASES, 0.1, 2)] if are_variables else steps
+        if are_variables:
+            return [Step(typed + _CASES, 0.1, 2), *(replace(e, cost=e.cost + bool(e.cost)) for e in steps)]
+        return steps
 
     async def run(self, goal: Goal, steps: Sequence[Step]) -> list[Outcome]:
-        return [await self._outcome(goal, step) for step in steps]
+        return [
+            await self.errands.result((goal, step, step.seconds), partial(self._outcome, goal, step))
+            for step in steps
+        ]
 
     def simpler(self, step: Step) -> list[Step]:
         """Terms are derived shallowest first."""
@@ -169,6 +183,9 @@ class AgdaBench:
         return Replay(edit.text, edits, await self.error(edits, assumes), assumes)
 
     async def counterexample(self, goal: Goal) -> Mapping[str, str] | None:
+        return await self.errands.result(("refutation", goal), partial(self._refutation, goal))
+
+    async def _refutation(self, goal: Goal) -> Mapping[str, str] | None:
         async with self.session.turn():
             with suppress(FormalistError):
                 refuter = Refuter(self.site, self.catalog.syntax, self.meanings, self.workspace)

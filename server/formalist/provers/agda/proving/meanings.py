@@ -63,7 +63,7 @@ class Meanings:
         outline = self._site.outline if is_here else outline_at(file)
         written = self._site.written if is_here else written_in(outline)
         found = next((each for each in written if each.name.text == short_name(full)), None)
-        return found and Meaning(full, found, outline)
+        return Meaning(full, found, outline) if found else None
 
     def parts(self, meaning: Meaning) -> dict[str, Tree]:
         """The type of each constructor of a data type, or of each field of a record."""

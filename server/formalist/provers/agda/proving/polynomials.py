@@ -10,6 +10,7 @@ from formalist.statement.polynomials import Monomial, Polynomial, atom, constant
 
 _NAMED = {"zero": 0, "0ℤ": 0, "+0": 0, "1ℤ": 1, "-1ℤ": -1}
 _HIGHEST_POWER = 8
+_MOST_TRIES = 50
 
 
 @lru_cache(maxsize=4096)
@@ -65,9 +66,11 @@ def divided(value: Polynomial, divisor: Polynomial, in_naturals: bool) -> tuple[
         for monomial, _ in _ordered(value):
             mine, theirs = Counter(dict(monomial)), Counter(dict(lead))
             times = int(dict(value.terms).get(monomial, Fraction(0)) / size) if theirs <= mine else 0
-            factor = Polynomial.of([(frozenset((mine - theirs).items()), Fraction(times))])
-            if not in_naturals or is_positive(value - factor * divisor):
-                quotient, value = quotient + factor, value - factor * divisor
+            for each in range(times, 0, -1)[:_MOST_TRIES] if in_naturals else [times]:
+                factor = Polynomial.of([(frozenset((mine - theirs).items()), Fraction(each))])
+                if not in_naturals or is_positive(value - factor * divisor):
+                    quotient, value = quotient + factor, value - factor * divisor
+                    break
     return quotient, value
 
 

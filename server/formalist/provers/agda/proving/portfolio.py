@@ -103,8 +103,8 @@ class Portfolio:
         """From the hypotheses and that many of the likeliest lemmas."""
         goal = sequent.target
         lemmas, hypotheses = await self._likeliest(goal, most), await self._hypotheses(spot, sequent)
-        mentioned, equations = set(leaves(goal)), (conclusion(each.type) for each in (*hypotheses, *lemmas))
-        near = (e for e in equations if isinstance(e, tuple) and len(e) == 3 and head(e[1]) in mentioned)
+        mentioned, claims = set(leaves(goal)), (conclusion(each.type) for each in (*hypotheses, *lemmas))
+        near = (e for e in claims if isinstance(e, tuple) and len(e) == 3 and head(e[1]) in mentioned)
         computation = await self._meanings.computation([goal, *near])
         rewriter = Rewriter(hypotheses, lemmas, 15 * most, computation)
         proofs = await asyncio.to_thread(rewriter.proofs, goal, 3)

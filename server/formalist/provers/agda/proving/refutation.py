@@ -1,6 +1,6 @@
 """Counterexamples. Agda itself computes the goal at small values, so the user's own definitions count."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from operator import le, lt
 
@@ -26,7 +26,7 @@ from formalist.provers.agda.proving.workspace import Spot, Workspace
 MOST_CASES = 80
 _BATCH = 8
 _NUMBERS = ("zero", "1", "2", "3", "4", "5", "7", "10")
-_RELATIONS = {
+_RELATIONS: dict[str, Callable[[int, int], bool]] = {
     "Data.Nat.Base._≤_": le,
     "Data.Integer.Base._≤_": le,
     "Data.Integer.Base._<_": lt,

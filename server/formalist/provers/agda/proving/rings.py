@@ -7,8 +7,8 @@ from typing import Literal
 
 from formalist.provers.agda.proving.chains import Chain, everywhere
 from formalist.provers.agda.proving.polynomials import divided, is_positive, polynomial, solved, written
-from formalist.provers.agda.proving.rules import DATA
-from formalist.provers.agda.proving.trees import Tree, applied, head, is_numeral, leaves, shown
+from formalist.provers.agda.proving.rules import DATA, unified
+from formalist.provers.agda.proving.trees import Tree, applied, head, is_numeral, leaves, shown, substituted
 from formalist.statement.polynomials import Polynomial, constant
 from formalist.statement.terms import fresh_name
 
@@ -32,8 +32,6 @@ class Ring:
     numbers: Numbers
     equations: Sequence[Fact]
     """Those at hand. They are substituted in either direction."""
-    cong: str = "cong"
-    sym: str = "sym"
 
     def chain(self, start: Tree, end: Tree) -> Chain | None:
         """Substitutions, with a rearrangement around each."""
@@ -47,6 +45,10 @@ class Ring:
     def witness(self, unknown: str, left: Tree, right: Tree) -> Tree | None:
         """A value for which the equation follows."""
         known, pattern = (right, left) if unknown in leaves(left) else (left, right)
+        for _, old, new in self.equations:
+            values = unified(substituted(pattern, {unknown: 0}), new, {}) if old == known else None
+            if values:
+                return values[0]
         found = (solved(polynomial(pattern), unknown, polynomial(e)) for _, e in self._reached(known))
         return next((self._written(each) for each in found if each and self._exists(each)), None)
 
@@ -76,7 +78,10 @@ class Ring:
         """The terms that equal it, by the fewest substitutions first."""
         waiting: list[tuple[list[tuple[Tree, Tree]], Tree, int]] = [([], start, 0)]
         seen = {polynomial(start)}
-        both = [*self.equations, *(((self.sym, by), new, old) for by, old, new in self.equations)]
+        both = [
+            *self.equations,
+            *((by if by == "refl" else ("sym", by), new, old) for by, old, new in self.equations),
+        ]
         for steps, term, depth in waiting:
             yield steps, term
             for by, old, new in both if depth < _SUBSTITUTIONS and len(waiting) < _WIDEST else ():
@@ -85,7 +90,8 @@ class Ring:
                     before, after = (everywhere(context, name, each) for each in (old, new))
                     if polynomial(after) not in seen:
                         seen.add(polynomial(after))
-                        proof = by if context == name else (self.cong, ("λ", name, context), by)
+                        is_plain = context == name or by == "refl"
+                        proof = by if is_plain else ("cong", ("λ", name, context), by)
                         waiting.append(
                             ([*steps, *self._rearranged(term, before), (before, proof)], after, depth + 1)
                         )
@@ -104,6 +110,8 @@ class Ring:
     def _rearranged(self, left: Tree, right: Tree) -> list[tuple[Tree, Tree]]:
         if left == right:
             return []
+        if by := next((by for by, old, new in self.equations if (old, new) == (left, right)), None):
+            return [(left, by)]
         taken, names = {*map(str, leaves((left, right)))}, dict[Tree, str]()
 
         def general(tree: Tree) -> Tree:

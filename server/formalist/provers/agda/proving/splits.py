@@ -16,7 +16,11 @@ from formalist.statement.terms import fresh_name
 
 OPEN = " = ?"
 _MOST_SPLITS = 4
-_SCRUTINEES = {"Bool": ("true", "false"), "Dec": ("yes p", "no ¬p"), "_⊎_": ("inj₁ p", "inj₂ p")}
+_SCRUTINEES: dict[str, tuple[str, ...]] = {
+    "Bool": ("true", "false"),
+    "Dec": ("yes p", "no ¬p"),
+    "_⊎_": ("inj₁ p", "inj₂ p"),
+}
 
 
 class Clauses(Step):
@@ -61,7 +65,7 @@ class Splitter:
         return "\n".join(clauses)
 
     async def _made(self, spot: Spot, variables: str) -> list[str]:
-        [answer] = await self._workspace.ask(spot, "Cmd_make_case", [variables])
+        answer = await self._workspace.cases(spot, variables)
         if answer.get("variant") == "ExtendedLambda" and not spot.left:
             return []
         clauses = [" ".join(each.split()).replace(" → ?", OPEN) for each in answer.get("clauses", ())]

@@ -42,4 +42,7 @@ class AgdaTactician:
             await bench.enter()
         except Rejected as error:
             raise NoGoal(f"Agda does not reach the hole: {error}") from error
-        yield bench
+        try:
+            yield bench
+        finally:
+            await bench.errands.stop()

@@ -67,6 +67,7 @@ class Workspace:
         self._load: Load | None = None
         self._report: Response = {}
         self._holes: dict[Spot, list[int]] = {}
+        self._forked: set[Spot] = set()
         self._types: dict[tuple[Spot, str, str], Tree | None] = {}
 
     async def enter(self) -> list[str]:
@@ -132,6 +133,12 @@ class Workspace:
         computed = (each.get("goalInfo", {}).get("expr", "?") for each in answers)
         return {name: value for name, value in zip(names, computed, strict=True) if value != name}
 
+    async def cases(self, spot: Spot, variables: str) -> Response:
+        """Agda can only split at a hole that has not been forked."""
+        if spot in self._forked:
+            self._load = None
+        return (await self.ask(spot, "Cmd_make_case", [variables]))[0]
+
     async def sequent(self, spot: Spot, form: str = "Normalised") -> Sequent:
         [answer] = await self.ask(spot, f"Cmd_goal_type_context {form}")
         if not (shown := answer.get("goalInfo")):
@@ -171,6 +178,7 @@ class Workspace:
         for fork in _FORKS:
             if len(holes) < 2:
                 forked = await self._change(f"{GIVE} {holes[0]}", fork, 1)
+                self._forked.add(spot)
                 holes[:] = _new(self._report, forked) or holes
                 self._report = _goals(forked) or self._report
         answer = await self._change(f"{command} {holes[-1]}", text, seconds)
@@ -204,7 +212,7 @@ class Workspace:
         spots = [Spot(), *([_BLANK] if self._has_blank else []), *map(Spot, self._lefts)]
         offsets = zip(spots, [document.text.find(OWN_HOLE), *copies], strict=False)
         self._holes = {spot: [placed[offset]] for spot, offset in offsets if offset in placed}
-        self._report = load.report
+        self._report, self._forked = load.report, set()
         return load
 
     async def _change(self, command: str, text: str, seconds: float) -> list[Response]:
@@ -259,9 +267,11 @@ def _goals(answer: Sequence[Response]) -> Response:
 
 
 def _new(before: Response, answer: Sequence[Response]) -> list[int]:
-    return sorted(
-        set(map(_id, _goals(answer).get("visibleGoals", ()))) - set(map(_id, before["visibleGoals"]))
-    )
+    """In the order of the text. Agda numbers them as it meets them, and a chain's links from the last."""
+    old = set(map(_id, before["visibleGoals"]))
+    goals = [each for each in _goals(answer).get("visibleGoals", ()) if _id(each) not in old]
+    places = ([part["start"]["pos"] for part in each["constraintObj"]["range"]] for each in goals)
+    return [number for _, number in sorted(zip(places, map(_id, goals), strict=True))]
 
 
 def _complaint(shown: Response) -> str:
