@@ -11,7 +11,7 @@ from formalist.actions.name_premises import name_premises
 from formalist.provers.agda.prover import AgdaProver
 from formalist.provers.lean.prover import LeanProver
 from formalist.provers.protocols import Prover
-from formalist.reasoning.interchange import same_definitions, same_statements
+from formalist.reasoning.interchange import same_definitions
 from formalist.statement.source import Document, Span
 from tests.provers.agda.projects import installed_agda, make_project
 
@@ -172,13 +172,3 @@ async def test_definitions_are_compared_in_agda(agda):
         True,
         False,
     ]
-
-
-async def test_two_truths_are_not_the_same_statement(lean):
-    document, _ = lean.at(
-        BETWEEN + "theorem a (x y z : Nat) (h : Between x y z) : x + 1 < z := sorry\n"
-        "theorem b (p q r : Nat) (k : q + 1 ≤ r) (h : q > p) : p + 2 ≤ r := sorry\n"
-        "theorem c (x y z : Nat) (h : Between x y z) : x < z := sorry\n"
-    )
-    _, a, b, c = await lean.prover.inspector.elaborated(document)
-    assert [await same_statements(lean.prover, document, a, other) for other in (b, c)] == [True, False]

@@ -9,7 +9,7 @@ from formalist.provers.folding import Predicate
 from formalist.provers.inspection import Elaborated
 from formalist.provers.protocols import Inexpressible, Prover
 from formalist.reasoning.alignment import Parts
-from formalist.reasoning.interchange import Court
+from formalist.reasoning.interchange import GoalChecker
 from formalist.reasoning.patterns.matching import occurrence
 from formalist.statement.source import Document, Edit, FormalistError, Span
 from formalist.statement.terms import Const, Term, subterms
@@ -93,9 +93,8 @@ async def confirmed(
     if not any(prover.folder.foldings(document, theorem, spans, phrase)):
         raise NotFolded(_ENTANGLED)
     new = _with(theorem.statement, clauses, use)
-    if not await Court(prover, document, theorem, seconds).interchangeable(
-        Parts.of(theorem.statement), Parts.of(new)
-    ):
+    checker = GoalChecker(prover, document, theorem, seconds)
+    if not await checker.interchangeable(Parts.of(theorem.statement), Parts.of(new)):
         raise NotFolded(f"The prover did not confirm that `{phrase}` says the same.")
     return Fold(theorem, use.name, phrase, tuple(spans))
 

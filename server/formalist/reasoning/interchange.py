@@ -5,14 +5,14 @@ False means only that none was found in the time.
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from formalist.lexicon.files import builtin
 from formalist.provers.inspection import Elaborated
 from formalist.provers.protocols import Comment, Inexpressible, Prover
 from formalist.provers.proving import NoGoal
-from formalist.reasoning.alignment import Parts, align
-from formalist.reasoning.equivalence import equivalent, goal
+from formalist.reasoning.alignment import Parts
+from formalist.reasoning.equivalence import goal
 from formalist.reasoning.search.engine import Search
 from formalist.reasoning.search.finishing import proved
 from formalist.statement.source import Document, Span
@@ -25,25 +25,6 @@ SECONDS = 8.0
 _NAME = "interchange"
 
 
-async def same_statements(
-    prover: Prover, document: Document, first: Elaborated, second: Elaborated, seconds: float = SECONDS
-) -> bool:
-    """With the project's definitions unfolded. That both are true does not make them the same."""
-    a, b = [await prover.inspector.unfolded(document, each) for each in (first, second)]
-    court = Court(prover, document, max(first, second, key=lambda each: each.span), seconds)
-    if not await equivalent(a, b, court.each):
-        return False
-    # Printing an unfolded body elsewhere could change its meaning, so the last word is on the folded ones.
-    left, right = Parts.of(first.statement), Parts.of(second.statement)
-    alignment = align(left, right)
-    if not len(alignment.pairs) == len(left.variables) == len(right.variables):
-        return False
-    premises, conclusions = (
-        tuple(map(alignment.carried, terms)) for terms in (left.premises, left.conclusions)
-    )
-    return await court.interchangeable(replace(right, premises=premises, conclusions=conclusions), right)
-
-
 async def same_definitions(
     prover: Prover, document: Document, first: str, second: str, seconds: float = SECONDS
 ) -> bool:
@@ -52,11 +33,12 @@ async def same_definitions(
     a, b = ([each for each in declared if f".{each.name}".endswith(f".{name}")] for name in (first, second))
     if not a or not b or not (goals := _agreement(a[-1], b[-1], first, second)):
         return False
-    return await Court(prover, document, max(a[-1], b[-1], key=lambda each: each.span), seconds).all(goals)
+    later = max(a[-1], b[-1], key=lambda each: each.span)
+    return await GoalChecker(prover, document, later, seconds).all(goals)
 
 
 @dataclass(frozen=True, slots=True)
-class Court:
+class GoalChecker:
     """Tries goals just after a declaration, in copies of the document."""
 
     prover: Prover
@@ -70,9 +52,6 @@ class Court:
         return await self.all(
             [*_both_ways(a, a.premises, b.premises), *_both_ways(a, a.conclusions, b.conclusions)]
         )
-
-    async def each(self, goals: Sequence[Statement]) -> list[bool]:
-        return [await self.holds(each) for each in goals]
 
     async def all(self, goals: Sequence[Statement]) -> bool:
         for each in goals:
