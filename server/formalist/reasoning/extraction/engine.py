@@ -27,6 +27,8 @@ from formalist.statement.argument import Cases, Have, Moves, Witness
 QUICK = 0.08
 """Of a cycle's time: enough for what is easy."""
 _FEW_GAPS = 3
+_TESTING_SECONDS = 1
+"""Past a pass's time, for testing its open steps on examples."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,7 +174,7 @@ class Engine:
 
         async def attack(sketch: Sketch, gap: Gap) -> None:
             await self._solver.attack(gap, deadline - time.monotonic())
-            if plan == Plan():
+            if plan == Plan() and time.monotonic() < deadline + _TESTING_SECONDS:
                 await self._solver.test(gap.goal)
             if self._is_false(gap):
                 raise _Refuted

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from formalist.statement.argument import Have, Introduce, Move, Moves, Obtain, Unread, Witness, branches
-from formalist.statement.terms import Term
+from formalist.statement.terms import Term, concept_of, subterms
 
 Status = Literal["waiting", "proved", "applied", "open", "false", "unread", "rejected"]
 """A `proved` step follows from those before it. An `applied` one only reshapes the goal."""
+_PARTIAL = frozenset({"log", "logb", "tan"})
+"""Prose takes their arguments to be in range, where a counterexample may use a library's default value."""
 
 
 @dataclass(eq=False, slots=True)
@@ -60,12 +62,16 @@ def every(lines: Sequence[Line]) -> Iterator[Line]:
 
 
 def is_asserted(line: Line, lines: Sequence[Line]) -> bool:
-    """Whether the prose surely says it as it was tested: nothing before it that sets the scene was lost."""
-    earlier = lines[: lines.index(line)]
-    if any(
-        each.status == "rejected" and isinstance(each.move, Introduce | Obtain | Witness) for each in earlier
-    ):
+    """Whether the prose surely says it as it was tested."""
+    if any(map(_sets_a_lost_scene, lines[: lines.index(line)])):
         return False
     if isinstance(line.move, Have | Obtain):
-        return line.move.literal
+        return line.move.literal and _PARTIAL.isdisjoint(map(concept_of, subterms(line.move.term)))
     return not any(isinstance(each.move, Unread) for each in lines)
+
+
+def _sets_a_lost_scene(line: Line) -> bool:
+    """A doubtful sentence that turns out false was probably an assumption."""
+    if isinstance(line.move, Have | Obtain) and line.status == "false":
+        return not line.move.literal and not line.round
+    return line.status == "rejected" and isinstance(line.move, Introduce | Obtain | Witness)

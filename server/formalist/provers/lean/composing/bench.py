@@ -20,6 +20,8 @@ from formalist.provers.proving import Goal, Step
 _ROUTINE_COST = 0.35
 _MOST_WITNESSES = 6
 _MOST_HINTS = 6
+_HINT_SECONDS = 4
+"""A hint runs several closers, which a slow machine does not fit into the usual second."""
 _PARITIES = {"Even": ("even_iff", 0), "Odd": ("odd_iff", 1)}
 _BY_HALVING = "⟨fun ⟨_, _⟩ => by omega, fun _ => ⟨a / 2, by omega⟩⟩"
 
@@ -37,7 +39,8 @@ class ArgumentBench(LeanBench):
         steps = [step for step in steps if step.text != "exact?"]
         usual = [replace(step, cost=_ROUTINE_COST) if step.text in routine else step for step in steps]
         hints = [*_signs(shape, library), *_evident(shape, library)]
-        return [*hints, *_witnesses(shape), *_parities(shape, library), *usual]
+        hints += [*_witnesses(shape), *_parities(shape, library)]
+        return [*(replace(step, seconds=_HINT_SECONDS) for step in hints), *usual]
 
 
 def _signs(shape: Shape, library: Library) -> Iterator[Step]:
