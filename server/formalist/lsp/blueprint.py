@@ -1,6 +1,7 @@
 """The quick fix on a lemma of a leanblueprint. Its statement goes into a Lean file, open or not."""
 
 import asyncio
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from formalist.actions.saved import read_saved
 from formalist.lsp.buffers import Buffer, difference
 from formalist.lsp.commands import FORMALIZE_LEMMA
 from formalist.lsp.editor import CHANGED, Editor
+from formalist.lsp.entries import entry, located
 from formalist.lsp.offers import announce, choose, decline
 from formalist.lsp.progress import progress
 from formalist.provers.blueprint.nodes import Node, nodes
@@ -28,9 +30,7 @@ def register(editor: Editor) -> None:
 def entries(buffer: Buffer, params: types.CodeActionParams) -> list[types.CodeAction]:
     if not (node := _lemma_at(buffer, buffer.positions.whole_lines(buffer.positions.span(params.range)))):
         return []
-    arguments = [buffer.uri, buffer.document.version, node.span.start, node.span.end]
-    command = types.Command(TITLE, FORMALIZE_LEMMA, arguments=arguments)
-    return [types.CodeAction(TITLE, types.CodeActionKind.QuickFix, command=command)]
+    return [entry(TITLE, types.CodeActionKind.QuickFix, FORMALIZE_LEMMA, *located(buffer, node.span))]
 
 
 def _lemma_at(buffer: Buffer, span: Span) -> Node | None:
@@ -69,8 +69,7 @@ async def _run(editor: Editor, uri: str, version: int, start: int, end: int) -> 
 
 
 def _open_documents(editor: Editor) -> dict[Path, Document]:
-    documents = (buffer.document for buffer in (*editor.buffers.values(), *editor.blueprints.values()))
-    return {(path := each.path.resolve()): Document(path, each.text, each.version) for each in documents}
+    return {(path := each.path.resolve()): replace(each, path=path) for each in editor.documents}
 
 
 def _saved(path: Path) -> Document:

@@ -32,6 +32,10 @@ class Buffer:
         self._forgotten = document.version - 1
         """The latest version whose changes are not all remembered."""
 
+    @property
+    def all_diagnostics(self) -> list[Diagnostic]:
+        return [each for produced in self.diagnostics.values() for each in produced]
+
     def change(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> None:
         before = self.document.version
         for change in changes:

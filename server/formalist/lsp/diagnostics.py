@@ -45,7 +45,7 @@ def publish(editor: Editor, buffer: Buffer, producer: str, found: list[Diagnosti
     with suppress(FormalistError):  # The meaning checks report broken settings.
         found = audible(editor.prover(buffer), buffer.document, found) if found else found
     buffer.diagnostics[producer] = found
-    everything = [to_protocol(buffer, each) for produced in buffer.diagnostics.values() for each in produced]
+    everything = [to_protocol(buffer, each) for each in buffer.all_diagnostics]
     params = types.PublishDiagnosticsParams(buffer.uri, everything, buffer.document.version)
     editor.server.text_document_publish_diagnostics(params)
 
@@ -129,8 +129,7 @@ def _fixes(editor: Editor, buffer: Buffer, params: types.CodeActionParams) -> li
             diagnostics=[to_protocol(buffer, diagnostic)],
             edit=editor.workspace_edit(buffer, fix.edits),
         )
-        for found in buffer.diagnostics.values()
-        for diagnostic in found
+        for diagnostic in buffer.all_diagnostics
         if diagnostic.span.touches(selection)
         for fix in diagnostic.fixes
     ]

@@ -8,7 +8,6 @@ from functools import reduce
 from typing import Any, TypeVar
 
 from lsprotocol import types
-from lsprotocol.converters import get_converter
 from platformdirs import user_cache_path
 from pygls.lsp.server import LanguageServer
 
@@ -42,6 +41,11 @@ class Editor:
         self.provers = provers
         self._tasks: dict[tuple[str, Hashable], asyncio.Task[None]] = {}
 
+    @property
+    def documents(self) -> list[Document]:
+        """Of all open files, blueprints too."""
+        return [buffer.document for buffer in (*self.buffers.values(), *self.blueprints.values())]
+
     def buffer(self, uri: str) -> Buffer:
         if uri not in self.buffers:
             raise FormalistError("Open a Lean or Agda file that is saved in a folder, and try again.")
@@ -62,6 +66,11 @@ class Editor:
         """One of our own additions to the protocol."""
         experimental = self.supports("experimental")
         return isinstance(experimental, dict) and bool(experimental.get(feature))
+
+    def changed(self, *buffers: Buffer) -> None:
+        for buffer in buffers:
+            for listener in self.on_change:
+                listener(buffer)
 
     def start(self, buffer: Buffer, purpose: Hashable, work: Coroutine[Any, Any, None]) -> None:
         """Run work in the background, in place of earlier work for the same buffer and purpose."""
@@ -101,10 +110,6 @@ class Editor:
                     return
         self.tell(text)
 
-    def parse(self, argument: object, kind: type[Result]) -> Result:
-        """A command's argument, as one of the protocol's types."""
-        return get_converter().structure(argument, kind)
-
     async def ask(self, question: str, answers: list[str]) -> int | None:
         items = [types.MessageActionItem(answer) for answer in answers]
         request = types.ShowMessageRequestParams(types.MessageType.Info, _without_links(question), items)
@@ -129,6 +134,10 @@ class Editor:
 
     def is_current(self, buffer: Buffer, document: Document) -> bool:
         return self.buffers.get(buffer.uri) is buffer and buffer.document is document
+
+    def require_current(self, buffer: Buffer, document: Document) -> None:
+        if not self.is_current(buffer, document):
+            raise FormalistError(CHANGED)
 
     def workspace_edit(self, buffer: Buffer, edits: Iterable[Edit]) -> types.WorkspaceEdit:
         """For edits to the current text."""

@@ -1,4 +1,4 @@
-"""Entries of the menu that run a command on a span, which the user may move by typing before it runs."""
+"""Entries of the menu that run a command. The user may move its span by typing before it runs."""
 
 from lsprotocol import types
 

@@ -8,6 +8,7 @@ from formalist.actions.explain import docstring_edit
 from formalist.lsp.buffers import Buffer
 from formalist.lsp.commands import WRITE_DOCSTRING
 from formalist.lsp.editor import CHANGED, Editor
+from formalist.lsp.entries import entry
 from formalist.lsp.progress import progress
 from formalist.statement.source import FormalistError, Span
 
@@ -26,9 +27,8 @@ def _list(editor: Editor, buffer: Buffer, params: types.CodeActionParams) -> lis
     match [each for each in headings if lines.start <= each.name_span.start < lines.end]:
         case [heading]:
             title = REPLACE if heading.documented else WRITE
-            arguments = [buffer.uri, buffer.document.version, heading.name_span.end]
-            command = types.Command(title, WRITE_DOCSTRING, arguments=arguments)
-            return [types.CodeAction(title, types.CodeActionKind.RefactorRewrite, command=command)]
+            place = buffer.uri, buffer.document.version, heading.name_span.end
+            return [entry(title, types.CodeActionKind.RefactorRewrite, WRITE_DOCSTRING, *place)]
     return []
 
 
@@ -44,6 +44,5 @@ async def _run(editor: Editor, uri: str, version: int, offset: int) -> None:
                 "This declaration does not elaborate, so it has no read-back. Mend it first."
             )
         edit = await docstring_edit(prover, document, found[0])
-    if not editor.is_current(buffer, document):
-        raise FormalistError(CHANGED)
+    editor.require_current(buffer, document)
     await editor.apply(WRITE, editor.workspace_edit(buffer, [edit]))

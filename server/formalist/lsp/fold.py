@@ -61,8 +61,7 @@ async def _apply(editor: Editor, buffer: Buffer, title: str, result: Rewriting) 
         question = f"The statement keeps its meaning, but the file would no longer check, at {result.breaks}"
         if await editor.ask(question, [ANYWAY]) is None:
             return
-    if not editor.is_current(buffer, document):
-        raise FormalistError(CHANGED)
+    editor.require_current(buffer, document)
     await editor.apply(title, editor.workspace_edit(buffer, [difference(document.text, result.after.text)]))
     outcome = f"Mend {result.breaks}" if result.breaks else "The file checks as before."
     editor.tell(

@@ -9,6 +9,7 @@ from formalist.lsp.buffers import Buffer
 from formalist.lsp.commands import FORMALIZE_ALL
 from formalist.lsp.diagnostics import DECLINED, publish
 from formalist.lsp.editor import Editor
+from formalist.lsp.entries import entry
 from formalist.lsp.offers import cost
 from formalist.lsp.progress import progress
 
@@ -29,9 +30,7 @@ def _list(editor: Editor, buffer: Buffer, params: types.CodeActionParams) -> lis
         kind = types.CodeActionKind.QuickFix
     else:
         return []
-    return [
-        types.CodeAction(TITLE, kind, command=types.Command(TITLE, FORMALIZE_ALL, arguments=[buffer.uri]))
-    ]
+    return [entry(TITLE, kind, FORMALIZE_ALL, buffer.uri)]
 
 
 async def _run(editor: Editor, uri: str) -> None:

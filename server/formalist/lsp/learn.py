@@ -13,7 +13,7 @@ from formalist.actions.define import Defined, define, unknown_word
 from formalist.actions.learn import Learning, learn
 from formalist.lsp.buffers import Buffer, difference
 from formalist.lsp.commands import DEFINE, LEARN, SHOW_DEPENDENCIES
-from formalist.lsp.editor import CHANGED, Editor
+from formalist.lsp.editor import Editor
 from formalist.lsp.entries import entry, followed, located
 from formalist.lsp.offers import cost
 from formalist.lsp.progress import progress
@@ -21,7 +21,7 @@ from formalist.lsp.snapshots import between_edits
 from formalist.model.client import Model
 from formalist.project import project_of
 from formalist.provers.protocols import Progress
-from formalist.statement.source import Document, FormalistError
+from formalist.statement.source import Document
 
 WORKSPACE = "Learn from the workspace"
 WITH_MODEL = "Learn from the workspace, with the model"
@@ -46,7 +46,7 @@ def _list(editor: Editor, buffer: Buffer, params: types.CodeActionParams) -> lis
             entry(GRAPH, kind, SHOW_DEPENDENCIES, buffer.uri),
         ]
     selection = buffer.positions.span(params.range)
-    own = (each for found in buffer.diagnostics.values() for each in found if each.span.touches(selection))
+    own = (each for each in buffer.all_diagnostics if each.span.touches(selection))
     # Beside Lean's own extension, its errors are known only from the request.
     errors = [*(each.message for each in own), *(str(each.message) for each in params.context.diagnostics)]
     if not (word := unknown_word(editor.prover(buffer), buffer.document, selection, errors)):
@@ -86,8 +86,7 @@ async def _learn(editor: Editor, uri: str, with_model: bool = False) -> None:
     while (answer := await editor.ask(summary, [WRITE, GRAPH])) == 1:
         await _show_graph(editor, learning)
     if answer is not None:
-        if not editor.is_current(buffer, document):
-            raise FormalistError(CHANGED)
+        editor.require_current(buffer, document)
         edits = learning.edits if document.text.strip() else [difference(document.text, learning.after.text)]
         await editor.apply(WORKSPACE, editor.workspace_edit(buffer, edits))
 
@@ -131,8 +130,7 @@ async def _learned(
 
 
 async def _corpus(editor: Editor, document: Document) -> Corpus:
-    held = [buffer.document for buffer in (*editor.buffers.values(), *editor.blueprints.values())]
-    return await asyncio.to_thread(read_corpus, [project_of(document.path).root], held)
+    return await asyncio.to_thread(read_corpus, [project_of(document.path).root], editor.documents)
 
 
 def _preview(document: Document, learning: Learning) -> str:

@@ -11,6 +11,7 @@ from formalist.actions.meaning import MeaningChecks
 from formalist.lsp.buffers import Buffer
 from formalist.lsp.commands import COMPARE
 from formalist.lsp.editor import CHANGED, Editor
+from formalist.lsp.entries import entry
 from formalist.lsp.progress import progress
 from formalist.provers.protocols import Progress
 from formalist.statement.source import Diagnostic, FormalistError, Span
@@ -51,10 +52,8 @@ class Meanings:
         comment = next((span for span in comments if span and span.touches(selection)), None)
         if comment is None or not self._editor.models.is_configured:
             return []
-        command = types.Command(
-            TITLE, COMPARE, arguments=[buffer.uri, buffer.document.version, comment.start]
-        )
-        return [types.CodeAction(TITLE, types.CodeActionKind.Refactor, command=command)]
+        place = buffer.uri, buffer.document.version, comment.start
+        return [entry(TITLE, types.CodeActionKind.Refactor, COMPARE, *place)]
 
     async def _compare(self, uri: str, version: int, offset: int) -> None:
         editor = self._editor
@@ -71,5 +70,4 @@ class Meanings:
             "Compared; any difference is marked." if compared else "The two could not be compared in full."
         )
         editor.tell(f"{outcome} Used {model.usage}.")
-        for listener in editor.on_change:
-            listener(buffer)
+        editor.changed(buffer)

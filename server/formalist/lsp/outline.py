@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from lsprotocol import types
+from lsprotocol.converters import get_converter
 
 from formalist.actions.decompose import Decomposition, correct, decompose, recomposed
 from formalist.lsp.buffers import Buffer
 from formalist.lsp.commands import CORRECT_CLAUSE, DECOMPOSE, INSERT_OUTLINE
 from formalist.lsp.editor import Editor
+from formalist.lsp.entries import entry
 from formalist.lsp.offers import announce, choose, cost
 from formalist.lsp.outline_records import outline_record
 from formalist.lsp.progress import progress
@@ -49,20 +51,18 @@ class Outlines:
             return []
         ticket, comment = found
         title = "Decompose the selection" if ticket.selected else "Decompose this comment"
-        command = types.Command(title, DECOMPOSE, arguments=[buffer.uri, buffer.positions.range(ticket.span)])
-        actions = [types.CodeAction(title, types.CodeActionKind.Refactor, command=command)]
-        is_here = (
-            shown and shown.buffer is buffer and (span := self._place(shown)) and span.touches(comment.span)
-        )
-        if shown and is_here and shown.decomposition.offer and not self._has_tree:
-            command = types.Command(INSERT, INSERT_OUTLINE, arguments=[buffer.uri])
-            actions.append(types.CodeAction(INSERT, types.CodeActionKind.QuickFix, command=command))
+        selection = buffer.positions.range(ticket.span)
+        actions = [entry(title, types.CodeActionKind.Refactor, DECOMPOSE, buffer.uri, selection)]
+        if shown and shown.buffer is buffer and shown.decomposition.offer and not self._has_tree:
+            span = self._place(shown)
+            if span and span.touches(comment.span):
+                actions.append(entry(INSERT, types.CodeActionKind.QuickFix, INSERT_OUTLINE, buffer.uri))
         return actions
 
     async def decompose(self, uri: str, range: object) -> object:
         editor, buffer = self._editor, self._editor.buffer(uri)
         prover = editor.prover(buffer)
-        if not (found := ticket_at(prover.scanner, buffer, editor.parse(range, types.Range))):
+        if not (found := ticket_at(prover.scanner, buffer, get_converter().structure(range, types.Range))):
             raise FormalistError("Select a statement in a comment, or put the cursor in a hinted comment.")
         ticket = found[0]
         with progress(editor, "Decomposing", cancellable=True, after=0) as report:

@@ -23,7 +23,7 @@ async def _report(editor: Editor) -> str:
         Finding("Settings", True, editor.settings.model_dump_json(by_alias=True, exclude={"model"}))
     )
     for buffer in editor.buffers.values():
-        found = [each for produced in buffer.diagnostics.values() for each in produced]
+        found = buffer.all_diagnostics
         faults = [each.message for each in found if each.code in ("not-run", "not-checked")]
         size = f"{len(buffer.document.text):,} characters, {len(found)} diagnostics"
         findings.append(

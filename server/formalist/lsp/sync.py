@@ -28,13 +28,7 @@ def configure(editor: Editor, given: object, *, at_start: bool = False) -> None:
                 "environment and your configuration file.",
                 types.MessageType.Warning,
             )
-        _changed(editor, *editor.buffers.values())
-
-
-def _changed(editor: Editor, *buffers: Buffer) -> None:
-    for buffer in buffers:
-        for listener in editor.on_change:
-            listener(buffer)
+        editor.changed(*editor.buffers.values())
 
 
 def register(editor: Editor) -> None:
@@ -48,7 +42,7 @@ def register(editor: Editor) -> None:
         document = Document(Path(path), item.text, item.version)
         if language := language_of(document.path, item.language_id):
             editor.buffers[item.uri] = Buffer(item.uri, language, document, editor.encoding)
-            _changed(editor, editor.buffers[item.uri])
+            editor.changed(editor.buffers[item.uri])
         elif language := blueprint_language(document.path):
             editor.blueprints[item.uri] = Buffer(item.uri, language, document, editor.encoding)
 
@@ -56,7 +50,7 @@ def register(editor: Editor) -> None:
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
         if buffer := editor.buffers.get(params.text_document.uri):
             buffer.change(params.text_document.version, params.content_changes)
-            _changed(editor, buffer)
+            editor.changed(buffer)
         elif blueprint := editor.blueprints.get(params.text_document.uri):
             blueprint.change(params.text_document.version, params.content_changes)
 
@@ -65,7 +59,7 @@ def register(editor: Editor) -> None:
         if saved := editor.buffers.get(params.text_document.uri):
             # Any of the others may import it.
             others = (b for b in editor.buffers.values() if b.language is saved.language and b is not saved)
-            _changed(editor, saved, *others)
+            editor.changed(saved, *others)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
@@ -87,7 +81,7 @@ def register(editor: Editor) -> None:
             tuned, chosen = ModelSettings.parse(json.loads(params.settings)), editor.models.chosen
             kept = {name: getattr(chosen, name) for name in ("base_url", "api_key")}
             editor.models.chosen = tuned.model_copy(update=kept)
-            _changed(editor, *editor.buffers.values())
+            editor.changed(*editor.buffers.values())
 
 
 async def _release(editor: Editor, buffer: Buffer) -> None:
