@@ -3,12 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import reduce
 from typing import Any, TypeVar
 
 from lsprotocol import types
-from platformdirs import user_cache_path
 from pygls.lsp.server import LanguageServer
 
 from formalist.actions.limits import require_file_size
@@ -98,17 +97,6 @@ class Editor:
 
     def log(self, message: str) -> None:
         self.server.window_log_message(types.LogMessageParams(types.MessageType.Info, message))
-
-    async def show_text(self, name: str, text: str) -> None:
-        """As a file, since a message may lose its line breaks; as a message where no file can be shown."""
-        if self.supports("window.show_document.support"):
-            with suppress(OSError):
-                file = user_cache_path("formalist", ensure_exists=True) / name
-                file.write_text(f"{text}\n", "utf-8")
-                shown = await self.server.window_show_document_async(types.ShowDocumentParams(file.as_uri()))
-                if shown.success:
-                    return
-        self.tell(text)
 
     async def ask(self, question: str, answers: list[str]) -> int | None:
         items = [types.MessageActionItem(answer) for answer in answers]

@@ -6,7 +6,6 @@ from difflib import unified_diff
 from functools import partial
 
 from lsprotocol import types
-from platformdirs import user_cache_path
 
 from formalist.actions.corpus import Corpus, read_corpus
 from formalist.actions.define import Defined, define, unknown_word
@@ -17,6 +16,7 @@ from formalist.lsp.editor import Editor
 from formalist.lsp.entries import entry, followed, located
 from formalist.lsp.offers import cost
 from formalist.lsp.progress import progress
+from formalist.lsp.showing import show_picture, show_text
 from formalist.lsp.snapshots import between_edits
 from formalist.model.client import Model
 from formalist.project import project_of
@@ -79,7 +79,7 @@ async def _learn(editor: Editor, uri: str, with_model: bool = False) -> None:
         learning = await between_edits(editor, buffer, partial(_learned, editor, buffer, report, model))
     document, summary = buffer.document, learning.summary + cost(model)
     if learning.entries or learning.recurrences or learning.problems:
-        await editor.show_text("learned.diff", _preview(document, learning))
+        await show_text(editor, "learned.diff", _preview(document, learning))
     if not learning.edits:
         editor.tell(f"{summary} There is nothing to write.")
         return
@@ -103,14 +103,7 @@ async def _graph(editor: Editor, uri: str) -> None:
 
 
 async def _show_graph(editor: Editor, learning: Learning) -> None:
-    """Outside the editor, which would show the picture's source."""
-    file = user_cache_path("formalist", ensure_exists=True) / "dependencies.svg"
-    file.write_text(learning.picture(), "utf-8")
-    if editor.supports("window.show_document.support"):
-        request = types.ShowDocumentParams(file.as_uri(), external=True)
-        if (await editor.server.window_show_document_async(request)).success:
-            return
-    editor.tell(f"The dependency graph is in {file}.")
+    await show_picture(editor, "dependencies.svg", learning.picture(), "The dependency graph")
 
 
 async def _learned(

@@ -13,6 +13,7 @@ from formalist.lsp.entries import entry
 from formalist.lsp.offers import announce, choose, cost
 from formalist.lsp.outline_records import outline_record
 from formalist.lsp.progress import progress
+from formalist.lsp.showing import show_text
 from formalist.lsp.tickets import Ticket, ticket_at
 from formalist.provers.protocols import Comment
 from formalist.statement.source import FormalistError, Span
@@ -149,5 +150,5 @@ class Outlines:
         self._shown = shown
         self._send(reveal=True)
         if (record := self._record()) and not self._has_tree:
-            await self._editor.show_text("outline.txt", str(record["text"]))
+            await show_text(self._editor, "outline.txt", str(record["text"]))
         return record

@@ -6,6 +6,7 @@ from formalist.actions.examine import examine, table
 from formalist.lsp.commands import REPORT
 from formalist.lsp.editor import Editor
 from formalist.lsp.progress import progress
+from formalist.lsp.showing import show_text
 from formalist.lsp.status import model_state
 from formalist.provers.protocols import Finding
 
@@ -30,5 +31,5 @@ async def _report(editor: Editor) -> str:
             Finding("Open file", not faults, "; ".join([f"{buffer.document.path}: {size}", *faults]))
         )
     report = table(findings)
-    await editor.show_text("report.txt", report)
+    await show_text(editor, "report.txt", report)
     return report
