@@ -11,7 +11,7 @@ from formalist.lsp.editor import Editor
 PATTERNS = (
     "**/{lakefile.toml,lakefile.lean,lake-manifest.json,lean-toolchain,formalist.toml,*.lexicon.toml}",
     "**/.lake/build/lib/**/*.olean",
-    "**/*.{agda-lib,agda,lagda,lagda.md,lagda.tex,lagda.rst,lagda.org,lagda.typ}",
+    "**/*.{agda-lib,agda,lagda,lagda.md,lagda.tex,lagda.rst,lagda.org,lagda.typ,lagda.tree}",
 )
 
 
