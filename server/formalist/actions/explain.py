@@ -105,10 +105,8 @@ def in_notation(declaration: Elaborated, lexicon: Lexicon, language: Language) -
 
 def _vocabulary(declaration: Elaborated) -> list[Definition]:
     """A project's own `Nat` is "a natural number" only where the built-in one is not, beside it."""
-    concepts, whole = (
-        builtin().concepts,
-        app("and", declaration.statement.as_term(), declaration.value or PROOF),
-    )
+    concepts = builtin().concepts
+    whole = app("and", declaration.statement.as_term(), declaration.value or PROOF)
     used = {part.concept for part in subterms(whole) if isinstance(part, App)} & concepts.keys()
     taken = {wording for concept in used for wording in concepts[concept].en}
     own = (each for each in declaration.constants if each.name in declaration.own and each.result != UNKNOWN)

@@ -50,6 +50,10 @@ class _Result:
     traps: Sequence[Diagnostic]
     drift: Drift
 
+    def at(self, declaration: Elaborated) -> list[Diagnostic]:
+        """Where the declaration stands now."""
+        return _moved([*self.drift.diagnostics, *self.traps], _extent(declaration).start - self.start)
+
 
 class MeaningChecks:
     """For one file. It remembers its results, so make a new one when the file's imports are rebuilt."""
@@ -69,27 +73,17 @@ class MeaningChecks:
         declarations = await prover.inspector.elaborated(document)
         checked = list(zip(_keys(document, declarations), declarations, strict=True))
         self._results = {key: self._results[key] for key, _ in checked if key in self._results}
-        await self._check(
-            prover, document, [pair for pair in checked if pair[0] not in self._results], progress
-        )
+        changed = [(key, declaration) for key, declaration in checked if key not in self._results]
+        await self._check(prover, document, changed, progress)
         if model:
             # From the end, so that the prover can keep its work on the text above.
             for key, theorem in reversed(checked):
-                if (comment := self._uncompared(key, theorem)) and comment.span.touches(
-                    within or comment.span
-                ):
+                comment = self._uncompared(key, theorem)
+                if comment and (within is None or comment.span.touches(within)):
                     progress(f"Reading the comment of {theorem.name}")
                     drift = await Documented(prover, document, theorem, comment).by_model(model)
                     self._add(key, theorem, drift)
-
-        found = [
-            moved
-            for key, declaration in checked
-            for result in [self._results[key]]
-            for moved in _moved(
-                [*result.drift.diagnostics, *result.traps], _extent(declaration).start - result.start
-            )
-        ]
+        found = [each for key, declaration in checked for each in self._results[key].at(declaration)]
         theorems = [declaration for declaration in declarations if declaration.kind == "theorem"]
         uncompared = [comment.span for pair in checked if (comment := self._uncompared(*pair))]
         documented = sum(_statement_comment(theorem) is not None for theorem in theorems)

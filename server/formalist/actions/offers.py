@@ -12,6 +12,8 @@ from formalist.reasoning.translation.outline import Outline
 from formalist.statement.source import Diagnostic, Span
 from formalist.statement.tree import Origin
 
+_LEAVES_OUT = "leaves out"
+
 
 @dataclass(frozen=True, slots=True)
 class Choice:
@@ -21,6 +23,10 @@ class Choice:
     count: int
     notes: tuple[str, ...]
     """What was assumed, added or left out, in words for the user."""
+
+    @property
+    def is_partial(self) -> bool:
+        return any(note.startswith(_LEAVES_OUT) for note in self.notes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +68,7 @@ class Formalization:
 
 def notes_on(reading: Reading, comment: Comment) -> tuple[str, ...]:
     added = ["adds a premise that the text does not state"] if reading.added else []
-    left_out = [f"leaves out “{' '.join(span.of(comment.prose).split())}”" for span in reading.left_out]
+    left_out = [f"{_LEAVES_OUT} “{' '.join(span.of(comment.prose).split())}”" for span in reading.left_out]
     return (*added, *reading.notes, *left_out)
 
 

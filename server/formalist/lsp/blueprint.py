@@ -13,11 +13,12 @@ from formalist.actions.saved import read_saved
 from formalist.lsp.buffers import Buffer, difference
 from formalist.lsp.commands import FORMALIZE_LEMMA
 from formalist.lsp.editor import CHANGED, Editor
-from formalist.lsp.entries import entry, located
+from formalist.lsp.entries import entry, followed, located
 from formalist.lsp.offers import announce, choose, decline
 from formalist.lsp.progress import progress
 from formalist.provers.blueprint.nodes import Node, nodes
 from formalist.provers.blueprint.plan import Plan
+from formalist.provers.registry import Language
 from formalist.statement.source import Document, FormalistError, Span
 
 TITLE = "Formalize this lemma in Lean"
@@ -50,22 +51,26 @@ async def _run(editor: Editor, uri: str, version: int, start: int, end: int) -> 
             Plan, blueprint.document.path, lambda path: held.get(path) or _saved(path)
         )
         if module := plan.stated_in(node):
-            return editor.tell(f"{module.document.path.name} already states this lemma.")
+            editor.tell(f"{module.document.path.name} already states this lemma.")
+            return
         model = editor.models.for_action(report)
         lemma = await formalize_lemma(prover, plan, node, model)
     if not lemma.result.offers:
-        return decline(editor, lemma.result, model)
-    if not (offer := lemma.result.settled or await choose(editor, lemma.result.offers, model)):
-        return None
-    after = lemma.with_offer(offer)
-    before = plan.library.modules[after.path].document
+        decline(editor, lemma.result, model)
+    elif offer := lemma.result.settled or await choose(editor, lemma.result.offers, model):
+        followed(blueprint, version, start, end)  # The lemma may have been edited meanwhile.
+        after = lemma.with_offer(offer)
+        await _write(editor, blueprint.language, plan.library.modules[after.path].document, after)
+        announce(editor, offer, model, where=f"In {after.path.relative_to(plan.library.root)}: ")
+
+
+async def _write(editor: Editor, language: Language, before: Document, after: Document) -> None:
+    """Through the editor, whether the file is open or not."""
     target = next((b for b in editor.buffers.values() if b.document.path.resolve() == after.path), None)
-    now = target.document if target else _saved(after.path)
-    if now.text != before.text or not blueprint.track(Span(start, end), version):
+    target = target or Buffer(after.path.as_uri(), language, _saved(after.path), editor.encoding)
+    if target.document.text != before.text:
         raise FormalistError(CHANGED)
-    target = target or Buffer(after.path.as_uri(), blueprint.language, now, editor.encoding)
     await editor.apply(TITLE, editor.workspace_edit(target, [difference(before.text, after.text)]))
-    return announce(editor, offer, model, where=f"In {after.path.relative_to(plan.library.root)}: ")
 
 
 def _open_documents(editor: Editor) -> dict[Path, Document]:

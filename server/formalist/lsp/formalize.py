@@ -82,8 +82,7 @@ class QuickFix:
         if known and known.comment.prose == comment.prose:
             return [(offer.choice, offer) for offer in known.offers], needs_model(known)
         foreseen = foresee(buffer.document, comment)
-        partial = (any(note.startswith("leaves out") for note in choice.notes) for choice in foreseen)
-        return [(choice, None) for choice in foreseen], all(partial)
+        return [(choice, None) for choice in foreseen], all(choice.is_partial for choice in foreseen)
 
     async def rehearse(self, buffer: Buffer) -> None:
         """On a pause, try the comment being written: the prover warms up, and the menu learns the offers."""
@@ -102,10 +101,9 @@ class QuickFix:
             (await prover.place(buffer.document, nearest)).catalog.prepare()
             if buffer.was_typing_in(nearest.span) and editor.models.while_typing:
                 with progress(editor, "Formalizing ahead", cancellable=True) as report:
-                    # The replies are now in the cache, for when the user asks.
-                    await formalize(
-                        prover, buffer.document, nearest, model := editor.models.for_action(report)
-                    )
+                    model = editor.models.for_action(report)
+                    # This puts the replies in the cache, for when the user asks.
+                    await formalize(prover, buffer.document, nearest, model)
                 editor.log(f"Formalized ahead.{cost(model)}")
 
     def _mark(self, buffer: Buffer, comment: Comment, problems: tuple[Diagnostic, ...]) -> None:

@@ -22,8 +22,10 @@ def register(editor: Editor) -> None:
         document, known = buffer.document, remembered.setdefault(buffer, {})
         names = (heading.name_span for heading in editor.prover(buffer).inspector.headings(document))
         name = next((name for name in names if name.start <= offset <= name.end), None)
-        if name is None or name in known:
-            return known[name] if name else []
+        if name is None:
+            return []
+        if name in known:
+            return known[name]
         paragraphs = []
         for each in await explain(editor.prover(buffer), document, [name], expand=True):
             paragraphs.append(escaped(each.text, _MARKDOWN))

@@ -43,11 +43,10 @@ def ticket_at(
     span = buffer.positions.span(range)
     # Editors ask about a diagnostic by giving its range, and a selected word is only a cursor.
     selected = all(range != mark.range for mark in marks) and len(span.of(buffer.document.text).split()) > 1
-    if comment := _comment_at(scanner, buffer, span, selected):
-        return Ticket(
-            buffer.uri, buffer.document.version, span if selected else comment.span, selected
-        ), comment
-    return None
+    if not (comment := _comment_at(scanner, buffer, span, selected)):
+        return None
+    ticket = Ticket(buffer.uri, buffer.document.version, span if selected else comment.span, selected)
+    return ticket, comment
 
 
 def _comment_at(scanner: Scanner, buffer: Buffer, span: Span, selected: bool) -> Comment | None:
