@@ -5,23 +5,23 @@
 reads "Let m and n be odd integers. Then m + n is even."
 """
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
+from formalist.actions.notation import in_notation
 from formalist.lexicon.concepts import Language, Lexicon
 from formalist.lexicon.files import builtin
 from formalist.lexicon.project import lexicon_at
 from formalist.lexicon.vocabulary import learned
 from formalist.project import project_of
 from formalist.prose.writer import say, say_definition
-from formalist.provers.inspection import ANSWER, PROOF, Elaborated, rewritten
+from formalist.provers.inspection import ANSWER, PROOF, Elaborated
 from formalist.provers.protocols import Prover
 from formalist.statement.source import Document, Edit, Span
-from formalist.statement.terms import App, Call, Const, Term, Var, app, map_children, subterms
+from formalist.statement.terms import App, app, subterms
 from formalist.statement.tree import Definition, Statement, decompose
-from formalist.statement.types import TYPE, UNKNOWN
+from formalist.statement.types import UNKNOWN
 
 _WHETHER = {
     "en": "Open question: is the following true?",
@@ -90,19 +90,6 @@ def lexicon_for(path: Path, declaration: Elaborated) -> Lexicon:
     return lexicon_at(path, _vocabulary(declaration))
 
 
-def in_notation(declaration: Elaborated, lexicon: Lexicon, language: Language) -> Elaborated:
-    """For the writer: its name and its constants are as the prover's notation has them."""
-    if not declaration.notations:
-        return declaration
-    notations = _notations(declaration, lexicon, language)
-    return replace(
-        declaration,
-        name=_defined(declaration),
-        statement=rewritten(declaration.statement, lambda term: _in_notation(term, notations)),
-        value=declaration.value and _in_notation(declaration.value, notations),
-    )
-
-
 def _vocabulary(declaration: Elaborated) -> list[Definition]:
     """A project's own `Nat` is "a natural number" only where the built-in one is not, beside it."""
     concepts = builtin().concepts
@@ -113,39 +100,8 @@ def _vocabulary(declaration: Elaborated) -> list[Definition]:
     return [each for each in own if taken.isdisjoint(learned(each).en)]
 
 
-def _defined(declaration: Elaborated) -> str:
-    """An operator is shown between its parameters."""
-    notation = declaration.notations.get(declaration.name, "")
-    values = [each for each in declaration.statement.variables if each.type != TYPE]
-    return notation if notation and notation.count("#") == len(values) else declaration.name
-
-
 def _yes_or_no(statement: Statement) -> Statement | None:
     match statement.context, statement.claim:
         case (), App("iff", (left, right)) if ANSWER in (left, right):
             return decompose(right if left == ANSWER else left)
     return None
-
-
-def _notations(declaration: Elaborated, lexicon: Lexicon, language: Language) -> dict[str, str]:
-    """Words are better than notation, where there are any."""
-    worded = {
-        each.constant for each in lexicon.concepts.values() if each.constant and each.wordings(language)
-    }
-    return {name: notation for name, notation in declaration.notations.items() if name not in worded}
-
-
-def _in_notation(term: Term, notations: dict[str, str]) -> Term:
-    """The writer fills the slots in a constant's name. No argument but a proof may be left out."""
-    term = map_children(term, lambda child: _in_notation(child, notations))
-    if isinstance(term, Call) and isinstance(term.function, Var) and term.function.name in notations:
-        term = Const(term.function.name, term.args, type=term.type)
-    if not isinstance(term, Const) or term.name not in notations:
-        return term
-    slots = {int(slot) - 1 for slot in re.findall(r"#(\d)", notations[term.name])}
-    used, more = term.args[: max(slots) + 1], term.args[max(slots) + 1 :]
-    if len(used) <= max(slots) or any(arg != PROOF for index, arg in enumerate(used) if index not in slots):
-        return term
-    if all(arg == PROOF for arg in more):
-        return replace(term, name=notations[term.name], args=used)
-    return Call(Const(notations[term.name], used), more, type=term.type)

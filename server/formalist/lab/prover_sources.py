@@ -8,7 +8,8 @@ from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-from formalist.actions.explain import in_notation, lexicon_for
+from formalist.actions.explain import lexicon_for
+from formalist.actions.notation import in_notation
 from formalist.actions.saved import read_saved
 from formalist.lab.corpus import Item
 from formalist.lab.languages import DIALECTS, Checked
