@@ -79,14 +79,15 @@ async def _carry_out(proposal: Proposal, learner: Learner, base: Library, adviso
         for index, entry in enumerate(notion.entries):
             if (body := result.bodies.get(entry.name)) is None:
                 continue
-            used = next((name for name in names_used(body) if name in available), "")
+            names = [name for name in names_used(body) if name in available]
+            used = min(names, key=lambda name: name not in after.written, default="")
             if entry.name not in after.written:
                 notion.entries[index] = replace(entry, status="merged", name=used, reason=_same(used))
                 if advisor and index == len(notion.entries) - 1:
                     await advisor.memory.keep(notion.subject, Merger(into=used, reason=_same(used)))
             elif isinstance(body, Const) and entry.name in proposal.redundant:
                 notion.entries[index] = replace(entry, status="merged", reason=_same(used))
-            elif used:
+            elif used in after.written:
                 notion.entries[index] = replace(entry, notes=(*entry.notes, f"it is rewritten with {used}"))
             for name in (n for n in names_used(body) if n in after.written and n not in before.written):
                 _add_helper(name, notion, learner)
