@@ -40,18 +40,20 @@ async def lift(states: States, *, is_step: bool) -> Lifted:
         raise NotLifted("It asks for data, and a lemma states a proposition.")
     if context.target.text is None:
         raise NotLifted(f"The goal has unknowns, or parts that cannot be written: {context.target.plain}")
-    work = _Work(states)
+    lifting = _Lifting(states)
     proof = _moved(states.document, states.hole.span) if is_step else _OPEN
-    lemma = await work.narrowed(await work.over_everything(context, proof))
-    lemma = replace(lemma, name=await work.name(answer, lemma))
+    lemma = await lifting.narrowed(await lifting.over_everything(context, proof))
+    lemma = replace(lemma, name=await lifting.name(answer, lemma))
     for application in lemma.applications():
         use = _use(states, application)
-        if not (faults := await work.faults(lemma, use)):
-            return Lifted(lemma.name, lemma.text, (above(states.document, work.start, lemma.text), use))
+        if not (faults := await lifting.faults(lemma, use)):
+            return Lifted(lemma.name, lemma.text, (above(states.document, lifting.start, lemma.text), use))
     raise NotLifted(f"The lemma does not close the goal: {faults[0]}")
 
 
-class _Work:
+class _Lifting:
+    """What Lean is asked in order to lift one hole."""
+
     def __init__(self, states: States) -> None:
         self._states, self._document = states, states.document
         self.start = states.hole.declaration.start
@@ -78,13 +80,13 @@ class _Work:
         if not words.isdisjoint(GAPS):
             kept = context.relevant(words)
             lemma = lemma if await self._is_absurd(context, kept) else replace(lemma, kept=kept)
-        elif not await self._errors(least := replace(lemma, kept=context.least(words))):
+            await self._require_elaboration(lemma)
+            return lemma
+        least = replace(lemma, kept=context.least(words))
+        if not await self._errors(least):
             return least
-        if errors := await self._errors(lemma):
-            raise NotLifted(f"On its own, it does not elaborate: {errors[0]}")
-        for place in (
-            sorted(lemma.kept - context.least(words), reverse=True) if words.isdisjoint(GAPS) else ()
-        ):
+        await self._require_elaboration(lemma)
+        for place in sorted(lemma.kept - least.kept, reverse=True):
             smaller = replace(lemma, kept=context.without(place, lemma.kept))
             lemma = lemma if await self._errors(smaller) else smaller
         return lemma
@@ -109,6 +111,10 @@ class _Work:
         edited = margin + text[whole.start : use.span.start] + use.text + text[use.span.end : whole.end]
         own, after = await self._in_turn([lemma.text, edited.replace("\r\n", "\n")])
         return [*own, *(Counter(after) - Counter(self._states.baseline["errors"]))]
+
+    async def _require_elaboration(self, lemma: Lemma) -> None:
+        if errors := await self._errors(lemma):
+            raise NotLifted(f"On its own, it does not elaborate: {errors[0]}")
 
     async def _errors(self, lemma: Lemma) -> list[str]:
         [errors] = await self._in_turn([lemma.text])
