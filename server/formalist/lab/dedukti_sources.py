@@ -105,9 +105,9 @@ def _lines(path: Path) -> Iterator[str]:
 def _plain(term: Term) -> Term:
     """Without the differences that only Dedukti makes."""
     match term := map_children(term, _plain):
-        case App(concept, (inner,)) if concept in (BARE, PROOF_OF):
-            if concept == PROOF_OF:
-                raise Inexpressible("it takes a proof as a value")
+        case App(concept, (_,)) if concept == PROOF_OF:
+            raise Inexpressible("it takes a proof as a value")
+        case App(concept, (inner,)) if concept == BARE:
             return TYPE if inner == Const("Type") else inner
         case App(concept, args) if concept in (SAME_SET, SAME_AT):
             return App("eq", args[-2:])
@@ -132,8 +132,10 @@ def _with_sets(declaration: Declaration) -> Declaration:
     statement = declaration.statement
     domains = [each.type for each in statement.variables]
     domains += [part.domain for part in declaration.parts if isinstance(part, Bind)]
+    if declaration.kind == "definition":
+        domains.append(statement.claim)
     is_signature = declaration.kind == "definition" and declaration.body is None
-    types = set(free_names(app("and", *domains, *[statement.claim] * (declaration.kind == "definition"))))
+    types = set(free_names(app("and", *domains)))
 
     def type_of(variable: Variable) -> Term:
         is_set = variable.type == TYPE and variable.name not in types and not is_signature

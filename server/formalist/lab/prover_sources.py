@@ -107,9 +107,8 @@ class ProverSource:
             raise Inexpressible("it uses a definition that the corpus lacks")
         name = max(enclosing or names, key=len)
         for each in within.constants:
-            if each.name == written and known[name].explicit != tuple(
-                p.type == TYPE for p in each.parameters
-            ):
+            explicit = tuple(parameter.type == TYPE for parameter in each.parameters)
+            if each.name == written and explicit != known[name].explicit:
                 raise Inexpressible("it uses a definition whose implicit arguments would be others")
         return name
 
@@ -135,11 +134,10 @@ def _declaration(found: Elaborated, name: str) -> Declaration:
 
 def _arrows(type: Term) -> list[Term]:
     """The domains of a function type, and then its result."""
-    return (
-        [type.args[0], *_arrows(type.args[1])]
-        if isinstance(type, App) and type.concept == "function"
-        else [type]
-    )
+    match type:
+        case App("function", (domain, result)):
+            return [domain, *_arrows(result)]
+    return [type]
 
 
 def _defined(declaration: Declaration) -> _Defined:

@@ -100,10 +100,9 @@ class Scores(BaseModel):
 
 async def by_grammar(case: Case, at: Workplace) -> Candidate | None:
     """Only what `formalize --write` would write is an answer."""
-    offer = (await formalize.by_grammar(at)).settled
-    return offer and Candidate(
-        offer.outline, offer.verdict, offer.draft, await elaborated_draft(offer.draft, at)
-    )
+    if not (offer := (await formalize.by_grammar(at)).settled):
+        return None
+    return Candidate(offer.outline, offer.verdict, offer.draft, await elaborated_draft(offer.draft, at))
 
 
 def by_model(endpoint: Endpoint) -> System:

@@ -130,12 +130,10 @@ def _explicit(term: App) -> App:
         case App("eq" | "ne" as concept, (left, right)) if left.type and left.type not in NUMBERS:
             if left.type == PROP:
                 same = app("iff", left, right)
+            elif concept_of(left.type) == "set":
+                same = app(SAME_SET, left, right)
             else:
-                same = (
-                    app(SAME_SET, left, right)
-                    if concept_of(left.type) == "set"
-                    else app(SAME_AT, left.type, left, right)
-                )
+                same = app(SAME_AT, left.type, left, right)
             return same if concept == "eq" else app("not", same)
     return term
 
