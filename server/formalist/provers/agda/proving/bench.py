@@ -139,7 +139,7 @@ class AgdaBench:
     async def _further_steps(self, goal: Goal, premises: Sequence[Known]) -> list[Step]:
         spot, sequent = self.states[goal]
         steps: list[Step] = []
-        if isinstance(sequent.target, Pi) and self._splits.get(goal) and goal not in self.goals:
+        if isinstance(sequent.target, Pi) and self._splits.get(goal):
             return steps  # They are tried once the arguments are introduced.
         async with self.session.turn():
             with suppress(FormalistError):
