@@ -59,6 +59,28 @@ _PURPOSES = frozenset(["claim", "reason", "assume", "if", "write", "choose", "in
 _SUPPOSING = ("assume", "if")
 _GLUE = frozenset(["and", "that", "both", "also", "with", "where", "(", ")", ","])
 _STOPS = frozenset([",", ";", ":", "(", ")", "—", "and", "which", "that", "us", "too", "again", "holds"])
+_CLOSING = frozenset(
+    [
+        "follows",
+        "completes",
+        "proves",
+        "done",
+        "qed",
+        "required",
+        "desired",
+        "claim",
+        "claimed",
+        "result",
+        "cases",
+        "clear",
+        "obvious",
+        "trivial",
+        "immediate",
+        "true",
+        "contradiction",
+    ]
+)
+"""Words that speak of the proof, and so leave nothing unread."""
 _GAP = "Ж"
 _BACKWARDS = re.compile(r"[($\s]*(?:⇐|⟸|<=|\\(?:Longl|L)eftarrow|\\impliedby)[)$:\s]*")
 _SKIPPED = re.compile(
@@ -131,6 +153,9 @@ class _Scan:
     """The cue of that purpose, until a claim has followed it."""
     after_stop: bool = True
     doubted: bool = False
+    supposing: bool = False
+    """The words that are passed over now are part of an assumption."""
+    missed: bool = False
     found: list[Remark] = field(default_factory=list)
     kinds: list[Term] = field(default_factory=list)
 
@@ -148,6 +173,8 @@ class _Scan:
             else:
                 self._pass()
         self._turn_to("claim")
+        if not self.found and not self.kinds and all(t.keys.isdisjoint(_CLOSING) for t in self.tokens):
+            self._unread("no step could be read here")
         letters = tuple(token.term.name for token in self.tokens if isinstance(token.term, Var))
         completed = (replace(remark, kinds=tuple(self.kinds), letters=letters) for remark in self.found)
         return list(_reasons_first(list(completed)))
@@ -215,7 +242,13 @@ class _Scan:
         if self.awaited and (purpose, cue) != (self.purpose, self.awaited):
             is_in_words = self.purpose == "assume" or self.awaited.of(self.text).lower() == "if"
             self.found += [Remark("assume", self.awaited, self.number)] * is_in_words
-        self.purpose, self.awaited = purpose, cue
+        if self.missed:
+            self._unread("an assumption here could not be read", literal=False)
+        self.purpose, self.awaited, self.missed = purpose, cue, False
+        self.supposing = purpose in _SUPPOSING and cue is not None and cue.of(self.text).lower() != "for"
+
+    def _unread(self, reason: str, literal: bool = True) -> None:
+        self.found.append(Remark("unread", span_of(self.tokens), self.number, literal=literal, reason=reason))
 
     def _pass(self) -> None:
         token = self.tokens[self.at]
@@ -228,8 +261,9 @@ class _Scan:
         if _BACKWARDS.fullmatch(written):
             self.found.append(Remark("converse", token.span, self.number))
         elif token.problem and not written.isalpha():
-            self.found.append(Remark("unread", span_of(self.tokens), self.number, reason=str(token.problem)))
+            self._unread(str(token.problem))
         self.after_stop = not token.keys.isdisjoint(_STOPS)
+        self.missed |= self.supposing and token.keys.isdisjoint([*_GLUE, *_STOPS, *_CLOSING, "<numeral>"])
         ends_phrase = not token.keys.isdisjoint([",", ";", ":"])
         if self.awaited:
             if ends_phrase and self.purpose in ("if", "reason", "instance") and not self._after_label():

@@ -54,11 +54,6 @@ def supposed(row: Row, now: Situation) -> Term | None:
     )
 
 
-def declares(remark: Remark, now: Situation) -> bool:
-    """As in "Let n be an integer"."""
-    return remark.term is None and bool(remark.kinds or now.types.keys() & set(remark.letters))
-
-
 def defines(row: Row, now: Situation) -> bool:
     """As in "Let t = x + y", or "Suppose n = 2k" where n is known to be even."""
     first = row[0]

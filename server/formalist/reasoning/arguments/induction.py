@@ -52,7 +52,9 @@ def inductive_parts(row: Row, now: Situation) -> Inductive | None:
         goal=substitute(now.goal, {name: App("add", (variable, _number(1)), type=NAT)}),
         aliases={**now.aliases, **_letters(row[turn:], name, now)},
     )
-    base = [remark for remark in row[:turn] if not _value(remark) and remark.role not in SUPPOSING]
+    base = [
+        remark for remark in row[:turn] if not _value(remark) and remark.role not in (*SUPPOSING, "unread")
+    ]
     return Inductive(name, start, base, at_base, _step(row[turn:], name, at_step), at_step)
 
 
@@ -126,6 +128,8 @@ def _step(row: Row, name: str, now: Situation) -> Row:
     kept = []
     for remark in row:
         if _renames(remark, name) or (remark.role in ("step", "assume") and not remark.term):
+            continue
+        if remark in opening and remark.role == "unread" and not remark.literal:
             continue
         if remark in opening and remark.role in SUPPOSING:
             witnesses = remark.witnesses - {name, *now.aliases}

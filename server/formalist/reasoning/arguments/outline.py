@@ -68,7 +68,7 @@ def _next(row: Row, now: Situation) -> tuple[int, Made]:
     """How many remarks the next moves take."""
     first = row[0]
     if first.role == "unread":
-        return 1, ([Unread(first.reason, span=first.span)], now)
+        return 1, ([Unread(first.reason, span=first.span)], replace(now, sure=now.sure and first.literal))
     if settings := list(takewhile(lambda r: r.sentence == first.sentence and is_setting(r, now), row)):
         return len(settings), instances(settings, now)
     if given := witness(first, now):
@@ -133,7 +133,7 @@ def _under(assumption: Term, row: Row, now: Situation, restated: bool = False) -
             if remark.role in SUPPOSING and remark.sentence in sentences
             else remark
             for remark in row
-            if remark.role != "contrary"
+            if remark.role != "contrary" and not (remark.role == "unread" and remark.sentence in sentences)
         ]
         row = [remark for remark in row if not (variables and remark.witnesses & {v.name for v in variables})]
     return (*opening, *_moves(row, now.knowing(fact, variables=variables)))
@@ -157,9 +157,6 @@ def _supposition(row: Row, now: Situation) -> tuple[int, Made] | None:
     """None if it only restates a fact or names a value."""
     first = row[0]
     assumption = blocks.supposed(row, now)
-    if assumption is None and first.role == "assume" and not blocks.declares(first, now):
-        doubtful = now.goal != FALSE and not blocks.sentence_of(row)[1:]
-        return 1, ([], replace(now, sure=now.sure and not doubtful))
     if assumption is None or now.knows(assumption) or blocks.defines(row, now):
         return None
     end = next((index for index, remark in enumerate(row) if remark.role == "merge"), len(row))

@@ -98,7 +98,7 @@ class Situation:
         return self._elaborated(term)
 
     def _elaborated(self, term: Term) -> tuple[Term, bool]:
-        term = _by_cases(term)
+        term = _plain(term)
         if unknown := [name for name in self.strangers(term) if name not in _CONSTANTS]:
             raise Unreadable(f"nothing here says what {unknown[0]} is")
         return elaborate_in(term, self.lexicon, self.types, self.facts)
@@ -143,9 +143,11 @@ def unpacked(term: Term) -> tuple[tuple[Variable, ...], Term]:
     return tuple(variables), term
 
 
-def _by_cases(term: Term) -> Term:
-    """`r ∈ {0, 1, 2}` is one of three equations."""
+def _plain(term: Term) -> Term:
+    """`r ∈ {0, 1, 2}` is one of three equations, and "never negative" is "nonnegative"."""
     match term:
+        case App("not", (App("negative", args),)):
+            return App("nonnegative", args)
         case App("member", (element, App("insert") as listed)):
             values: list[Term] = []
             rest: Term = listed
@@ -153,7 +155,7 @@ def _by_cases(term: Term) -> Term:
                 values, rest = [*values, children(rest)[0]], children(rest)[1]
             if all(isinstance(value, Num) for value in values):
                 return joined("or", (app("eq", element, value) for value in values))
-    return map_children(term, _by_cases)
+    return map_children(term, _plain)
 
 
 def _operands(term: Term) -> list[str]:
