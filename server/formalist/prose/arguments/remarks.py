@@ -60,25 +60,8 @@ _SUPPOSING = ("assume", "if")
 _GLUE = frozenset(["and", "that", "both", "also", "with", "where", "(", ")", ","])
 _STOPS = frozenset([",", ";", ":", "(", ")", "—", "and", "which", "that", "us", "too", "again", "holds"])
 _CLOSING = frozenset(
-    [
-        "follows",
-        "completes",
-        "proves",
-        "done",
-        "qed",
-        "required",
-        "desired",
-        "claim",
-        "claimed",
-        "result",
-        "cases",
-        "clear",
-        "obvious",
-        "trivial",
-        "immediate",
-        "true",
-        "contradiction",
-    ]
+    {"follows", "completes", "proves", "done", "qed", "required", "desired", "claim", "claimed", "result"}
+    | {"cases", "clear", "obvious", "trivial", "immediate", "true", "contradiction"}
 )
 """Words that speak of the proof, and so leave nothing unread."""
 _GAP = "Ж"
