@@ -16,7 +16,9 @@ MANUAL = Path(__file__).parents[2] / "docs" / "other-editors.md"
 
 
 def test_from_the_comment_to_a_proof(tmp_path):
-    (setup := tmp_path / "init.lua").write_text(re.search(r"```lua\n(.*?)```", MANUAL.read_text(), re.S)[1])
+    (setup := tmp_path / "init.lua").write_text(
+        re.search(r"```lua\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
+    )
     text = "-- 𝔸 ≠ é\n/-- For all natural numbers α and n, α ≤ α + n. -/\n"
     (file := tmp_path / "Ordre é.lean").write_text(text)
     home = {f"XDG_{kind}_HOME": str(tmp_path) for kind in ("DATA", "STATE")}
