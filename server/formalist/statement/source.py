@@ -45,6 +45,10 @@ class Document:
     def newline(self) -> str:
         return "\r\n" if "\r\n" in self.text else "\n"
 
+    def line_of(self, offset: int) -> int:
+        """Counted from 1, as messages give it."""
+        return self.text.count("\n", 0, offset) + 1
+
     def edited(self, edits: Iterable[Edit]) -> "Document":
         """Apply edits that do not overlap. Insertions at one offset keep their order."""
         pieces, done = [], 0
