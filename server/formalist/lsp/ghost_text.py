@@ -81,15 +81,7 @@ async def _put_in_place(editor: Editor, buffer: Buffer, preview: Preview) -> Non
         await editor.apply(TITLE, editor.workspace_edit(buffer, [removal]))
         raise FormalistError(CHANGED)
     edit = difference(buffer.document.text, restored.edited(preview.edits).text)
-    await editor.apply(TITLE, editor.workspace_edit(buffer, [_whole_line_ends(edit, buffer.document.text)]))
-
-
-def _whole_line_ends(edit: Edit, text: str) -> Edit:
-    """No position lies between a CR and its LF."""
-    start, end = edit.span.start, edit.span.end
-    before = "\r" if text[start - 1 : start + 1] == "\r\n" else ""
-    after = "\n" if text[end - 1 : end + 1] == "\r\n" else ""
-    return Edit(Span(start - len(before), end + len(after)), before + edit.text + after)
+    await editor.apply(TITLE, editor.workspace_edit(buffer, [edit]))
 
 
 def _is_at(edit: Edit, line: Span, cursor: int) -> bool:
