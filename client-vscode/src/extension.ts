@@ -11,6 +11,7 @@ import { modelSettings, needsRestart, serverSettings } from "./settings";
 import { StatusItems } from "./status";
 
 const BLUEPRINTS = { scheme: "file", pattern: "**/blueprint/**/*.tex" };
+const EXPERIMENTAL = { formalistOutline: true, formalistStatus: true, formalistGhostTextOnlyAdds: true };
 /** Each command of the palette, and the server's command that it runs on the active file. */
 const ON_THE_FILE = {
   "formalist.formalizeFile": "formalist.formalizeAll",
@@ -78,7 +79,7 @@ async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChan
     },
   );
   client.registerFeature({
-    fillClientCapabilities: (capabilities) => (capabilities.experimental = { formalistOutline: true, formalistStatus: true }),
+    fillClientCapabilities: (capabilities) => (capabilities.experimental = EXPERIMENTAL),
     getState: () => ({ kind: "static" }),
     initialize: () => undefined,
     clear: () => undefined,

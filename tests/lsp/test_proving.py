@@ -113,7 +113,7 @@ async def test_no_ghost_text_without_a_goal_that_can_hold(opened, text):
 async def test_where_ghost_text_can_only_add_the_proof_is_a_comment_until_it_is_put_in_place(lean):
     text = "example : (∀ n : Nat, ∃ m, n < m) ∧ 1 = 1 := ⟨sorry‸, rfl⟩\r\n"
     async with editing(
-        lean.env, inline=True, options=AMPLE, experimental={"formalistOutline": True}
+        lean.env, inline=True, options=AMPLE, experimental={"formalistGhostTextOnlyAdds": True}
     ) as session:
         file = session.open(lean.source("")[0], text)
         item = await ghost(file)

@@ -43,22 +43,22 @@ class Acceptance:
 def item(
     editor: Editor, buffer: Buffer, cursor: int, suggestion: Suggestion
 ) -> types.InlineCompletionItem | None:
-    document, line = buffer.document, buffer.positions.whole_lines(Span(cursor, cursor))
-    end = suggestion.hole.span.end
-    if not cursor <= end <= line.end or document.edited(suggestion.edits).text == document.text:
+    document, text = buffer.document, buffer.document.text
+    line, end = buffer.positions.whole_lines(Span(cursor, cursor)), suggestion.hole.span.end
+    if not cursor <= end <= line.end or document.edited(suggestion.edits).text == text:
         return None
-    replaces = not editor.declares("formalistOutline")  # Only the VS Code extension has the outline.
+    can_replace = not editor.declares("formalistGhostTextOnlyAdds")
     match suggestion.edits:
-        case [edit] if _is_at(edit, line, cursor) and (replaces or _only_adds(edit, document.text, cursor)):
+        case [edit] if _is_at(edit, line, cursor) and (can_replace or _only_adds(edit, text, cursor)):
             preview = None
         case _:
             shown = Edit(Span(line.end, line.end), ARROW + suggestion.text.strip().replace("\n", "\n--"))
-            edit = Edit(Span(cursor, line.end), document.text[cursor : line.end] + shown.text)
+            edit = Edit(Span(cursor, line.end), text[cursor : line.end] + shown.text)
             preview = Preview(shown, suggestion.edits, _digest(document))
     is_notable = bool(suggestion.assumes) or suggestion.origin == "model"
     acceptance = Acceptance(buffer.uri, summary(suggestion), is_notable, preview)
     command = types.Command(TITLE, ACCEPT_STEP, arguments=[asdict(acceptance)])
-    replaced = None if _only_adds(edit, document.text, cursor) else edit.span.of(document.text)
+    replaced = None if _only_adds(edit, text, cursor) else edit.span.of(text)
     return types.InlineCompletionItem(edit.text, replaced, buffer.positions.range(edit.span), command)
 
 
