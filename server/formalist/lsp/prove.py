@@ -10,6 +10,7 @@ from formalist.actions.prove import prove, prove_all, suggest
 from formalist.lsp.buffers import Buffer
 from formalist.lsp.commands import PROVE, PROVE_ALL, SUGGEST_STEPS
 from formalist.lsp.editor import CHANGED, Editor
+from formalist.lsp.entries import entry, located
 from formalist.lsp.offers import cost
 from formalist.lsp.progress import progress
 from formalist.lsp.snapshots import between_edits
@@ -35,26 +36,17 @@ def register(editor: Editor) -> None:
 def _list(editor: Editor, buffer: Buffer, params: types.CodeActionParams) -> list[types.CodeAction]:
     holes = editor.prover(buffer).tactician.holes(buffer.document)
     if holes and types.CodeActionKind.Source in (params.context.only or ()):
-        return [_entry(ALL, PROVE_ALL, [buffer.uri], types.CodeActionKind.Source)]
+        return [entry(ALL, types.CodeActionKind.Source, PROVE_ALL, buffer.uri)]
     if not (hole := _meant(editor, buffer, holes, buffer.positions.span(params.range))):
         return []
-    place: list[object] = [buffer.uri, buffer.document.version, hole.span.start, hole.span.end]
-    entries = [_entry(THIS, PROVE, place)]
+    kind, place = types.CodeActionKind.QuickFix, located(buffer, hole.span)
+    entries = [entry(THIS, kind, PROVE, *place)]
     if editor.models.is_configured:
-        entries.append(_entry(WITH_MODEL, PROVE, [*place, True]))
-    entries.append(_entry(STEPS, SUGGEST_STEPS, place))
+        entries.append(entry(WITH_MODEL, kind, PROVE, *place, True))
+    entries.append(entry(STEPS, kind, SUGGEST_STEPS, *place))
     if len(holes) > 1:
-        entries.append(_entry(ALL, PROVE_ALL, [buffer.uri]))
+        entries.append(entry(ALL, kind, PROVE_ALL, buffer.uri))
     return entries
-
-
-def _entry(
-    title: str,
-    command: str,
-    arguments: list[object],
-    kind: types.CodeActionKind = types.CodeActionKind.QuickFix,
-) -> types.CodeAction:
-    return types.CodeAction(title, kind, command=types.Command(title, command, arguments=arguments))
 
 
 def _meant(editor: Editor, buffer: Buffer, holes: Sequence[Hole], selection: Span) -> Hole | None:
@@ -105,8 +97,7 @@ async def _suggest(editor: Editor, uri: str, version: int, start: int, end: int)
     if not steps:
         editor.tell(f"No step was found. “{THIS}” says why.", types.MessageType.Warning)
     elif (number := await editor.ask("Each of these steps has run in the prover.", menu(steps))) is not None:
-        if not editor.is_current(buffer, document):
-            raise FormalistError(CHANGED)
+        editor.require_current(buffer, document)
         await editor.apply(STEPS, editor.workspace_edit(buffer, steps[number].edits))
 
 
