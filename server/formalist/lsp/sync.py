@@ -85,4 +85,5 @@ def register(editor: Editor) -> None:
 
 
 async def _release(editor: Editor, buffer: Buffer) -> None:
-    await editor.prover(buffer).release(buffer.document)
+    """Not by `editor.prover`, which refuses a file that has grown past the size limit."""
+    await editor.provers.of(buffer.language).release(buffer.document)
