@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
-from itertools import count, islice, pairwise
+from functools import cached_property
+from itertools import pairwise
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.provers import untrusted
@@ -13,7 +13,7 @@ from formalist.provers.lean.guard import LeanGuard, tidied
 from formalist.provers.lean.identifiers import is_usable, names_in
 from formalist.provers.lean.inquiry import Inquiry
 from formalist.provers.lean.names import theorem_name
-from formalist.provers.lean.outline import outline
+from formalist.provers.lean.outline import name_parts, outline
 from formalist.provers.lean.repairs import repairs
 from formalist.provers.lean.scope import Scope
 from formalist.provers.lean.session import Session
@@ -72,11 +72,11 @@ class LeanPlace:
         environment = await self.environment(lexicon, statement)
         if is_untrusted := untrusted.is_untrusted(statement):
             untrusted.require_elaborated(await self._guard.check_clauses(statement, lexicon, environment))
-        text = self.site.document.text
+        text, drafted = self.site.document.text, {draft.name for draft in earlier}
         if _is_plain(name):
-            name = await self._unused(name, declared_names(text), earlier)
+            name = await self.inquiry.unused(name, declared_names(text), drafted)
         else:
-            name = await self._unused(theorem_name(statement, lexicon), _name_parts(text), earlier)
+            name = await self.inquiry.unused(theorem_name(statement, lexicon), name_parts(text), drafted)
         signature = printer.signature(statement, lexicon, environment, self.site.column(name))
         draft = self.site.draft(name, signature, self._assumed(statement))
         if is_untrusted:
@@ -93,9 +93,8 @@ class LeanPlace:
             # Under `doc.verso`, ordinary prose such as `a_n` is an error, which would seem the statement's.
             [alone] = await self.inquiry.verdicts([f"{self.site.docstring}\nexample : True := trivial"])
             if alone.status == "failed" and alone.message in verdicts[0].message:
-                return [Verdict("failed", f"Lean rejects the docstring itself: {alone.message}")] * len(
-                    drafts
-                )
+                rejection = Verdict("failed", f"Lean rejects the docstring itself: {alone.message}")
+                return [rejection] * len(drafts)
         return verdicts
 
     async def environment(self, lexicon: Lexicon, statement: Statement | None = None) -> printer.Environment:
@@ -105,17 +104,6 @@ class LeanPlace:
         variables = {variable.name for variable in self.variables}
         hidden = {name for name in known.constants if name.partition(".")[0] in variables}
         return printer.Environment(known.constants, known.shadowed | hidden, known.tokens)
-
-    async def _unused(self, name: str, avoided: frozenset[str], earlier: Sequence[Draft]) -> str:
-        """Words of the file are `avoided`, since Lean knows nothing yet of what follows the place."""
-        drafted = {draft.name for draft in earlier}
-        variants = (f"{name}_{number}" if number > 1 else name for number in count(1))
-        names = (v for v in variants if v not in drafted and v.rpartition(".")[2] not in avoided)
-        while True:
-            offered = list(islice(names, 8))
-            taken = (await self.inquiry.known(theorems=offered)).taken
-            if free := next((name for name in offered if name not in taken), None):
-                return free
 
     def _with_attributes(self, draft: Draft, attributes: Sequence[str]) -> Draft:
         """A header that the user has begun is left as it is."""
@@ -151,12 +139,6 @@ class LeanPlace:
         while more := {name for h in hypotheses if h.about & reached for name in h.about} - reached:
             reached |= more
         return [h.name for h in hypotheses if h.about & reached and h.name not in self.site.bound]
-
-
-@lru_cache(maxsize=4)
-def _name_parts(text: str) -> frozenset[str]:
-    words = {token.text for token in outline(text).lexed.code if token.kind == "word"}
-    return frozenset(part.strip("«»") for word in words for part in word.split("."))
 
 
 def declared_names(text: str) -> frozenset[str]:
