@@ -5,6 +5,7 @@ from itertools import groupby
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.provers.lean.identifiers import KEYWORDS
+from formalist.statement.relations import ascending
 from formalist.statement.terms import App, Bind, Call, Cast, Const, Num, Term, Var, Verbatim, subterms
 from formalist.statement.tree import Statement
 
@@ -12,7 +13,6 @@ _LONGEST = 48
 _NUMERALS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SIGNS = {"lt": ("pos", "neg"), "le": ("nonneg", "nonpos")}
 """For zero on the left, and on the right."""
-_MIRRORED = {"gt": "lt", "ge": "le"}
 _INFIX = """
     and or iff implies eq ne lt le gt ge add sub mul div mod pow divides congruent member list_member subset
     proper_subset union intersection set_difference compose append cons permutation
@@ -112,8 +112,8 @@ def _words(term: Term, depth: int, lexicon: Lexicon) -> list[str]:
             return (["setOf"] if binder == "set" else []) + inner(body, depth=depth)
         case App("not", (body,)):
             return ["not", *inner(body, depth=depth)]
-        case App("gt" | "ge" as order, (left, right)) if Num("0", type=left.type) in (left, right):
-            return inner(App(_MIRRORED[order], (right, left)), depth=depth)
+        case App("gt" | "ge", (left, right)) if Num("0", type=left.type) in (left, right):
+            return inner(ascending(term), depth=depth)
         case App("lt" | "le" as order, (Num("0"), value)):
             return [*inner(value), _SIGNS[order][0]]
         case App("lt" | "le" as order, (value, Num("0"))):
