@@ -1,5 +1,6 @@
 """Lean's arithmetic as polynomials, whose atoms are texts, and back. Naturals are taken as integers."""
 
+from collections.abc import Hashable
 from fractions import Fraction
 
 from formalist.provers.lean.proving.shapes import ARGUMENT, INTEGERS, Formula
@@ -8,6 +9,8 @@ from formalist.statement.polynomials import Polynomial, atom, constant
 _HIGHEST_POWER = 8
 Factors = dict[Polynomial, int]
 """A product of powers."""
+Quotient = tuple[Polynomial, Factors]
+"""A numerator and a denominator."""
 
 
 def polynomial(term: Formula) -> Polynomial:
@@ -23,8 +26,8 @@ def polynomial(term: Formula) -> Polynomial:
     return _atom(term)
 
 
-def quotient(term: Formula) -> tuple[Polynomial, Factors]:
-    """A numerator and a denominator that give the term wherever no divisor is zero."""
+def quotient(term: Formula) -> Quotient:
+    """It gives the term wherever no divisor is zero."""
     is_field = term.type not in INTEGERS
     match term.head, term.args:
         case "numeral", _:
@@ -46,7 +49,7 @@ def quotient(term: Formula) -> tuple[Polynomial, Factors]:
     return _atom(term), {}
 
 
-def difference(left: Formula, right: Formula) -> tuple[Polynomial, Factors]:
+def difference(left: Formula, right: Formula) -> Quotient:
     return _sum(quotient(left), quotient(right), -1)
 
 
@@ -79,15 +82,23 @@ def degree(value: Polynomial) -> int:
     return max((sum(power for _, power in monomial) for monomial, _ in value.terms), default=0)
 
 
+def atoms_of(value: Polynomial) -> list[Hashable]:
+    """Each as often as there are monomials that have it."""
+    return [base for monomial, _ in value.terms for base, _ in monomial]
+
+
+def coefficient_of(value: Polynomial, monomial: Polynomial) -> Fraction:
+    [(wanted, _)] = monomial.terms
+    return dict(value.terms).get(wanted, Fraction(0))
+
+
 def _atom(term: Formula) -> Polynomial:
     if term.type != "Nat":
         return atom(term.written(ARGUMENT - 1))
     return atom(f"({term.text} : Int)" if term.head == "variable" else f"(({term.written()} : Nat) : Int)")
 
 
-def _sum(
-    a: tuple[Polynomial, Factors], b: tuple[Polynomial, Factors], sign: int
-) -> tuple[Polynomial, Factors]:
+def _sum(a: Quotient, b: Quotient, sign: int) -> Quotient:
     common = {factor: max(a[1].get(factor, 0), b[1].get(factor, 0)) for factor in a[1] | b[1]}
     left, right = (
         top * expanded({factor: n - own.get(factor, 0) for factor, n in common.items()})
@@ -96,10 +107,10 @@ def _sum(
     return left + right * constant(sign), common
 
 
-def _product(a: tuple[Polynomial, Factors], b: tuple[Polynomial, Factors]) -> tuple[Polynomial, Factors]:
+def _product(a: Quotient, b: Quotient) -> Quotient:
     return a[0] * b[0], {factor: a[1].get(factor, 0) + b[1].get(factor, 0) for factor in a[1] | b[1]}
 
 
-def _inverse(a: tuple[Polynomial, Factors]) -> tuple[Polynomial, Factors]:
+def _inverse(a: Quotient) -> Quotient:
     top, value = expanded(a[1]), a[0].value
     return (top * constant(1 / value), {}) if value else (top, {a[0]: 1})

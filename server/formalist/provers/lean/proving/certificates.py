@@ -5,13 +5,12 @@ The answer is a hint, found in floating point. Lean checks it.
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, combinations_with_replacement, islice
 from math import prod
 from typing import Literal
 
-from formalist.provers.lean.proving.algebra import degree
+from formalist.provers.lean.proving.algebra import atoms_of, coefficient_of, degree
 from formalist.statement.polynomials import Monomial, Polynomial, atom, constant
 
 _MOST_ATOMS = 6
@@ -37,7 +36,7 @@ Product = tuple[Factor, ...]
 
 def certificate(constraints: Sequence[Factor]) -> list[Product] | None:
     """The last constraint is the denial of the claim."""
-    bases = {base for each in constraints for monomial, _ in each.base.terms for base, _ in monomial}
+    bases = {base for each in constraints for base in atoms_of(each.base)}
     highest = max(degree(each.base) for each in constraints)
     if len(bases) > _MOST_ATOMS or not 2 <= highest <= 6:
         return None
@@ -88,17 +87,12 @@ def _completed(value: Polynomial, atoms: Sequence[Polynomial]) -> Iterator[Polyn
     """Lagrange's reduction, with monomials for the variables of the quadratic form."""
     basis = _monomials(atoms, min(degree(value) // 2, 2))[::-1]
     for index, pivot in enumerate(basis[:-1]):
-        if (weight := _coefficient(value, pivot * pivot)) > 0:
+        if (weight := coefficient_of(value, pivot * pivot)) > 0:
             root = pivot
             for other in basis[index + 1 :]:
-                root += other * constant(_coefficient(value, pivot * other) / (2 * weight))
+                root += other * constant(coefficient_of(value, pivot * other) / (2 * weight))
             value -= root * root * constant(weight)
             yield root
-
-
-def _coefficient(value: Polynomial, monomial: Polynomial) -> Fraction:
-    [(wanted, _)] = monomial.terms
-    return dict(value.terms).get(wanted, Fraction(0))
 
 
 def _eliminated(value: Polynomial, equations: Sequence[Polynomial]) -> Polynomial:
@@ -106,9 +100,9 @@ def _eliminated(value: Polynomial, equations: Sequence[Polynomial]) -> Polynomia
     if not equations:
         return value
     first, *rest = equations
-    uses = [base for monomial, _ in first.terms for base, _ in monomial]
+    uses = atoms_of(first)
     for base in sorted(uses, key=str):
-        if uses.count(base) == 1 and (weight := _coefficient(first, atom(base))):
+        if uses.count(base) == 1 and (weight := coefficient_of(first, atom(base))):
             solution = atom(base) - first * constant(1 / weight)
             value, *rest = (_substituted(each, base, solution) for each in (value, *rest))
             break

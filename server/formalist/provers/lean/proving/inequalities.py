@@ -39,23 +39,13 @@ def steps(shape: Shape) -> Iterator[Step]:
         yield hinted
 
 
-def _sides(relation: Formula) -> tuple[Formula, Formula]:
-    """The smaller first."""
-    left, right = relation.args
-    return (right, left) if relation.head in ("GE.ge", "GT.gt") else (left, right)
-
-
-def _is_strict(relation: Formula) -> bool:
-    return relation.head in ("LT.lt", "GT.gt")
-
-
 def _without_denominators(target: Formula, library: Library) -> Step | None:
-    small, large = _sides(target)
+    small, large = target.sides
     numerator, factors = algebra.difference(large, small)
     if not factors:
         return None
     top, bottom = written(numerator), written(algebra.expanded(factors), enclosed=True)
-    sign, name = ("<", "lt") if _is_strict(target) else ("≤", "le")
+    sign, name = ("<", "lt") if target.is_strict else ("≤", "le")
     gap = f"{large.written()} - {small.written(66)}"
     lines = [f"suffices 0 < {bottom} ∧ 0 {sign} ({top} : {target.operand_type}) by"]
     if library is MATHLIB:
@@ -68,11 +58,11 @@ def _without_denominators(target: Formula, library: Library) -> Step | None:
 
 
 def _constraint(relation: Formula, *, denied: bool = False) -> Factor:
-    small, large = _sides(relation)
+    small, large = relation.sides
     gap = algebra.polynomial(large) - algebra.polynomial(small)
     if relation.head == "Eq":
         return Factor("zero", gap)
-    return Factor("positive" if _is_strict(relation) != denied else "nonnegative", -gap if denied else gap)
+    return Factor("positive" if relation.is_strict != denied else "nonnegative", -gap if denied else gap)
 
 
 def _with_hints(shape: Shape, library: Library) -> Step | None:
@@ -81,7 +71,7 @@ def _with_hints(shape: Shape, library: Library) -> Step | None:
     facts = [_constraint(f) for f in shape.facts if f.head in (*ORDERS, "Eq") and f.operand_type in kin]
     denial = _constraint(shape.target, denied=True)
     if type_ == "Nat":
-        bases = sorted({str(base) for monomial, _ in denial.base.terms for base, _ in monomial})
+        bases = sorted({str(base) for base in algebra.atoms_of(denial.base)})
         facts += [Factor("nonnegative", atom(base)) for base in bases]
     products = certificate([*facts[-_MOST_FACTS:], denial]) or []
     needed = [product for product in products if len(product) > 1 or product[0].sign == "squared"]

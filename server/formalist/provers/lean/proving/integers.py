@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import lcm, prod
 
-from formalist.provers.lean.proving.shapes import INTEGERS, Formula, Shape
+from formalist.provers.lean.proving.shapes import INTEGERS, ORDERS, Formula, Shape
 from formalist.provers.proving import Step
 
 _MOST_RESIDUES = 12
@@ -109,12 +109,11 @@ def _bound(shape: Shape, name: str) -> int | None:
     """One more than the variable can be, if a fact has it at most or equal to a number, or dividing one."""
     found = []
     for fact in shape.facts:
-        sides = fact.args[::-1] if fact.head in ("GE.ge", "GT.gt") else fact.args
-        pairs = [sides, sides[::-1]] if fact.head == "Eq" else [sides]
-        if fact.head in ("Eq", "LE.le", "LT.lt", "GE.ge", "GT.gt", "Dvd.dvd"):
-            for small, large in pairs:
-                if large.value is not None and (most := _most(small, name, large.value)) is not None:
-                    found.append(most + (fact.head not in ("LT.lt", "GT.gt") or small.text != name))
+        if fact.head not in (*ORDERS, "Eq", "Dvd.dvd"):
+            continue
+        for small, large in [fact.sides, fact.sides[::-1]] if fact.head == "Eq" else [fact.sides]:
+            if large.value is not None and (most := _most(small, name, large.value)) is not None:
+                found.append(most if fact.is_strict and small.text == name else most + 1)
     return min((bound for bound in found if bound <= _LARGEST_RANGE), default=None)
 
 
@@ -132,7 +131,7 @@ def _most(term: Formula, name: str, limit: int) -> int | None:
 
 
 def _is_bound(fact: Formula, name: str) -> bool:
-    return fact.head in ("LE.le", "LT.lt", "GE.ge", "GT.gt") and name in (arg.text for arg in fact.args)
+    return fact.head in ORDERS and name in (arg.text for arg in fact.args)
 
 
 def _mentions(claim: Formula, name: str) -> bool:

@@ -49,6 +49,15 @@ class Formula(_Frozen):
     def operand_type(self) -> str:
         return self.args[0].type if self.args else ""
 
+    @property
+    def sides(self) -> tuple["Formula", ...]:
+        """Of a relation. An order's smaller side comes first."""
+        return self.args[::-1] if self.head in ("GE.ge", "GT.gt") else self.args
+
+    @property
+    def is_strict(self) -> bool:
+        return self.head in ("LT.lt", "GT.gt")
+
     def parts(self, *, under_binders: bool = False) -> Iterator["Formula"]:
         yield self
         if under_binders or self.head not in ("forall", "exists"):
