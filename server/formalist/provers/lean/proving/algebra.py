@@ -78,6 +78,28 @@ def written(value: Polynomial, *, enclosed: bool = False) -> str:
     return f"({text})" if enclosed and not is_atom else text
 
 
+def exact_quotient(term: Formula, less: Fraction, divisor: Fraction) -> str | None:
+    """`(term - less) / divisor` for a natural or an integer, if its type can write that with no division."""
+    value = (polynomial(term) - constant(less)) * constant(1 / divisor)
+    uncast = {
+        base: part.written(ARGUMENT - 1)
+        for part in term.parts()
+        if part.type == term.type
+        for base in atoms_of(_atom(part))
+    }
+    is_whole = all(
+        weight.denominator == 1 and (weight > 0 or term.type == "Int") for _, weight in value.terms
+    )
+    if not is_whole or not uncast.keys() >= set(atoms_of(value)):  # Too large a product stays unexpanded.
+        return None
+    return written(
+        Polynomial.of(
+            (frozenset((uncast[base], power) for base, power in monomial), weight)
+            for monomial, weight in value.terms
+        )
+    )
+
+
 def degree(value: Polynomial) -> int:
     return max((sum(power for _, power in monomial) for monomial, _ in value.terms), default=0)
 

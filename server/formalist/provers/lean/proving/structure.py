@@ -1,6 +1,7 @@
 """Steps that follow the form of a goal: introductions, witnesses, case splits, induction, extensionality."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from formalist.provers.lean.proving import algebra
 from formalist.provers.lean.proving.script import OPEN_ARM
@@ -67,24 +68,27 @@ def _solution(target: Formula) -> str | None:
     equation = next((part for part in target.args[0].conjuncts() if part.head == "Eq"), None)
     if target.type not in NUMBERS or equation is None:
         return None
+    unknown = Formula(head="variable", type=target.type, text=target.text)
     for known, open_ in (equation.args, equation.args[::-1]):
-        unknown = Formula(head="variable", type=target.type, text=target.text)
         value, base = algebra.polynomial(open_), algebra.polynomial(unknown)
-        rest = next(
-            (value - base * constant(weight) for each, weight in value.terms if each in dict(base.terms)),
-            None,
-        )
-        if rest is None or rest.value is None or unknown in known.parts():
-            continue
-        [(_, slope)] = (value - rest).terms
-        is_remainder = target.type in INTEGERS and 0 <= rest.value < slope
-        top = (
-            known.written(70)
-            if is_remainder or not rest.value
-            else f"({known.written()} - {algebra.written(rest, enclosed=True)})"
-        )
-        return top if slope == 1 else f"{top} / {slope if slope.denominator == 1 else f'({slope})'}"
+        slope = algebra.coefficient_of(value, base)
+        offset = (value - base * constant(slope)).value
+        if slope and offset is not None and unknown not in known.parts():
+            return _solved(known, slope, offset, is_whole=target.type in INTEGERS)
     return None
+
+
+def _solved(known: Formula, slope: Fraction, offset: Fraction, *, is_whole: bool) -> str:
+    """The `x` of `known = slope * x + offset`."""
+    if slope == 1 and not offset:
+        return known.written(70)
+    if is_whole and (exact := algebra.exact_quotient(known, offset, slope)):
+        return exact
+    if not offset or (is_whole and 0 <= offset < slope):  # Division drops a remainder.
+        top = known.written(70)
+    else:
+        top = f"({known.written()} - {algebra.written(constant(offset), enclosed=True)})"
+    return top if slope == 1 else f"{top} / {slope if slope.denominator == 1 else f'({slope})'}"
 
 
 def _on_hypotheses(shape: Shape) -> Iterator[Step]:
