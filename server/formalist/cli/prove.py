@@ -33,8 +33,7 @@ class ProofRecord(Location):
 async def run(
     paths: Sequence[Path], write: bool, seconds: float, as_json: bool, cluster: str | None = None
 ) -> Status:
-    if not (isfinite(seconds) and seconds > 0):
-        raise FormalistError("--timeout must be a positive number of seconds.")
+    require_positive(seconds)
     records: list[ProofRecord] = []
 
     def report(file: SourceFile, attempts: list[proofs.Attempt]) -> Status:
@@ -45,7 +44,7 @@ async def run(
             elif not as_json:
                 print_diff(file, text)
         for attempt in attempts:
-            records.append(record := _record(file, attempt))
+            records.append(record := proof_record(file, attempt))
             if not as_json:
                 tell(f"{record.where}: {attempt.hole.name or 'example'}: {attempt.summary}")
         return Status.DONE if all(attempt.status == "proved" for attempt in attempts) else Status.FINDINGS
@@ -59,7 +58,12 @@ async def run(
     return status
 
 
-def _record(file: SourceFile, attempt: proofs.Attempt) -> ProofRecord:
+def require_positive(seconds: float) -> None:
+    if not (isfinite(seconds) and seconds > 0):
+        raise FormalistError("--timeout must be a positive number of seconds.")
+
+
+def proof_record(file: SourceFile, attempt: proofs.Attempt) -> ProofRecord:
     return ProofRecord(
         **dict(Location.of(file, attempt.hole.span.start)),
         declaration=attempt.declaration or attempt.hole.name,
