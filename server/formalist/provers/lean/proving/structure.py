@@ -87,7 +87,7 @@ def _solved(known: Formula, slope: Fraction, offset: Fraction, *, is_whole: bool
     if not offset or (is_whole and 0 <= offset < slope):  # Division drops a remainder.
         top = known.written(70)
     else:
-        top = f"({known.written()} - {algebra.written(constant(offset), enclosed=True)})"
+        top = f"({known.written()} - {algebra.written(constant(offset), enclosed=offset < 0)})"
     return top if slope == 1 else f"{top} / {slope if slope.denominator == 1 else f'({slope})'}"
 
 
