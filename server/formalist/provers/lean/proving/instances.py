@@ -18,7 +18,7 @@ def steps(shape: Shape) -> Iterator[Step]:
         for line in islice(_instances(shape, name, claim), _MOST_INSTANCES // len(laws))
     ]
     if lines:
-        for closer in {"grind", "linarith", "nlinarith"} & shape.available:
+        for closer in sorted(shape.available & {"grind", "linarith", "nlinarith"}):
             yield Step("\n".join([*lines, closer]), 2, 1.5)
     equations = [name for name, claim in laws if claim.args[0].head == "Eq"]
     if len(equations) > 1:
