@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from formalist.provers.lean import server
+from formalist.provers.lean import server, toolchain
 from formalist.provers.lean.plugin import Plugin, build_plugin
 from formalist.provers.lean.prover import LeanProver
 from formalist.provers.lean.toolchain import find_toolchain
@@ -39,6 +39,12 @@ async def test_no_lean_says_how_to_get_one_and_ignores_the_projects_own(home):
 async def test_our_own_installation_is_found(home):
     ours = install(home / "data/formalist/tools/lean/bin", "4.33.0")
     assert (await find_toolchain(home)).folder == ours
+
+
+async def test_programs_are_found_under_their_names_on_windows(home, monkeypatch):
+    monkeypatch.setattr(toolchain, "PROGRAM_SUFFIX", ".exe")
+    folder = install(home / ".elan/bin", "4.33.0", ("lean.exe", "lake.exe"))
+    assert (await find_toolchain(home)).program("lake") == folder / "lake.exe"
 
 
 @pytest.mark.parametrize("pin", ["leanprover/lean4:v4.27.0\r\n", "\ufeffv4.27.0", "4.27.0"])

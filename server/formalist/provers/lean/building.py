@@ -15,7 +15,7 @@ async def build(file: Path) -> str | None:
     root = project_root(file.parent)
     if not lakefile(root):
         return None
-    lake = (await find_toolchain(root)).folder / "lake"
+    lake = (await find_toolchain(root)).program("lake")
     module = ".".join(file.relative_to(root).with_suffix("").parts)
     outcome = await run(lake, "build", "--quiet", file.relative_to(root).as_posix(), folder=root)
     if "unknown module source path" in outcome.output or "unknown target" in outcome.output:

@@ -125,10 +125,10 @@ class _Build:
         await self._run(folder, "leanc", "-O0", "-fPIC", "-DLEAN_EXPORTING", *arguments)
 
     async def _run(self, folder: Path, program: str, *arguments: str) -> None:
-        tools = self._toolchain.folder
-        path = os.pathsep.join([str(tools), *os.get_exec_path()])
+        tool = self._toolchain.program(program)
+        path = os.pathsep.join([str(tool.parent), *os.get_exec_path()])
         async with self._slots:
-            outcome = await run(tools / program, *arguments, folder=folder, PATH=path, LEAN_PATH=str(folder))
+            outcome = await run(tool, *arguments, folder=folder, PATH=path, LEAN_PATH=str(folder))
         if outcome.status:
             rejected = program == "lean" and re.search(r"\.lean:\d+:\d+: error", outcome.output)
             raise (_Rejected if rejected else FormalistError)(outcome.output or f"{program} was stopped.")

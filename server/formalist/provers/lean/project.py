@@ -90,7 +90,7 @@ class Workspace:
 async def open_workspace(root: Path, toolchain: Toolchain, scratch: Callable[[], Path]) -> Workspace:
     configuration = lakefile(root)
     if configuration is None:
-        return Workspace(root, root, (str(toolchain.folder / "lean"), "--server"))
+        return Workspace(root, root, (str(toolchain.program("lean")), "--server"))
     if (root / MANIFEST).is_file():
         folder, packages = root, _fetched_packages(root)
     elif re.search(rb"^\s*(\[\[\s*)?require\b", configuration.read_bytes(), re.MULTILINE):
@@ -99,7 +99,7 @@ async def open_workspace(root: Path, toolchain: Toolchain, scratch: Callable[[],
         # Lake would write a manifest beside the lakefile.
         folder, packages = scratch(), None
         shutil.copyfile(configuration, folder / configuration.name)
-    lake = toolchain.folder / "lake"
+    lake = toolchain.program("lake")
     outcome = await run(lake, "env", folder=folder)
     if outcome.status:
         raise FormalistError(

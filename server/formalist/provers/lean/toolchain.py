@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from formalist.statement.source import FormalistError
 
 OLDEST = (4, 24)
 CHANNEL = re.compile(r"(leanprover/lean4:)?(stable|beta|nightly)")
+PROGRAM_SUFFIX = ".exe" if sys.platform == "win32" else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,9 @@ class Toolchain:
     description: str
     """The output of `lean --version`, which includes the platform and the commit."""
     version: str
+
+    def program(self, name: str) -> Path:
+        return _program(self.folder, name)
 
 
 def search_path() -> str:
@@ -61,7 +66,7 @@ async def find_toolchain(root: Path) -> Toolchain:
             f"This project's lean-toolchain asks for {pin!r}, which is not installed. "
             f"If you trust it, run `lake build` in {root}."
         )
-    prefix = await run(folders[0] / "lean", "--print-prefix", folder=root)
+    prefix = await run(_program(folders[0], "lean"), "--print-prefix", folder=root)
     if prefix.status:
         raise FormalistError(f"elan has no Lean to run. Try `elan default stable`.\n{prefix.output}")
     return await _describe(Path(prefix.output.splitlines()[-1], "bin"))
@@ -75,8 +80,13 @@ def _elan_home() -> Path:
     return Path(os.environ.get("ELAN_HOME") or Path.home() / ".elan")
 
 
-def _has(folder: Path, program: str) -> bool:
-    return shutil.which(folder / program) is not None
+def _program(folder: Path, name: str) -> Path:
+    """Given a folder, `which` adds no suffix before Python 3.12, and `resolve` never does."""
+    return folder / f"{name}{PROGRAM_SUFFIX}"
+
+
+def _has(folder: Path, name: str) -> bool:
+    return shutil.which(str(_program(folder, name))) is not None
 
 
 def _installed_by_elan(pin: str) -> Path | None:
@@ -91,15 +101,16 @@ def _installed_by_elan(pin: str) -> Path | None:
 
 
 async def _describe(folder: Path) -> Toolchain:
-    outcome = await run(folder / "lean", "--version", folder=folder)
+    lean = _program(folder, "lean")
+    outcome = await run(lean, "--version", folder=folder)
     found = re.search(r"version ((\d+)\.(\d+)[^,\s]*)", outcome.output)
     if outcome.status or not found:
-        raise FormalistError(f"{folder / 'lean'} does not run. Install Lean again.\n{outcome.output}".strip())
+        raise FormalistError(f"{lean} does not run. Install Lean again.\n{outcome.output}".strip())
     if (int(found[2]), int(found[3])) < OLDEST:
         raise FormalistError(
-            f"Formalist needs Lean {OLDEST[0]}.{OLDEST[1]} or later, but {folder / 'lean'} is {found[1]}. "
+            f"Formalist needs Lean {OLDEST[0]}.{OLDEST[1]} or later, but {lean} is {found[1]}. "
             "Update the project's lean-toolchain."
         )
     # A package manager may have linked `lean` alone onto PATH.
-    home = folder if _has(folder, "lake") else (folder / "lean").resolve().parent
+    home = folder if _has(folder, "lake") else lean.resolve().parent
     return Toolchain(home, outcome.output, found[1])
