@@ -81,7 +81,8 @@ class Workspace:
             if folder.is_relative_to(self.root)
             and not (self.packages and folder.is_relative_to(self.packages))
         )
-        roots = {entry.name.partition(".")[0] for folder in own for entry in folder.glob("*")}
+        # A hidden file, such as the Finder's `.DS_Store`, is no module.
+        roots = {entry.name.partition(".")[0] for folder in own for entry in folder.glob("[!.]*")}
         if not file.is_relative_to(self.root / "Mathlib"):
             roots.discard("Mathlib")
         return sorted(roots)
