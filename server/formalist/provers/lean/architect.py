@@ -56,7 +56,7 @@ def site_of(document: Document, comment: Span) -> Site | None:
     for node in _stubs(document.text):
         if node.statement.start == comment.start:
             command = node.command
-            prefixes = tuple(span.of(document.text) for span in command.preamble)
+            prefixes = command.prefixes(document.text)
             return _StubSite(document, command.span, " " * command.tokens[0].column, node.header, prefixes)
     return None
 

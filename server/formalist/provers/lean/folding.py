@@ -104,8 +104,8 @@ def _premises(document: Document, clauses: Sequence[Span]) -> list[_Premise]:
 
 
 def _premise(document: Document, clause: Span) -> _Premise | None:
-    cut, clause = outline(document.text), with_parentheses(document.text, clause)
-    tokens = cut.commands[cut.last_starting_by(clause.start)].tokens
+    clause = with_parentheses(document.text, clause)
+    tokens = outline(document.text).command_at(clause.start).tokens
     before = [token for token in tokens if token.end <= clause.start][-3:]
     after = next((token for token in tokens if token.start >= clause.end), None)
     match [token.text for token in before], after and after.text:
@@ -128,8 +128,8 @@ def _opening(document: Document, declaration: Elaborated, tactic: str, term: str
     is_one_line = "\n" not in document.text[first.start : declaration.span.end]
     if first.breaks or not is_one_line:
         return Edit(Span(first.start, first.start), line + document.newline + " " * first.column)
-    cut = outline(document.text)
-    margin = document.newline + " " * (cut.commands[cut.last_starting_by(first.start)].tokens[0].column + 2)
+    command = outline(document.text).command_at(first.start)
+    margin = document.newline + " " * (command.tokens[0].column + 2)
     comment = document.text[lead.end : first.start].rstrip()
     return Edit(Span(lead.end, first.start), comment + margin + line + margin)
 
@@ -137,7 +137,7 @@ def _opening(document: Document, declaration: Elaborated, tactic: str, term: str
 def _outermost(document: Document, start: int) -> list[Token]:
     """A command's tokens from an offset on, without what brackets enclose."""
     cut = outline(document.text)
-    tokens, index, found = cut.commands[cut.last_starting_by(start)].tokens, 0, []
+    tokens, index, found = cut.command_at(start).tokens, 0, []
     while index < len(tokens):
         found += [tokens[index]] if tokens[index].start >= start else []
         index = cut.after_group(tokens, index)

@@ -83,10 +83,8 @@ class LeanInspector:
         return printer.term(_with_proofs(term), builtin(), await self._environment(document, declaration))
 
     async def documented(self, document: Document, declaration: Elaborated, prose: str) -> Edit:
-        cut = outline(document.text)
-        command = cut.commands[cut.last_starting_by(declaration.name_span.start)]
-        prefixes = (span.of(document.text) for span in command.preamble)
-        options = tuple(prefix for prefix in prefixes if prefix.startswith("set_option"))
+        command = outline(document.text).command_at(declaration.name_span.start)
+        options = command.prefixes(document.text, "set_option")
         verso = await self._session.call(
             document, declaration.span.start, "Declarations.usesVerso", preamble=options
         )

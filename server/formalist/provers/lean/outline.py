@@ -28,6 +28,10 @@ class Command:
     def span(self) -> Span:
         return Span(self.tokens[0].start, self.tokens[-1].end)
 
+    def prefixes(self, text: str, starting: str = "") -> tuple[str, ...]:
+        """Those of the `preamble` that start so, as written."""
+        return tuple(span.of(text) for span in self.preamble if text.startswith(starting, span.start))
+
 
 @dataclass(frozen=True, slots=True)
 class Outline:
@@ -51,6 +55,10 @@ class Outline:
     def last_starting_by(self, offset: int) -> int:
         """The index of the last command that starts at or before the offset, or -1."""
         return bisect_right(self.commands, offset, key=lambda command: command.tokens[0].start) - 1
+
+    def command_at(self, offset: int) -> Command:
+        """For an offset that is known to lie in one."""
+        return self.commands[self.last_starting_by(offset)]
 
     def mutual_around(self, index: int) -> Command | None:
         marks = (each for each in reversed(self.commands[: index + 1]) if each.keyword in ("mutual", "end"))

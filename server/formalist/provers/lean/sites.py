@@ -105,7 +105,7 @@ def site_of(document: Document, comment: Span) -> Site:
     docstring = command and command.docstring
     if command and docstring and docstring.start == comment.start and (stub := stub_at(text, cut, index)):
         kept = Span(command.span.start, stub.colon.end if stub.colon else stub.end)
-        prefixes = tuple(span.of(text) for span in command.preamble)
+        prefixes = command.prefixes(text)
         return Site(document, kept, _indent(text, comment.start), stub, prefixes, docstring.text)
     last = _last_to_pass(cut, index, comment)
     if _dangles(cut, index if last is None else last):

@@ -1,6 +1,7 @@
 """Where a proof is wanted, read from the text alone."""
 
 import re
+from itertools import pairwise
 
 from formalist.provers.lean.outline import outline
 from formalist.provers.lean.scanner import Declaration, LeanScanner
@@ -21,10 +22,10 @@ def holes(document: Document) -> list[Hole]:
     cut = outline(document.text)
     found = []
     for declaration in LeanScanner().declarations(document):
-        tokens = cut.commands[cut.last_starting_by(declaration.span.start)].tokens
+        tokens = cut.command_at(declaration.span.start).tokens
         found += [
             Hole(Span(token.start, token.end), declaration.span, declaration.name)
-            for before, token in zip(tokens, tokens[1:], strict=False)  # noqa: RUF007
+            for before, token in pairwise(tokens)
             if token.text in GAPS and before.text not in (".", "`")
         ]
     return found
@@ -68,7 +69,6 @@ def _declaration_around(document: Document, offset: int) -> Declaration | None:
 
 
 def _is_in_a_proof(text: str, declaration: Declaration, offset: int) -> bool:
-    cut = outline(text)
-    tokens = cut.commands[cut.last_starting_by(declaration.span.start)].tokens
+    tokens = outline(text).command_at(declaration.span.start).tokens
     earlier = [token.text for token in tokens if token.end <= offset]
     return "by" in earlier or earlier[-1] in (":=", ">")

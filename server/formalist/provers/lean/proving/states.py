@@ -29,11 +29,8 @@ class States:
         self.session, self.document, self.hole = session, document, hole
         self._search = next(_SEARCHES)
         self._origins: dict[Goal, tuple[Goal, Step]] = {}
-        cut = outline(document.text)
-        command = cut.commands[cut.last_starting_by(hole.declaration.start)]
-        self.preamble = tuple(
-            span.of(document.text) for span in command.preamble if span.of(document.text).startswith("open")
-        )
+        command = outline(document.text).command_at(hole.declaration.start)
+        self.preamble = command.prefixes(document.text, "open")
         outside = (token for token in command.tokens if not hole.span.start <= token.start < hole.span.end)
         self._other_gaps = any(token.text in GAPS for token in outside)
 
