@@ -98,8 +98,7 @@ class LeanInspector:
         return await self._session.run(document, lambda worker: _remembered(worker, wanted, unfold))
 
     def _inquiry(self, document: Document, declaration: Elaborated) -> Inquiry:
-        start = declaration.span.start
-        return Inquiry(self._session, Site(document, Span(start, start), ""))
+        return Inquiry(self._session, Site.before(document, declaration.span.start))
 
     async def _environment(self, document: Document, declaration: Elaborated) -> printer.Environment:
         known = await self._inquiry(document, declaration).known(printer.wanted(builtin()), printer.TOKENS)

@@ -27,6 +27,11 @@ class Site:
     leading: str = "\n"
     """What parts a declaration with no stub from the text before it."""
 
+    @staticmethod
+    def before(document: Document, offset: int, prefixes: tuple[str, ...] = ()) -> "Site":
+        """For questions about the environment in which the command at an offset stands."""
+        return Site(document, Span(offset, offset), "", prefixes=prefixes)
+
     @property
     def binders(self) -> str:
         return self.stub.binders.of(self.document.text) if self.stub and self.stub.binders else ""

@@ -17,7 +17,6 @@ from formalist.provers.lean.sites import Site
 from formalist.provers.protocols import Known
 from formalist.provers.proving import Goal, Outcome, Problem, Proof, Replay, Step
 from formalist.provers.untrusted import objection_to_characters
-from formalist.statement.source import Span
 from formalist.statement.tree import Statement
 
 _MOST_LANES = 8
@@ -106,8 +105,7 @@ class LeanBench:
 
     @property
     def site(self) -> Site:
-        start = self._hole.declaration.start
-        return Site(self._document, Span(start, start), "", prefixes=self.states.preamble)
+        return Site.before(self._document, self._hole.declaration.start, self.states.preamble)
 
     def _lines(self, proofs: Sequence[Proof | None]) -> script.Lines:
         """On a line that the user is typing, the goals that stay open need no `sorry`."""

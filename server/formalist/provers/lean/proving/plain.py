@@ -42,7 +42,7 @@ class PlainBench:
     def __init__(self, session: Session, document: Document, hole: Hole) -> None:
         self._session, self._document, self._hole = session, document, hole
         self._slot = Slot(document, hole.span)
-        self._site = Site(document, Span(hole.declaration.start, hole.declaration.start), "")
+        self._site = Site.before(document, hole.declaration.start)
         self.catalog = LeanCatalog(session, self._site)
         self.goals: list[Goal] = []
         self.fillable = False
