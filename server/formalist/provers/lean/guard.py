@@ -10,7 +10,7 @@ from formalist.provers import untrusted
 from formalist.provers.lean import printer
 from formalist.provers.lean.errors import Interrupted, Unavailable
 from formalist.provers.lean.identifiers import IDENTIFIER, is_usable
-from formalist.provers.lean.lexer import lex
+from formalist.provers.lean.lexer import heads, lex
 from formalist.provers.lean.session import Session
 from formalist.provers.lean.sites import Site
 from formalist.provers.protocols import CheckedClause, Fragment, Inexpressible
@@ -65,7 +65,7 @@ class LeanGuard:
         }
         for index, objection in zip(requests, await self._elaborate(list(requests.values())), strict=True):
             results[index] = replace(results[index], **objection or {})
-        return untrusted.without_echoes(clauses, _without_lacks(clauses, results), _heads)
+        return untrusted.without_echoes(clauses, _without_lacks(clauses, results), heads)
 
     async def _elaborate(self, clauses: list[dict[str, Any]]) -> Sequence[dict[str, Any] | None]:
         key, seconds = json.dumps(clauses), self._session.limits.candidate_seconds
@@ -132,15 +132,11 @@ def _printed(
         if not IDENTIFIER.fullmatch(name.translate(dict.fromkeys(map(ord, "λΠΣ"), "x"))):
             return CheckedClause(text, "refused", f"{name!r} is no name for a variable")
         # The printer would rename it, but not where verbatim text uses it.
-        if not is_usable(name, environment.tokens) and any(name in _heads(each) for each in texts):
+        if not is_usable(name, environment.tokens) and any(name in heads(each) for each in texts):
             return CheckedClause(
                 text, "failed", f"`{name}` is reserved here, so no variable can have it as a name"
             )
     return CheckedClause(text, "elaborates")
-
-
-def _heads(text: str) -> set[str]:
-    return {token.text.partition(".")[0] for token in lex(text).code}
 
 
 def _without_lacks(clauses: Sequence[AnyClause], results: Sequence[CheckedClause]) -> list[CheckedClause]:

@@ -63,6 +63,11 @@ def lex(text: str) -> Lexed:
     return Lexed(code, comments, None)
 
 
+def heads(text: str) -> set[str]:
+    """The first part of each token, which for `h.symm` is the variable that it uses."""
+    return {token.text.partition(".")[0] for token in lex(text).code}
+
+
 def _comment_end(text: str, start: int) -> int | None:
     depth = 1
     for delimiter in _DELIMITER.finditer(text, start):

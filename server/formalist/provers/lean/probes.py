@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from formalist.provers.lean.diagnostics import messages
 from formalist.provers.lean.expressions import TYPES
-from formalist.provers.lean.outline import outline
+from formalist.provers.lean.lexer import heads
 from formalist.provers.lean.scope import Hypothesis, Scope
 from formalist.provers.lean.session import Session
 from formalist.provers.lean.sites import Site
@@ -79,7 +79,7 @@ class Probes:
                 for name, term in values.items()
             ],
             [
-                Hypothesis(name, frozenset(_words(declared[name]) & values.keys() - sorts))
+                Hypothesis(name, frozenset(heads(declared[name]) & values.keys() - sorts))
                 for name in tests
                 if name not in values
             ],
@@ -117,10 +117,6 @@ class Probes:
 
 def _errors(said: list[Diagnostic]) -> list[str]:
     return [item.message for item in said if item.severity == "error"]
-
-
-def _words(text: str) -> set[str]:
-    return {token.text.partition(".")[0] for token in outline(text).lexed.code}
 
 
 def _type(text: str) -> Term:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from formalist.provers.lean.lexer import lex
+from formalist.provers.lean.lexer import heads
 from formalist.provers.lean.outline import outline
 from formalist.provers.proving import Proof
 from formalist.statement.source import Document, Edit, Span
@@ -29,9 +29,7 @@ def tactics(proof: Proof | None) -> Lines:
     arms = [line.removesuffix(OPEN_ARM) for line in own if line.endswith(OPEN_ARM)]
     if arms and len(arms) == len(rest) == len(own) - 1:
         named = {word for arm in arms for word in arm.split()[2:]}
-        if _is_one_tactic(rest) and named.isdisjoint(
-            each.text.partition(".")[0] for each in lex(rest[0][0]).code
-        ):
+        if _is_one_tactic(rest) and named.isdisjoint(heads(rest[0][0])):
             return [f"{own[0].removesuffix(' with')} <;> {rest[0][0]}"]
         return [
             own[0],
