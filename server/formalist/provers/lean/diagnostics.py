@@ -31,6 +31,11 @@ async def diagnostics(worker: Worker, progress: Progress) -> list[Diagnostic]:
     return messages(worker)
 
 
+async def final_messages(worker: Worker) -> list[Diagnostic]:
+    await worker.finish()
+    return messages(worker)
+
+
 def messages(worker: Worker) -> list[Diagnostic]:
     def convert(item: dict[str, Any]) -> Diagnostic:
         severity, code = SEVERITIES[item.get("severity", 1)], str(item.get("code", "lean"))

@@ -5,13 +5,12 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate
 
-from formalist.provers.lean.diagnostics import messages
+from formalist.provers.lean.diagnostics import final_messages
 from formalist.provers.lean.expressions import TYPES
 from formalist.provers.lean.lexer import heads
 from formalist.provers.lean.scope import Hypothesis, Scope
 from formalist.provers.lean.session import Session
 from formalist.provers.lean.sites import Site
-from formalist.provers.lean.worker import Worker
 from formalist.statement import types
 from formalist.statement.source import Diagnostic, Document, FormalistError
 from formalist.statement.terms import App, Term, Var, Verbatim
@@ -99,14 +98,9 @@ class Probes:
         opening = "\n".join([document.text[: self._site.kept.start], *setting])
         pieces = [piece + mark for piece in (opening, *probes)]
         ends = list(accumulate(map(len, pieces)))
-
-        async def read(worker: Worker) -> list[Diagnostic]:
-            await worker.finish()
-            return messages(worker)
-
         said: list[list[Diagnostic]] = [[] for _ in pieces]
         marked = set()
-        for item in await self._session.run(Document(document.path, "".join(pieces)), read):
+        for item in await self._session.run(Document(document.path, "".join(pieces)), final_messages):
             index = bisect_left(ends, item.span.start + 1, hi=len(ends) - 1)
             if item.message.strip() == MARK:
                 marked.add(index)

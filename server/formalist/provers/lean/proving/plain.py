@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from formalist.provers.lean.catalog import LeanCatalog
-from formalist.provers.lean.diagnostics import messages
+from formalist.provers.lean.diagnostics import final_messages
 from formalist.provers.lean.errors import Unavailable
 from formalist.provers.lean.proving import portfolio, problems
 from formalist.provers.lean.proving.holes import is_in_a_question
@@ -13,10 +13,9 @@ from formalist.provers.lean.proving.script import Lines, Slot, tactics
 from formalist.provers.lean.scanner import LeanScanner
 from formalist.provers.lean.session import Session
 from formalist.provers.lean.sites import Site
-from formalist.provers.lean.worker import Worker
 from formalist.provers.protocols import Known
 from formalist.provers.proving import Goal, Hole, NoGoal, Outcome, Problem, Proof, Replay, Step
-from formalist.statement.source import Diagnostic, Document, Edit, Span
+from formalist.statement.source import Document, Edit, Span
 
 UNNAMED = "a `sorry` that Formalist cannot name with this Lean"
 _EXAMPLE = "formalist_example"
@@ -118,12 +117,10 @@ class PlainBench:
         )
         naming = [Edit(own.name_span, f"noncomputable def {_EXAMPLE}")] * (own.keyword == "example")
         question = Edit(Span(span.end, len(text)), f"\n\n#print axioms {own.name or _EXAMPLE}\n")
-
-        async def read(worker: Worker) -> list[Diagnostic]:
-            await worker.finish()
-            return [each for each in messages(worker) if each.span.start >= span.start]
-
-        said = await self._session.run(self._document.edited([*naming, edit, question]), read)
+        edited = self._document.edited([*naming, edit, question])
+        said = [
+            each for each in await self._session.run(edited, final_messages) if each.span.start >= span.start
+        ]
         notes = [each.message for each in said if each.severity == "information"]
         listed = next(filter(None, map(_AXIOMS.match, reversed(notes))), None)
         return _Checked(
