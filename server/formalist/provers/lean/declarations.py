@@ -1,6 +1,5 @@
 """`Elaborated` declarations from the JSON that `Formalist/Declarations.lean` makes."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +8,7 @@ from formalist.provers.lean.expressions import Decoder, Json
 from formalist.provers.lean.outline import outline
 from formalist.provers.lean.patterns import Pattern
 from formalist.provers.lean.positions import Positions
-from formalist.provers.lean.scanner import Declaration
+from formalist.provers.lean.scanner import OPEN_ANSWER, Declaration
 from formalist.statement.source import Span
 from formalist.statement.terms import Bind, Const, Term, map_children, operands, subterms
 from formalist.statement.tree import (
@@ -23,8 +22,6 @@ from formalist.statement.tree import (
     Variable,
 )
 
-_OPEN_ANSWER = re.compile(r"\banswer\(\s*sorry\s*\)")
-
 
 @dataclass(frozen=True, slots=True)
 class Reader:
@@ -36,7 +33,7 @@ class Reader:
     def elaborated(self, written: Declaration, found: Json) -> Elaborated:
         text, constants = self.positions.text, found["constants"]
         signature = Span(written.name_span.end, self.positions.offset(found["signature_end"]))
-        slots = [Span(*slot.span()) for slot in _OPEN_ANSWER.finditer(text, signature.start, signature.end)]
+        slots = [Span(*slot.span()) for slot in OPEN_ANSWER.finditer(text, signature.start, signature.end)]
         decoder = self._decoder(constants)
         statement, value = _contents(found, decoder, slots)
         # `Even n ↔ n % 2 = 0` must not come back as a tautology.

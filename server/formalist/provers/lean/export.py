@@ -10,6 +10,7 @@ from pathlib import Path
 from formalist.lexicon.files import builtin
 from formalist.provers.exporting import Declaration
 from formalist.provers.lean import printer
+from formalist.provers.lean.docstrings import inert
 from formalist.provers.lean.identifiers import KEYWORDS, is_usable
 from formalist.provers.lean.lexer import lex
 from formalist.provers.protocols import Inexpressible
@@ -69,7 +70,7 @@ class LeanExporter:
         return path
 
     def comment(self, prose: str) -> str:
-        return f"/-- {prose.replace('/-', '/ -').replace('-/', '- /')} -/"
+        return f"/-- {inert(prose)} -/"
 
     def split(self, text: str) -> tuple[str, str] | None:
         found = _THEOREM.fullmatch(text.strip())

@@ -1,5 +1,6 @@
 """The comments and declarations of a Lean file, from its text alone."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,9 @@ from formalist.provers.lean.outline import Command, outline
 from formalist.provers.lean.stubs import stub_at
 from formalist.provers.protocols import Comment
 from formalist.statement.source import Diagnostic, Document, Span
+
+OPEN_ANSWER = re.compile(r"\banswer\(\s*sorry\s*\)")
+"""The slot of a question whose answer is not yet given."""
 
 
 @dataclass(frozen=True, slots=True)

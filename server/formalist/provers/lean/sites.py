@@ -111,17 +111,17 @@ def site_of(document: Document, comment: Span) -> Site:
     if command and docstring and docstring.start == comment.start and (stub := stub_at(text, cut, index)):
         kept = Span(command.span.start, stub.colon.end if stub.colon else stub.end)
         prefixes = command.prefixes(text)
-        return Site(document, kept, _indent(text, comment.start), stub, prefixes, docstring.text)
+        return Site(document, kept, indent_at(text, comment.start), stub, prefixes, docstring.text)
     last = _last_to_pass(cut, index, comment)
     if _dangles(cut, index if last is None else last):
         # A declaration put here would take that waiting docstring for its own.
         first = next(i for i in range(index, -1, -1) if not _dangles(cut, i - 1))
         start = cut.commands[first].span.start
-        return Site(document, Span(start, start), _indent(text, start), leading="")
+        return Site(document, Span(start, start), indent_at(text, start), leading="")
     if last is None:
-        return Site(document, Span(comment.end, comment.end), _indent(text, comment.start))
+        return Site(document, Span(comment.end, comment.end), indent_at(text, comment.start))
     end = max(_end_with_comments(cut, last), comment.end)
-    return Site(document, Span(end, end), _indent(text, cut.commands[last].span.start), leading="\n\n")
+    return Site(document, Span(end, end), indent_at(text, cut.commands[last].span.start), leading="\n\n")
 
 
 def _dangles(cut: Outline, index: int) -> bool:
@@ -157,7 +157,7 @@ def _spaced(*parts: str) -> str:
     return " ".join(filter(None, parts)).replace(" \n", "\n")
 
 
-def _indent(text: str, offset: int) -> str:
+def indent_at(text: str, offset: int) -> str:
     line = text[text.rfind("\n", 0, offset) + 1 : offset]
     return line[: len(line) - len(line.lstrip(" "))]
 
@@ -178,5 +178,5 @@ def above(document: Document, declaration: int, text: str) -> Edit:
         touches = comment.end <= first.start and document.text[comment.end : first.start].isspace()
         if touches and first.breaks == 1 and comment.breaks and comment.kind in ("line", "block"):
             first = comment
-    site = Site(document, Span(first.start, first.start), _indent(document.text, first.start))
+    site = Site(document, Span(first.start, first.start), indent_at(document.text, first.start))
     return site.insertion(first.start, f"{text}\n\n")

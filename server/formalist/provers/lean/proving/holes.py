@@ -4,12 +4,11 @@ import re
 from itertools import pairwise
 
 from formalist.provers.lean.outline import outline
-from formalist.provers.lean.scanner import Declaration, LeanScanner
+from formalist.provers.lean.scanner import OPEN_ANSWER, Declaration, LeanScanner
 from formalist.provers.proving import Hole
 from formalist.statement.source import Document, Span
 
 GAPS = ("sorry", "admit")
-_OPEN_ANSWER = re.compile(r"\banswer\(\s*sorry\s*\)")
 _BEFORE_A_STEP = re.compile(
     r"""(?: .*\bby[ ] | [ ·]*(?:\||case\b|next\b).*?=>[ ] | .*:=[ ](?=[ ]*$) | [ ·]*·[ ] )? [ ]*""",
     re.VERBOSE,
@@ -51,7 +50,7 @@ def hole_at(document: Document, offset: int) -> Hole | None:
 
 def is_in_a_question(document: Document, hole: Hole) -> bool:
     """Its declaration has an answer that is still open."""
-    return bool(_OPEN_ANSWER.search(document.text, hole.declaration.start, hole.span.end + 1))
+    return bool(OPEN_ANSWER.search(document.text, hole.declaration.start, hole.span.end + 1))
 
 
 def _declaration_around(document: Document, offset: int) -> Declaration | None:
