@@ -12,6 +12,7 @@ from formalist.lexicon.files import builtin
 from formalist.lexicon.signatures import parse_type
 from formalist.provers.inspection import rewritten
 from formalist.provers.protocols import Inexpressible
+from formalist.provers.untrusted import clauses_of, content
 from formalist.statement.definitions import Equation, NewDefinition
 from formalist.statement.terms import (
     App,
@@ -56,8 +57,7 @@ class Declaration:
     @cached_property
     def parts(self) -> tuple[Term, ...]:
         """Every subterm of its clauses and its body."""
-        clauses = (*self.statement.context, *self.statement.conclusions)
-        terms = [clause.type if isinstance(clause, Variable) else clause.term for clause in clauses]
+        terms = [content(clause) for clause in clauses_of(self.statement)]
         if isinstance(self.body, tuple):
             terms += [term for each in self.body for term in (*each.patterns, each.value)]
         elif self.body:

@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
+from formalist.provers.inspection import rewritten
 from formalist.provers.protocols import CheckedClause, Inexpressible, Refused
 from formalist.statement.terms import Bind, Term, Verbatim, map_children, subterms
 from formalist.statement.tree import Assumption, Conclusion, LocalDefinition, Statement, Variable
@@ -66,14 +66,7 @@ def with_verbatim(statement: Statement, change: Callable[[Verbatim], Term]) -> S
     def changed(term: Term) -> Term:
         return change(term) if isinstance(term, Verbatim) else map_children(term, changed)
 
-    context = (
-        replace(each, type=changed(each.type))
-        if isinstance(each, Variable)
-        else replace(each, term=changed(each.term))
-        for each in statement.context
-    )
-    conclusions = (replace(each, term=changed(each.term)) for each in statement.conclusions)
-    return Statement(tuple(context), tuple(conclusions))
+    return rewritten(statement, changed)
 
 
 def without_echoes(
