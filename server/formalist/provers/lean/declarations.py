@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from formalist.provers.inspection import ANSWER, Elaborated
-from formalist.provers.lean.expressions import Decoder, Json
+from formalist.provers.lean.expressions import Decoder
 from formalist.provers.lean.outline import outline
-from formalist.provers.lean.patterns import Pattern
+from formalist.provers.lean.patterns import Json, Pattern
 from formalist.provers.lean.positions import Positions
 from formalist.provers.lean.scanner import OPEN_ANSWER, Declaration
 from formalist.statement.source import Span

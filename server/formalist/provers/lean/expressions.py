@@ -26,8 +26,6 @@ from formalist.statement.terms import (
 )
 from formalist.statement.tree import Variable
 
-__all__ = ["TYPES", "Decoder", "Json", "decode", "decode_variable"]
-
 TYPES = {
     ("Nat", 0): "nat",
     ("Int", 0): "int",
@@ -48,6 +46,7 @@ _BINDERS: dict[str, Binder] = {
     "setOf": "set",
     "Set.ofPred": "set",
 }
+_ALSO_FITS = {"set": "finset"}
 
 
 @dataclass
@@ -199,10 +198,7 @@ def _fits(declared: Term, actual: Term | None, solved: dict[str, Term | None]) -
     match declared, actual:
         case Var(name), _:
             return solved.setdefault(name, actual) == actual
-        case App(wanted, parts), App(concept, args) if wanted == concept or (wanted, concept) == (
-            "set",
-            "finset",
-        ):
+        case App(wanted, parts), App(concept, args) if concept in (wanted, _ALSO_FITS.get(wanted)):
             return all(_fits(part, arg, solved) for part, arg in zip(parts, args, strict=True))
     return False
 

@@ -16,7 +16,7 @@ LIMITS = ("(deterministic) timeout", "maximum recursion depth", "excessive memor
 
 
 @dataclass(frozen=True, slots=True)
-class Known:
+class KnownNames:
     constants: frozenset[str]
     shadowed: frozenset[str]
     tokens: frozenset[str]
@@ -36,7 +36,7 @@ class Inquiry:
 
     async def known(
         self, constants: Collection[str] = (), tokens: Collection[str] = (), theorems: Collection[str] = ()
-    ) -> Known:
+    ) -> KnownNames:
         """Which of the constants and tokens exist here, and which of the names for a theorem are taken."""
         site = self._site
         params = {"constants": list(constants), "tokens": list(tokens), "theorems": list(theorems)}
@@ -46,7 +46,7 @@ class Inquiry:
             )
         except Unavailable:
             answer = await self._probes.known(**params)
-        return Known(**{field: frozenset(names) for field, names in answer.items()})
+        return KnownNames(**{field: frozenset(names) for field, names in answer.items()})
 
     async def unused(self, name: str, avoided: Container[str], drafted: Container[str] = ()) -> str:
         """Words of the file are `avoided`, since Lean knows nothing yet of what follows the place."""

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from formalist.provers.lean.expressions import TYPES, Json, decode, decode_variable
+from formalist.provers.lean.expressions import TYPES, decode, decode_variable
+from formalist.provers.lean.patterns import Json
 from formalist.provers.lean.sites import Site
 from formalist.provers.lean.worker import Worker
 from formalist.statement.tree import Definition, Variable
