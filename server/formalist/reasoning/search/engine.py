@@ -2,13 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from formalist.provers.proving import Bench, Goal, Outcome, Proof, Step
 from formalist.reasoning import counterexamples
-from formalist.reasoning.search.hypertree import Choice, Hypertree, Job, Node, Proposer
+from formalist.reasoning.search.hypertree import Choice, Edge, Hypertree, Job, Node, Proposer
 from formalist.reasoning.search.models import Advisers
 from formalist.reasoning.search.premises import Clues, Premises
 
@@ -19,6 +19,17 @@ HEAD_START_SECONDS = 0.015
 REFUTATION_COST = 1.0
 PREMISES_COST = 1.25
 STEP_MODEL_COST = 1.5
+
+
+@dataclass(frozen=True, slots=True)
+class _Work:
+    node: Node
+    cost: float
+    job: Job
+
+    @property
+    def takes_a_core(self) -> bool:
+        return isinstance(self.job, Step) or not self.job.waits
 
 
 class Search:
@@ -78,32 +89,32 @@ class Search:
     ) -> None:
         deadline, self._patience = time.monotonic() + seconds, max(1, seconds / USUAL_SECONDS) ** 0.5
         is_alone = bool(self.root.goal.obvious) and not self.outcomes
-        running: dict[asyncio.Task[None], tuple[Node, float, Job]] = {}
+        running: dict[asyncio.Task[None], _Work] = {}
         try:
             while not (is_done() or self.counterexample) and (left := deadline - time.monotonic()) > 0:
                 width, wait = (1, min(left, HEAD_START_SECONDS)) if is_alone else (self.bench.width, left)
-                while _cores_taken(running) < width and (choice := choose()):
-                    cost, job = self._tree.take(choice.node)
-                    running[asyncio.create_task(self._do(choice, cost, job))] = choice.node, cost, job
+                while sum(each.takes_a_core for each in running.values()) < width and (choice := choose()):
+                    work = _Work(choice.node, *self._tree.take(choice.node))
+                    running[asyncio.create_task(self._do(work, choice.path))] = work
                 if not running:
                     return
                 done, _ = await asyncio.wait(running, timeout=wait, return_when=asyncio.FIRST_COMPLETED)
                 is_alone = False
                 for task in done:
                     del running[task]
-                    task.cancelled() or task.result()
-                for task, (node, _, _) in running.items():
-                    if node.proof and node is not self.root:
+                    if not task.cancelled():
+                        task.result()
+                for task, work in running.items():
+                    if work.node.proof and work.node is not self.root:
                         task.cancel()
         finally:
-            for task, (node, cost, job) in running.items():
+            for task, work in running.items():
                 task.cancel()
-                node.offered.discard(job)
-                self._tree.offer(node, [job], cost - job.cost)
+                self._tree.put_back(work.node, work.cost, work.job)
             await asyncio.gather(*running, return_exceptions=True)
 
-    async def _do(self, choice: Choice, cost: float, job: Job) -> None:
-        node, began = choice.node, time.monotonic()
+    async def _do(self, work: _Work, path: Iterable[Edge]) -> None:
+        node, cost, job, began = work.node, work.cost, work.job, time.monotonic()
         if isinstance(job, Step):
             outcome = await self.run(node.goal, replace(job, cost=cost, seconds=job.seconds * self._patience))
             self._tree.expand(node, outcome, cost)
@@ -113,8 +124,8 @@ class Search:
             self._tree.offer(
                 node, [j for j in jobs if isinstance(j, Proposer) or j.text.startswith(typed)], cost
             )
-        if isinstance(job, Step) or not job.waits:
-            for edge in choice.path:
+        if work.takes_a_core:
+            for edge in path:
                 edge.seconds += (time.monotonic() - began) / self._patience
 
     async def _jobs(self, goal: Goal) -> Sequence[Job]:
@@ -153,7 +164,3 @@ async def counterexample(bench: Bench, goal: Goal) -> counterexamples.Witness | 
         return counterexamples.Witness({}, shown)
     statement = await bench.statement(goal)
     return (await asyncio.to_thread(counterexamples.search, statement)).counterexample if statement else None
-
-
-def _cores_taken(running: dict[asyncio.Task[None], tuple[Node, float, Job]]) -> int:
-    return sum(isinstance(job, Step) or not job.waits for _, _, job in running.values())

@@ -103,6 +103,11 @@ class Hypertree:
         cost, _, job = heapq.heappop(node.waiting)
         return cost, job
 
+    def put_back(self, node: Node, cost: float, job: Job) -> None:
+        """One that was taken and did not finish."""
+        node.offered.discard(job)
+        self.offer(node, [job], cost - job.cost)
+
     def expand(self, node: Node, outcome: Outcome, cost: float) -> None:
         """A step that leaves its own goal, or the same goals as another, adds nothing."""
         goals = outcome.goals
