@@ -48,9 +48,7 @@ async def suggest(
     """Next steps, each with the goals that it leaves. Those that close the goal come first."""
     try:
         async with prover.tactician.opened(document, hole) as bench:
-            search = Search(
-                bench, bench.goals[0], advisers_for(document, model), hole.typed, clues_at(document, hole)
-            )
+            search = _search_of_first_goal(bench, document, hole, model)
             return await _next_steps(bench, hole, await search.first_steps(seconds), SUGGESTIONS)
     except NoGoal:
         return []
@@ -62,9 +60,7 @@ async def complete(
     """A whole proof of the first goal that begins with `hole.typed`, or else a next step that does."""
     try:
         async with prover.tactician.opened(document, hole) as bench:
-            search = Search(
-                bench, bench.goals[0], advisers_for(document, model), hole.typed, clues_at(document, hole)
-            )
+            search = _search_of_first_goal(bench, document, hole, model)
             if bench.goals[0].independent and (found := await proved([search], seconds * (1 - _STEP_SHARE))):
                 others, replay = tuple(goal.text for goal in bench.goals[1:]), found.replay
                 return Suggestion(hole, replay.text, replay.edits, others, _origin(found), replay.assumes)
@@ -106,10 +102,13 @@ def clues_at(document: Document, hole: Hole) -> Clues:
     return Clues(document.text[: hole.span.start], hole.name)
 
 
+def _search_of_first_goal(bench: Bench, document: Document, hole: Hole, model: Model | None) -> Search:
+    return Search(bench, bench.goals[0], advisers_for(document, model), hole.typed, clues_at(document, hole))
+
+
 def _origin(found: Found) -> Source:
-    return (
-        "model" if any(step.source == "model" for proof in found.proofs for step in proof.steps) else "tactic"
-    )
+    sources = {step.source for proof in found.proofs for step in proof.steps}
+    return "model" if "model" in sources else "tactic"
 
 
 async def _attempt(
