@@ -24,10 +24,12 @@ async def build(file: Path) -> str | None:
     if outcome.status:
         return f"`lake build` fails on {module}:\n{outcome.output[-_LONGEST_OUTPUT:]}"
     # The library's root file, which lists its modules, would now be out of date.
-    for umbrella in (
-        path for folder in file.parents if (path := folder.parent / f"{folder.name}.lean").is_file()
-    ):
-        cut = outline(umbrella.read_text("utf-8", "replace"))
-        if umbrella.is_relative_to(root) and cut.imports and cut.header_end >= cut.commands[-1].span.end:
+    for umbrella in (folder.parent / f"{folder.name}.lean" for folder in file.parents):
+        if umbrella.is_relative_to(root) and umbrella.is_file() and _only_imports(umbrella):
             await run(lake, "build", "--quiet", umbrella.relative_to(root).as_posix(), folder=root)
     return None
+
+
+def _only_imports(file: Path) -> bool:
+    cut = outline(file.read_text("utf-8", "replace"))
+    return bool(cut.imports) and cut.header_end >= cut.commands[-1].span.end

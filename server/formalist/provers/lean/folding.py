@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from formalist.provers.folding import Predicate, conjunction, removal, with_parentheses
 from formalist.provers.inspection import Elaborated
+from formalist.provers.lean.keywords import THEOREMS
 from formalist.provers.lean.lexer import Token
 from formalist.provers.lean.outline import name_parts, outline
 from formalist.provers.lean.scanner import LeanScanner
@@ -24,11 +24,10 @@ class LeanFolder:
 
     def signature_at(self, document: Document, offset: int) -> Span | None:
         for each in LeanScanner().declarations(document):
-            if each.keyword in ("theorem", "lemma", "example") and each.span.start <= offset <= each.span.end:
+            if each.keyword in THEOREMS and each.span.start <= offset <= each.span.end:
                 tokens = _outermost(document, each.name_span.start)
-                typed = takewhile(lambda token: token.text != ":=", tokens)
-                end = next(iter(tokens[len(list(typed)) :]), None)
-                signature = Span(each.name_span.start, end.start if end else each.span.end)
+                end = next((token.start for token in tokens if token.text == ":="), each.span.end)
+                signature = Span(each.name_span.start, end)
                 return signature if signature.touches(Span(offset, offset)) else None
         return None
 

@@ -1,6 +1,7 @@
 """What the text of a Lean file says around a site, for a prompt."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from formalist.provers.lean import keywords
 from formalist.provers.lean.lexer import Token
@@ -58,7 +59,7 @@ def attributes(cut: Outline, command: Command) -> dict[str, str]:
 
 
 def _spelled(tokens: Sequence[Token]) -> str:
-    gaps = ("", *(" " * (left.end < right.start) for left, right in zip(tokens, tokens[1:], strict=False)))  # noqa: RUF007
+    gaps = ("", *(" " * (left.end < right.start) for left, right in pairwise(tokens)))
     return "".join(gap + token.text for gap, token in zip(gaps, tokens, strict=True))
 
 

@@ -23,7 +23,7 @@ def _moduli(formulas: list[Formula]) -> list[int]:
     found = []
     for part in (part for formula in formulas for part in formula.parts()):
         if part.head in ("HMod.hMod", "Dvd.dvd"):
-            found.append(part.args[part.head == "HMod.hMod"].value)
+            found.append(part.args[1 if part.head == "HMod.hMod" else 0].value)
         elif part.head in _PARITIES:
             found.append(2)
     return [modulus for modulus in dict.fromkeys(found) if modulus and modulus > 1]
@@ -74,10 +74,9 @@ def _bounded(shape: Shape) -> Iterator[Step]:
     naturals = [each.name for each in shape.variables if each.type == "Nat"]
     bounds = {name: bound for name in naturals if (bound := _bound(shape, name))}
     for name, bound in bounds.items():
-        [h] = shape.fresh([f"h{name}"])
-        if any(_is_bound(fact, name) for fact in shape.facts):
-            continue
-        yield Step(f"refine (Nat.lt_or_ge {name} {bound}).elim (fun {h} => ?_) fun {h} => ?_", 2.6)
+        if not any(_is_bound(fact, name) for fact in shape.facts):
+            [h] = shape.fresh([f"h{name}"])
+            yield Step(f"refine (Nat.lt_or_ge {name} {bound}).elim (fun {h} => ?_) fun {h} => ?_", 2.6)
     for name, bound in bounds.items():
         if bound <= _MOST_CASES:
             if "interval_cases n" in shape.available:

@@ -150,10 +150,8 @@ def _arms(shape: Shape, name: str, data: Data, *, inductive: bool) -> str:
     arms = []
     for constructor, fields in data.constructors:
         recursive = sum(is_recursive for _, is_recursive in fields)
-        wanted = [_FIELD_NAMES.get(field, field or "x") for field, _ in fields] + [
-            "ih"
-        ] * recursive * inductive
-        names = shape.fresh(wanted)
+        hypotheses = ["ih"] * recursive if inductive else []
+        names = shape.fresh([*(_FIELD_NAMES.get(field, field or "x") for field, _ in fields), *hypotheses])
         if recursive == 1:
             names[[is_recursive for _, is_recursive in fields].index(True)] = name
         arms.append(f"\n| {' '.join([constructor, *names])}{OPEN_ARM}")
