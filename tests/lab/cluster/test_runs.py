@@ -19,6 +19,7 @@ from platformdirs import user_data_path
 
 from formalist.provers.lean.toolchain import search_path
 from formalist.reasoning.extraction.store import ProjectStore
+from formalist.statement.source import FormalistError
 from tests.lab.cluster import nodes
 from tests.model.endpoint import ScriptedEndpoint, Stall
 from tests.provers.lean.harness import write
@@ -183,14 +184,15 @@ def test_proved_conjectures_reach_the_projects_store(cluster, tmp_path):
     assert (status, "a * b = b * a" in claims) == (0, True)
 
 
-def test_a_wrong_address_is_explained(tmp_path):
-    project = Project(tmp_path, NOTES, {})
+def test_a_wrong_address_is_explained():
+    from formalist.lab.cluster.pool import connected
+
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         addresses = {f"127.0.0.1:{unused.getsockname()[1]}": "No Ray cluster answers", "local": "HOST:PORT"}
         for address, explanation in addresses.items():
-            status, _, _, messages = project.run("check", ".", "--cluster", address)
-            assert (status, explanation in messages) == (2, True)
+            with pytest.raises(FormalistError, match=explanation), connected(address):
+                pass
 
 
 def sockets_of(process):

@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from contextlib import suppress
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -47,9 +48,17 @@ class Inputs:
 
 def digest(file: Path) -> str:
     """Empty if the file cannot be read."""
-    with suppress(OSError):
-        return sha256(file.read_bytes()).hexdigest()
+    # Opening it makes a network file system look again.
+    with suppress(OSError), file.open("rb") as opened:
+        status = os.fstat(opened.fileno())
+        return _digest(file, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     return ""
+
+
+@lru_cache(maxsize=100_000)
+def _digest(file: Path, stamp: tuple[int, ...]) -> str:
+    """A library's first files are inputs of all the others."""
+    return sha256(file.read_bytes()).hexdigest()
 
 
 def _named_in(file: Path) -> list[str]:

@@ -45,10 +45,7 @@ class Pool:
 
     @asynccontextmanager
     async def worker(self) -> AsyncIterator[Any]:
-        worker = await self._idle.get()
-        if isinstance(worker, FormalistError):
-            self._idle.put_nowait(worker)
-            raise worker
+        worker = await self._living()
         try:
             yield worker
         finally:
@@ -80,6 +77,20 @@ class Pool:
         for worker, starting in self._workers.items():
             starting.cancel()
             ray.kill(worker)
+
+    async def _living(self) -> Any:
+        """One that died while idle is not held against the next file."""
+        while True:
+            worker = await self._idle.get()
+            if isinstance(worker, FormalistError):
+                self._idle.put_nowait(worker)
+                raise worker
+            try:
+                await worker.version.remote()
+            except _DEATHS:
+                self._replace(worker)
+            else:
+                return worker
 
     def _start(self) -> None:
         worker = ray.remote(Worker).options(num_cpus=1, scheduling_strategy="SPREAD").remote(self._job)
