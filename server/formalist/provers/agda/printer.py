@@ -15,9 +15,9 @@ from formalist.provers.agda.divisors import NONZERO, is_nonzero_numeral, with_si
 from formalist.provers.agda.notation import Notation, application
 from formalist.provers.agda.phrases import INSTANCE_SIDE_CONDITIONS, PHRASES, marked
 from formalist.provers.agda.proposition import AS_TYPE, INSTANCE, LET, names_in
-from formalist.provers.agda.unfolding import extensional, kind_of, part_of, unfold, written_out
 from formalist.provers.protocols import Inexpressible
 from formalist.provers.spelling import Printed, fill
+from formalist.provers.unfolding import extensional, kind_of, part_of, unfold, written_out
 from formalist.statement.terms import (
     App,
     Bind,

@@ -9,10 +9,10 @@ from dataclasses import replace
 
 from formalist.lexicon.concepts import APPLICATION, ATOM, Spelling
 from formalist.lexicon.export import spellings
-from formalist.provers.agda.unfolding import kind_of, part_of, unfold
 from formalist.provers.exporting import Declaration, ascii_identifier
 from formalist.provers.protocols import Inexpressible
 from formalist.provers.spelling import Printed, fill
+from formalist.provers.unfolding import kind_of, part_of, unfold
 from formalist.statement.definitions import Equation
 from formalist.statement.terms import (
     App,

@@ -1,20 +1,23 @@
-"""Concepts that Agda's libraries do not name, said in simpler ones."""
+"""Concepts that a prover's libraries do not name, said in simpler ones."""
 
+import re
 from collections.abc import Callable
 from functools import reduce
 
-from formalist.provers.agda.proposition import names_in
 from formalist.statement.terms import (
     App,
     Bind,
     Binder,
     Call,
+    Const,
     Num,
     Term,
     Var,
+    Verbatim,
     app,
     fresh_name,
     substitute,
+    subterms,
 )
 from formalist.statement.types import INT, NAT, PROP, UNKNOWN, function, list_of, set_of
 
@@ -87,7 +90,10 @@ class _Binding:
     """Binds variables that capture none of a term's."""
 
     def __init__(self, term: Term) -> None:
-        self._taken = names_in(term)
+        parts = list(subterms(term))
+        texts = " ".join(part.text for part in parts if isinstance(part, Verbatim))
+        self._taken = {part.name for part in parts if isinstance(part, Var | Bind | Const)}
+        self._taken.update(re.findall(r"\w+", texts))
 
     def __call__(
         self, binder: Binder, domain: Term, body: Callable[[Term], Term], names: str = "xyz"
