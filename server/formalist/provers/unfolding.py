@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import reduce
 
+from formalist.statement.relations import INTERVALS, MIRRORED, MONOTONICITY
 from formalist.statement.terms import (
     App,
     Bind,
@@ -21,18 +22,6 @@ from formalist.statement.terms import (
 )
 from formalist.statement.types import INT, NAT, PROP, UNKNOWN, function, list_of, set_of
 
-_MONOTONE = {
-    "monotone": ("le", "le"),
-    "antitone": ("le", "ge"),
-    "strictly_increasing": ("lt", "lt"),
-    "strictly_decreasing": ("lt", "gt"),
-}
-_INTERVALS = {
-    "closed_interval": ("le", "le"),
-    "open_interval": ("lt", "lt"),
-    "left_open_interval": ("lt", "le"),
-    "right_open_interval": ("le", "lt"),
-}
 _ORDER = {"greatest": "le", "supremum": "le", "bounded_above": "le"}
 _LARGEST_WRITTEN_OUT = 4
 
@@ -128,7 +117,7 @@ def _unfold_number(term: App, bind: _Binding) -> Term | None:
         case "ne", (a, b):
             return app("not", app("eq", a, b))
         case "gt" | "ge", (a, b):
-            return app("lt" if term.concept == "gt" else "le", b, a)
+            return app(MIRRORED[term.concept], b, a)
         case "lt", (a, b):
             return app("and", app("le", a, b), app("ne", a, b))
         case "sub", (a, b) if not kind_of(type_):
@@ -172,7 +161,7 @@ def _unfold_set(term: App, bind: _Binding) -> Term | None:
             return Call(s, (x,))
         case "subset", (s, t):
             return bind.members(s, lambda x: app("member", x, t))
-        case _, _ if concept == "insert" or concept in _INTERVALS:
+        case _, _ if concept == "insert" or concept in INTERVALS:
             return bind("set", element, lambda x: _member(x, term))
         case "powerset", (s,):
             return bind("set", element, lambda part: app("subset", part, s), "STV")
@@ -209,8 +198,8 @@ def _unfold_function(term: App, bind: _Binding) -> Term | None:
         return bind("exists", domain, maps)
 
     match term.concept, term.args[1:]:
-        case concept, () if concept in _MONOTONE:
-            given, then = _MONOTONE[concept]
+        case concept, () if concept in MONOTONICITY:
+            given, then = MONOTONICITY[concept]
             return bind.all(
                 domain,
                 lambda x: bind.all(
@@ -247,7 +236,7 @@ def _member(x: Term, of: Term) -> Term:
             return app("or", app("eq", x, a), _member(x, rest))
         case Bind("set", name, _, body):
             return substitute(body, {name: x})
-        case App(concept, (a, b)) if concept in _INTERVALS:
-            lower, upper = _INTERVALS[concept]
+        case App(concept, (a, b)) if concept in INTERVALS:
+            lower, upper = INTERVALS[concept]
             return app("and", app(lower, a, x), app(upper, x, b))
     return app("member", x, of)

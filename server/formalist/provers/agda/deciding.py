@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from formalist.provers.protocols import Inexpressible
+from formalist.statement.relations import ascending
 from formalist.statement.terms import App, Bind, Const, Num, Term, app
 from formalist.statement.types import INT, NAT, RAT
 
@@ -22,8 +23,8 @@ def decision(claim: Term) -> Term:
             return App(f"{connective}?", tuple(map(decision, parts)))
         case App("ne", sides):
             return app("not?", decision(App("eq", sides)))
-        case App("gt" | "ge" as order, (a, b)):
-            return decision(app("lt" if order == "gt" else "le", b, a))
+        case App("gt" | "ge", (_, _)):
+            return decision(ascending(claim))
         case App("even", (number,)):
             return decision(app("divides", Num("2", type=number.type), number))
         case App("odd", (number,)):

@@ -109,7 +109,7 @@ class Scope:
         position -= bool(re.search(r"(?i)parse ?error", error.code + error.message.split("\n")[0]))
         earlier = [item for item in outline_of(self._prefix).declarations if item.span.start <= position]
         if not earlier or earlier[-1].kind in ("import", "open", "module", "pragma"):
-            line = self._prefix.text.count("\n", 0, error.span.start) + 1
+            line = self._prefix.line_of(error.span.start)
             raise FormalistError(
                 f"Agda stops at line {line}, so nothing below can be checked: {error.message}"
             )
