@@ -8,8 +8,9 @@ from pathlib import Path
 from formalist.provers.agda.libraries import Project
 from formalist.provers.agda.literate import SUFFIXES, suffix_of
 from formalist.provers.agda.outline import Declaration, Outline, outline_of
-from formalist.provers.agda.scope import Scope, module_of, short_name
+from formalist.provers.agda.scope import Scope
 from formalist.provers.agda.surroundings import stated, theorems_among, type_of
+from formalist.provers.agda.tokens import module_of, short_name
 from formalist.provers.catalog import IndexedCatalog
 from formalist.provers.index import Index, Stamps
 from formalist.provers.protocols import Known

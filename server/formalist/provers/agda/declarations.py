@@ -15,7 +15,7 @@ from formalist.provers.agda.session import Load
 from formalist.provers.agda.signatures import Signatures
 from formalist.provers.agda.sites import Sources
 from formalist.provers.agda.terms import LEVEL, Scope, Typer
-from formalist.provers.agda.tokens import Token, tokenize
+from formalist.provers.agda.tokens import Token, short_name, tokenize
 from formalist.provers.inspection import Elaborated
 from formalist.provers.protocols import Comment
 from formalist.statement.source import Span
@@ -220,7 +220,7 @@ class Reader:
             _, domain, scope = typer.bind(each.name, each.domain, each.span, scope)
             if each.domain.span and not all(name in scope for name in free_names(each.domain)):
                 text = " ".join(each.domain.span.of(printed).split())
-                is_level = text.rpartition(".")[2] == "Level"
+                is_level = short_name(text) == "Level"
                 domain = (
                     LEVEL
                     if is_level

@@ -9,14 +9,13 @@ from formalist.provers.agda.insertion import insertion_after
 from formalist.provers.agda.mixfix import INSTANCE, Group, Items, Parser, Word, nested
 from formalist.provers.agda.outline import Declaration, outline_of
 from formalist.provers.agda.session import Session
-from formalist.provers.agda.tokens import Token
+from formalist.provers.agda.tokens import ARROWS, Token, short_name
 from formalist.provers.folding import Predicate, conjunction, removal, with_parentheses
 from formalist.provers.inspection import Elaborated, Inspector
 from formalist.statement.source import Document, Edit, Span
 from formalist.statement.types import PROP, TYPE
 
 _PAIRS = "open import Data.Product using (_,_)"
-_ARROWS = ("→", "->")
 
 
 class AgdaFolder:
@@ -71,7 +70,7 @@ class AgdaFolder:
 def _predicates(declarations: Iterable[Elaborated]) -> list[Predicate]:
     return [
         Predicate(
-            each.name.rpartition(".")[2],
+            short_name(each.name),
             tuple(v.name for v in each.statement.variables if not v.in_scope and v.type != TYPE),
             each.value,
         )
@@ -84,7 +83,7 @@ def _arguments(written: Written, text: str) -> list[tuple[Span | None, Span]]:
     """For each explicit one: its type, if it stands alone before an arrow, and its text up to that arrow."""
     items = _items(written.declaration.head[len(written.declaration.names) + 1 :])
     found: list[tuple[Span | None, Span]] = []
-    while arrow := next((at for at, item in enumerate(items) if item.text in _ARROWS), 0):
+    while arrow := next((at for at, item in enumerate(items) if item.text in ARROWS), 0):
         step, items = items[: arrow + 1], items[arrow + 1 :]
         whole = Span(step[0].span.start, step[-1].span.end)
         bindings = [each for each in Parser(text).telescope(step)[0] if each.is_explicit]

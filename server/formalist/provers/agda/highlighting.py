@@ -10,7 +10,7 @@ from pathlib import Path
 from formalist.provers.agda.outline import outline_of
 from formalist.provers.agda.session import Load
 from formalist.provers.agda.sites import Site, Sources, outline_at
-from formalist.provers.agda.tokens import Token
+from formalist.provers.agda.tokens import Token, short_name
 
 _VARIABLES = frozenset({"bound", "generalizable"})
 
@@ -43,7 +43,7 @@ class Highlighting:
         )
         if not mark or not site:
             return None
-        is_part = "operator" in mark["atoms"] and "_" not in token.text.rpartition(".")[2]
+        is_part = "operator" in mark["atoms"] and "_" not in short_name(token.text)
         if is_part and "_" not in site.alias:
             site = self._renamed(site, token.text)
         return Meaning(site, is_part or token.text in site.syntax, not _VARIABLES.isdisjoint(mark["atoms"]))
@@ -59,7 +59,7 @@ class Highlighting:
     def _renamed(self, site: Site, word: str) -> Site:
         """Agda points past the renaming of a constructor, such as that of `pos` to `+_`."""
         if (site, word) not in self._aliases:
-            base = word.rpartition(".")[2]
+            base = short_name(word)
             found = (each for name in (f"{base}_", f"{base}_]", f"_{base}_") for each in self.imported(name))
             same = (each for each in found if (each.module, each.name) == (site.module, site.name))
             self._aliases[site, word] = next(same, site)

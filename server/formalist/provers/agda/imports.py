@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 
 from formalist.provers.agda.outline import Declaration, Outline
 from formalist.provers.agda.phrases import MARK
-from formalist.provers.agda.scope import Origin, Scope, module_of, short_name
-from formalist.provers.agda.tokens import name_parts
+from formalist.provers.agda.scope import Origin, Scope
+from formalist.provers.agda.tokens import module_of, name_parts, short_name
 from formalist.statement.source import Edit, Span
 
 _QUALIFIERS = {"Nat": "ℕ", "Integer": "ℤ", "Int": "ℤ", "Rational": "ℚ"}

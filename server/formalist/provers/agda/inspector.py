@@ -13,6 +13,7 @@ from formalist.provers.agda.process import quoted
 from formalist.provers.agda.reports import diagnose
 from formalist.provers.agda.session import Load, Session
 from formalist.provers.agda.sites import Sources
+from formalist.provers.agda.tokens import module_of
 from formalist.provers.inspection import Elaborated, Heading, rewritten
 from formalist.provers.markup import wrapped
 from formalist.provers.protocols import Comment, Inexpressible
@@ -157,7 +158,7 @@ async def _checked(session: Session, document: Document) -> tuple[Load, int]:
 async def _printed(session: Session, names: Sequence[str]) -> dict[str, str]:
     """Listing a module costs about as much as asking for a few of its names."""
     printed: dict[str, str] = {}
-    for module in {name.rpartition(".")[0] for name in names} if len(names) > _FEW else ():
+    for module in {module_of(name) for name in names} if len(names) > _FEW else ():
         [answer] = await session.ask(f"Cmd_show_module_contents_toplevel AsIs {quoted(module)}")
         printed |= {
             f"{module}.{each['name']}".lstrip("."): each["term"] for each in answer.get("contents", ())

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from formalist.provers.agda.highlighting import Meaning
 from formalist.provers.agda.notation import Fixity
-from formalist.provers.agda.tokens import KEYWORDS, name_parts
+from formalist.provers.agda.tokens import ARROWS, BRACKETS, KEYWORDS, name_parts, short_name
 from formalist.statement.source import Span
 from formalist.statement.terms import Bind, Binder, Call, Const, Num, Term, Var, Verbatim
 from formalist.statement.types import UNKNOWN
@@ -18,8 +18,7 @@ from formalist.statement.types import UNKNOWN
 ANONYMOUS, INSTANCE = "_", "⦃"
 """The names of binders that have none."""
 
-_BRACKETS = {"(": ")", "{": "}", "⦃": "⦄"}
-_ARROWS, _LAMBDAS, _FORALLS = ("→", "->"), ("λ", "\\"), ("∀", "forall")
+_LAMBDAS, _FORALLS = ("λ", "\\"), ("∀", "forall")
 _EXISTENTIALS = ("∃-syntax", "Σ-syntax")
 _LONGEST = 200
 _LOWEST = float("-inf")
@@ -33,7 +32,7 @@ class Word:
 
     @property
     def base(self) -> str:
-        return self.text.rpartition(".")[2] or self.text
+        return _base(self.text)
 
     @property
     def is_operator(self) -> bool:
@@ -78,9 +77,9 @@ class _Unparsed(Exception):
 def nested(words: Iterable[Word]) -> Items:
     stack: list[tuple[Word | None, list[Word | Group]]] = [(None, [])]
     for word in words:
-        if word.text in _BRACKETS:
+        if word.text in BRACKETS:
             stack.append((word, []))
-        elif (opening := stack[-1][0]) and word.text == _BRACKETS[opening.text]:
+        elif (opening := stack[-1][0]) and word.text == BRACKETS[opening.text]:
             group = Group(opening.text, Span(opening.span.start, word.span.end), stack.pop()[1])
             match group:
                 case Group("{", span, [Group("{", inner, items)]) if inner.start == span.start + 1:
@@ -130,8 +129,8 @@ class Parser:
         while True:
             if [item.text for item in items[:2]] == ["let", "open"] and (end := _find(items, ("in",))):
                 items = items[end + 1 :]
-            arrow = _find(items, (*_ARROWS, *_LAMBDAS, "let"))
-            if not arrow or items[arrow].text not in _ARROWS:
+            arrow = _find(items, (*ARROWS, *_LAMBDAS, "let"))
+            if not arrow or items[arrow].text not in ARROWS:
                 return found, items
             domain, items = items[:arrow], items[arrow + 1 :]
             if domain[0].text in _FORALLS:
@@ -145,7 +144,7 @@ class Parser:
         if len(items) > _LONGEST:
             raise _Unparsed
         if items[0].text in _LAMBDAS:
-            arrow = _find(items, _ARROWS)
+            arrow = _find(items, ARROWS)
             if not arrow or items[1].text == "where":
                 raise _Unparsed
             shown = [each for each in self.bindings(items[1:arrow]) if each.is_explicit]
@@ -277,7 +276,7 @@ class _Operators:
             domain = self.at_least(_LOWEST)
             self._awaited.pop()
         self._skip("]")
-        if name in _BRACKETS:
+        if name in BRACKETS:
             raise _Unparsed
         return Bind("exists", name, domain, self.at_least(level), span=self._since(start))
 
@@ -301,7 +300,7 @@ def notation(name: str) -> str | None:
 
 
 def _base(name: str) -> str:
-    return name.rpartition(".")[2] or name
+    return short_name(name) or name
 
 
 def _ends(name: str) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from formalist.lexicon.concepts import Lexicon
-from formalist.provers.agda.scope import short_name
+from formalist.provers.agda.tokens import short_name
 from formalist.statement.terms import App, Bind, Call, Cast, Const, Num, Term, Var, Verbatim
 from formalist.statement.tree import decompose
 

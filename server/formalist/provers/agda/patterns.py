@@ -13,8 +13,8 @@ from formalist.provers.agda.highlighting import Meaning
 from formalist.provers.agda.mixfix import Parser, Word, nested
 from formalist.provers.agda.notation import Fixity
 from formalist.provers.agda.phrases import MARK, PHRASES, marked
-from formalist.provers.agda.scope import module_of, short_name
 from formalist.provers.agda.sites import Site, Sources
+from formalist.provers.agda.tokens import module_of, short_name
 from formalist.statement.source import Span
 from formalist.statement.terms import Bind, Call, Const, Num, Term, Var, children, free_names
 

@@ -9,8 +9,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from formalist.lexicon.concepts import APPLICATION, ATOM, Library, Spelling
-from formalist.provers.agda.scope import short_name
-from formalist.provers.agda.tokens import name_parts
+from formalist.provers.agda.tokens import name_parts, short_name
 
 MARK = re.compile("\x01([^\x02]*)\x02")
 

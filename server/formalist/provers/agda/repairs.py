@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 
 from formalist.provers.agda.catalog import AgdaCatalog
-from formalist.provers.agda.scope import Scope, library_names, module_of, short_name
-from formalist.provers.agda.tokens import KEYWORDS, Token, name_parts, tokenize
+from formalist.provers.agda.scope import Scope, library_names
+from formalist.provers.agda.tokens import KEYWORDS, Token, module_of, name_parts, short_name, tokenize
 from formalist.provers.agda.verbatim import readings
 from formalist.provers.index import squeezed
 from formalist.provers.near_misses import intended

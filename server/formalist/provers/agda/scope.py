@@ -11,6 +11,7 @@ from formalist.provers.agda.outline import Declaration, outline_of
 from formalist.provers.agda.process import Response, quoted
 from formalist.provers.agda.reports import diagnose
 from formalist.provers.agda.session import Load, Session
+from formalist.provers.agda.tokens import module_of
 from formalist.statement.source import Diagnostic, Document, Edit, FormalistError, Span
 
 _PROBE = "formalist-probe = ?"
@@ -133,14 +134,6 @@ async def library_names(session: Session, names: Iterable[str]) -> None:
         found = [origins_in(answer) for answer in answers]
     session.library_names |= dict.fromkeys(unknown)
     session.library_names |= {name: each[0].name for name, each in zip(asked, found, strict=True) if each}
-
-
-def module_of(name: str) -> str:
-    return name.rpartition(".")[0]
-
-
-def short_name(name: str) -> str:
-    return name.rpartition(".")[2]
 
 
 def may_exist(session: Session, module: str) -> bool:

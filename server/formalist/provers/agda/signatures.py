@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from formalist.provers.agda.tokens import tokenize
+from formalist.provers.agda.tokens import ARROWS, BRACKETS, short_name, tokenize
 from formalist.statement.terms import Const, Term, Var, app
 from formalist.statement.tree import Definition, Variable
 from formalist.statement.types import BOOL, INT, NAT, PROP, RAT, TYPE, function, list_of, set_of
@@ -13,7 +13,6 @@ from formalist.statement.types import BOOL, INT, NAT, PROP, RAT, TYPE, function,
 DECODER = "Elem"
 """The usual name of the function that takes the code of a type to the type."""
 
-_BRACKETS = {"(": ")", "{": "}", "⦃": "⦄"}
 _SHARED = {"ℕ": NAT, "Nat": NAT, "ℤ": INT, "Int": INT, "ℚ": RAT, "Bool": BOOL}
 _CONTAINERS = frozenset({"Fin", "Vec", "Maybe"})
 _SORT = re.compile(r"(Set|Type|UU)[₀-₉0-9ω]*")
@@ -26,7 +25,7 @@ class _Group:
     items: "list[str | _Group]"
 
     def __str__(self) -> str:
-        return f"{self.bracket}{' '.join(map(str, self.items))}{_BRACKETS[self.bracket]}"
+        return f"{self.bracket}{' '.join(map(str, self.items))}{BRACKETS[self.bracket]}"
 
 
 _Items = Sequence[str | _Group]
@@ -68,7 +67,7 @@ class Signatures:
         return self._term(_nest(text))
 
     def _telescope(self, items: _Items) -> tuple[list[Variable], _Items]:
-        *domains, last = _split(items, ("→", "->"))
+        *domains, last = _split(items, ARROWS)
         parameters = []
         for domain in domains:
             is_quantified = bool(domain) and domain[0] in ("∀", "forall")
@@ -142,7 +141,7 @@ def _curried(parameters: Sequence[Variable], result: Term) -> Term:
 
 
 def _short(item: str | _Group) -> str:
-    return str(item).rpartition(".")[2]
+    return short_name(str(item))
 
 
 def _is_hidden(item: str | _Group) -> bool:
@@ -161,11 +160,11 @@ def _split(items: _Items, separators: Sequence[str]) -> list[_Items]:
 def _nest(text: str) -> _Items:
     stack = [_Group("(", [])]
     for word in (token.text for token in tokenize(text) if token.kind != "comment"):
-        if word in _BRACKETS:
+        if word in BRACKETS:
             group = _Group(word, [])
             stack[-1].items.append(group)
             stack.append(group)
-        elif word not in _BRACKETS.values():
+        elif word not in BRACKETS.values():
             stack[-1].items.append(word)
         elif len(stack) > 1:
             stack.pop()

@@ -9,7 +9,7 @@ from formalist.lexicon.signatures import parse_type
 from formalist.provers.agda.mixfix import ANONYMOUS, INSTANCE
 from formalist.provers.agda.patterns import Matcher, Pattern
 from formalist.provers.agda.proposition import names_in
-from formalist.provers.agda.scope import short_name
+from formalist.provers.agda.tokens import short_name
 from formalist.provers.unfolding import kind_of, part_of
 from formalist.statement.source import Span
 from formalist.statement.terms import (

@@ -16,6 +16,8 @@ KEYWORDS = frozenset(
     "opaque open overlap pattern postulate primitive private public quote quoteTerm record renaming rewrite "
     "syntax tactic unfolding unquote unquoteDecl unquoteDef using variable where with".split()
 )
+BRACKETS = {"(": ")", "{": "}", "⦃": "⦄"}
+ARROWS = ("→", "->")
 
 _TOKEN = re.compile(
     rf"""(?P<comment>--[^{LINE_ENDS}]*|\{{-(?!\#))
@@ -70,3 +72,11 @@ def _closing(code: str, opening: re.Match[str]) -> int | None:
 def name_parts(name: str) -> list[str]:
     """`if_then_else_` is written with `if`, `then` and `else`."""
     return [part for part in name.split("_") if part]
+
+
+def module_of(name: str) -> str:
+    return name.rpartition(".")[0]
+
+
+def short_name(name: str) -> str:
+    return name.rpartition(".")[2]

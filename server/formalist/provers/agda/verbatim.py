@@ -6,8 +6,8 @@ from dataclasses import replace
 from formalist.provers import untrusted
 from formalist.provers.agda.guard import is_plain_name, objection
 from formalist.provers.agda.phrases import tagged
-from formalist.provers.agda.scope import Scope, library_names, may_exist, module_of, short_name
-from formalist.provers.agda.tokens import KEYWORDS, Token, tokenize
+from formalist.provers.agda.scope import Scope, library_names, may_exist
+from formalist.provers.agda.tokens import KEYWORDS, Token, module_of, short_name, tokenize
 from formalist.provers.untrusted import AnyClause
 from formalist.statement.source import Document, Edit
 from formalist.statement.terms import Verbatim

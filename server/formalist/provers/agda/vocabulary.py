@@ -7,8 +7,9 @@ from pathlib import Path
 
 from formalist.provers.agda.notation import CONVENTIONAL_NAMES, Fixity, Notation
 from formalist.provers.agda.outline import GROUPS, Declaration, Outline, outline_of
-from formalist.provers.agda.scope import Origin, Scope, short_name
+from formalist.provers.agda.scope import Origin, Scope
 from formalist.provers.agda.signatures import Signatures
+from formalist.provers.agda.tokens import short_name
 from formalist.statement.source import Document
 from formalist.statement.terms import Const, Term, Var
 from formalist.statement.tree import Definition, Variable

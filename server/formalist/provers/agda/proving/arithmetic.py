@@ -11,6 +11,7 @@ from formalist.provers.agda.proving.polynomials import atoms
 from formalist.provers.agda.proving.rings import Fact, Numbers, Ring
 from formalist.provers.agda.proving.rules import DATA, Rule
 from formalist.provers.agda.proving.trees import Tree, binders, head, is_numeral, leaves, substituted
+from formalist.provers.agda.tokens import module_of
 from formalist.statement.terms import fresh_name
 
 _OPERATIONS: dict[str, Numbers] = {"Agda.Builtin.Nat": "ℕ", "Data.Integer.Base": "ℤ"}
@@ -23,7 +24,7 @@ async def numbers_of(sequent: Sequent, meanings: Meanings) -> Numbers | None:
         leaf for each in (sequent.target, *(e.type for e in sequent.context)) for leaf in leaves(each)
     }
     operations = mentioned & {"_+_", "_*_", "_-_"} or ({"_+_"} if "_∣_" in mentioned else set())
-    homes = {(await meanings.full_name(each)).rpartition(".")[0] for each in operations}
+    homes = {module_of(await meanings.full_name(each)) for each in operations}
     numbers = _OPERATIONS.get(homes.pop()) if len(homes) == 1 else None
     return None if numbers == "ℕ" and "_-_" in mentioned else numbers
 

@@ -18,7 +18,7 @@ from formalist.provers.agda.proving.trees import (
     shown,
     words_of_items,
 )
-from formalist.provers.agda.scope import short_name
+from formalist.provers.agda.tokens import short_name
 
 
 @dataclass(frozen=True, slots=True)

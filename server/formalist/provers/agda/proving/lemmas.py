@@ -11,6 +11,7 @@ from formalist.provers.agda.proving.goals import Sequent, Variable, is_sort
 from formalist.provers.agda.proving.site import words_in
 from formalist.provers.agda.proving.trees import Pi, conclusion, head
 from formalist.provers.agda.proving.workspace import Spot
+from formalist.provers.agda.tokens import short_name
 from formalist.statement.terms import fresh_name
 
 _LONGEST_NAME = 28
@@ -94,7 +95,7 @@ def _without_dots(text: str, context: Sequence[Variable]) -> str:
     """Agda calls the level of a generalized `A` by the name `A.a`, which cannot be written."""
     for each in context:
         if "." in each.name:
-            plain = fresh_name([each.name.rpartition(".")[2]], words_in(text))
+            plain = fresh_name([short_name(each.name)], words_in(text))
             text = re.sub(rf"(?<![^\s({{]){re.escape(each.name)}(?![^\s)}}])", plain, text)
     return text
 

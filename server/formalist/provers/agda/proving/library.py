@@ -16,10 +16,9 @@ from formalist.provers.agda.outline import Outline
 from formalist.provers.agda.proving.recursion import UNCHECKED, is_structural
 from formalist.provers.agda.proving.site import TRUSTING, Site, is_postulate
 from formalist.provers.agda.proving.trees import Syntax
-from formalist.provers.agda.scope import short_name
 from formalist.provers.agda.sites import outline_at
 from formalist.provers.agda.surroundings import type_of
-from formalist.provers.agda.tokens import KEYWORDS
+from formalist.provers.agda.tokens import KEYWORDS, short_name
 from formalist.provers.index import words_of
 from formalist.provers.protocols import Known
 

@@ -9,10 +9,10 @@ from formalist.provers.agda.proving.computation import Clause, Computation
 from formalist.provers.agda.proving.site import Site
 from formalist.provers.agda.proving.trees import Syntax, Tree, is_numeral, leaves, substituted
 from formalist.provers.agda.proving.workspace import Spot, Workspace
-from formalist.provers.agda.scope import Origin, origins_in, short_name
+from formalist.provers.agda.scope import Origin, origins_in
 from formalist.provers.agda.sites import outline_at
 from formalist.provers.agda.surroundings import type_of
-from formalist.provers.agda.tokens import KEYWORDS
+from formalist.provers.agda.tokens import KEYWORDS, short_name
 
 _CONSTRUCTORS = frozenset({"zero", "suc", "[]", "_∷_", "true", "false", "nothing", "just"})
 _UNFOLDINGS = 3

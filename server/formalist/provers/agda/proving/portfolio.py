@@ -17,7 +17,7 @@ from formalist.provers.agda.proving.splits import OPEN, Clauses, Splitter, arity
 from formalist.provers.agda.proving.trees import Pi, Tree, applied, conclusion, head, leaves, shown
 from formalist.provers.agda.proving.workspace import Rejected, Spot, Workspace
 from formalist.provers.agda.proving.writing import chain_text
-from formalist.provers.agda.scope import short_name
+from formalist.provers.agda.tokens import short_name
 from formalist.provers.index import words_of
 from formalist.provers.proving import Step
 from formalist.statement.terms import fresh_name

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from formalist.provers.agda.proving.goals import Sequent, is_sort
 from formalist.provers.agda.proving.meanings import Meaning, Meanings
 from formalist.provers.agda.proving.trees import Pi, Tree, binders, conclusion, head, leaves
-from formalist.provers.agda.scope import short_name
 from formalist.provers.agda.terms import INDEXED_DATA
+from formalist.provers.agda.tokens import short_name
 
 _CONTAINERS = INDEXED_DATA | {"List", "List⁺", "Vec", "Maybe", "Stream", "Set", "Type", "Prop"}
 _VALUES = frozenset({"ℕ", "ℤ", "ℚ", "Nat", "Int", "Bool", "Char", "String", *_CONTAINERS})

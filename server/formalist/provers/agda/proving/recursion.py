@@ -7,7 +7,7 @@ from formalist.provers.agda.declarations import Written
 from formalist.provers.agda.mixfix import Group, Items, Word
 from formalist.provers.agda.outline import Outline
 from formalist.provers.agda.proving.trees import items_of, words_of_items
-from formalist.provers.agda.tokens import KEYWORDS, name_parts
+from formalist.provers.agda.tokens import ARROWS, KEYWORDS, name_parts, short_name
 
 UNCHECKED = "--no-termination-check"
 _ENDS_PATTERNS = ("=", "with", "rewrite", "|")
@@ -46,7 +46,7 @@ def _calls(name: str, items: Items) -> Iterator[Items]:
     for index, item in enumerate(items):
         if isinstance(item, Group):
             yield from _calls(name, item.items)
-        elif item.text.rpartition(".")[2] == name:
+        elif short_name(item.text) == name:
             yield _explicit(items[index + 1 :])
 
 
@@ -55,6 +55,6 @@ def _bound(items: Items) -> Iterator[str]:
     words: Sequence[str] = list(words_of_items(items))
     for index, word in enumerate(words):
         if word in ("λ", "\\"):
-            yield from takewhile(lambda each: each not in ("→", "->"), words[index:])
+            yield from takewhile(lambda each: each not in ARROWS, words[index:])
         elif word in ("let", "where") and words[index + 1 : index + 2] != ["open"]:
             yield from takewhile("in".__ne__, words[index:])

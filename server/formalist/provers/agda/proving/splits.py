@@ -11,6 +11,7 @@ from formalist.provers.agda.proving.meanings import Meanings
 from formalist.provers.agda.proving.site import Site, words_in
 from formalist.provers.agda.proving.trees import Pi, Tree, applied, binders, head, leaves, shown
 from formalist.provers.agda.proving.workspace import Spot, Workspace
+from formalist.provers.agda.tokens import short_name
 from formalist.provers.proving import Step
 from formalist.statement.terms import fresh_name
 
@@ -118,7 +119,7 @@ def _scrutinees(tree: Tree) -> Iterator[Tree]:
         stuck = {"|": tree[2:3], "if_then_else_": tree[1:2]}.get(str(tree[0]), ())
         for each in stuck:
             if isinstance(each, tuple) and "|" not in leaves(each):
-                yield each[1] if str(each[0]).rpartition(".")[2] in ("does", "isYes", "⌊_⌋") else each
+                yield each[1] if short_name(str(each[0])) in ("does", "isYes", "⌊_⌋") else each
 
 
 def _split_costs(sequent: Sequent, left: str) -> dict[str, float]:

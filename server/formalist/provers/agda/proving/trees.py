@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 
 from formalist.provers.agda.mixfix import Group, Items, Word, nested
-from formalist.provers.agda.tokens import name_parts, tokenize
+from formalist.provers.agda.tokens import name_parts, short_name, tokenize
 
 DEFAULT_PRECEDENCE = 20
 
@@ -114,7 +114,7 @@ class Syntax:
         return [part for part in parts if part != "{}"]
 
     def _infix(self, part: Tree) -> tuple[float, bool] | None:
-        return self.operators.get(f"_{part.rpartition('.')[2]}_") if isinstance(part, str) else None
+        return self.operators.get(f"_{short_name(part)}_") if isinstance(part, str) else None
 
     def _term(self, parts: Sequence[Tree]) -> Tree:
         if len(parts) < 2:
