@@ -90,13 +90,10 @@ def _declarations(outline: Outline, module: tuple[str, ...], limit: int) -> Iter
     pragmas = (token.text.split() for token in outline.tokens if token.kind == "pragma")
     deprecated = {words[2] for words in pragmas if words[1:2] == ["WARNING_ON_USAGE"] and len(words) > 2}
     items = [item for item in stated(outline) if item.span.end <= limit]
-    items = [item for item in items if not module or all(outer.kind != "private" for outer in item.ancestors)]
+    items = [item for item in items if not module or not item.is_inside("private")]
     theorems = theorems_among(items)
     for item in items:
-        owners = (
-            each for each in reversed(item.ancestors) if each.kind == "module" and each is not outline.header
-        )
-        path = [*module, *(name for owner in owners for name in owner.names if name != "_")]
+        path = [*module, *outline.module_path(item)]
         for member, inner in _members(item):
             for name in (name for name in member.names if name != "_" and name not in deprecated):
                 full = ".".join([*path, *inner, name])

@@ -103,9 +103,9 @@ class Reader:
         comment, span = written.declaration.comment, written.span
         terms = [statement.as_term(), *([value] if value and not is_theorem else [])]
         used = {part.name for term in terms for part in subterms(term) if isinstance(part, Const)}
-        is_postulate = any(each.kind == "postulate" for each in written.declaration.ancestors)
+        has_hole = any(span.start <= hole.start < span.end for hole in self._outline.holes)
         return Elaborated(
-            ".".join([*self.path(written), written.name.text]),
+            ".".join([*self._outline.module_path(written.declaration), written.name.text]),
             "theorem" if is_theorem else "definition",
             span,
             written.name.span,
@@ -113,7 +113,7 @@ class Reader:
             Comment(comment, self._outline.prose(comment), "other") if comment else None,
             statement,
             None if is_theorem else value,
-            proved=not is_postulate and not any(span.start <= h.start < span.end for h in self._holes),
+            proved=not has_hole and not written.declaration.is_inside("postulate"),
             scope=tuple(variable for variable in statement.variables if variable.in_scope),
             constants=tuple(each for name, each in typer.constants.items() if name in used),
             own=frozenset(
@@ -123,14 +123,6 @@ class Reader:
                 name: text for name in (*parser.meanings, written.name.text) if (text := notation(name))
             },
         )
-
-    def path(self, written: Written) -> list[str]:
-        named = (module for module in written.modules if module is not self._outline.header)
-        return [name for module in named for name in module.names if name != "_"]
-
-    @cached_property
-    def _holes(self) -> list[Span]:
-        return self._outline.holes
 
     @cached_property
     def _vocabulary(self) -> dict[str, Meaning | None]:
@@ -165,7 +157,7 @@ class Reader:
         for name in (name for term in terms for name in free_names(term)):
             site = parser.meanings[name].site if name in parser.meanings else None
             declaration = site and site.declaration
-            if not site or not declaration or all(each.kind != "variable" for each in declaration.ancestors):
+            if not site or not declaration or not declaration.is_inside("variable"):
                 continue
             tokens = declaration.head[len(declaration.names) + 1 :]
             domain = parser.expression(self._items(tokens)) if site.outline is self._outline else UNKNOWN

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from formalist.lexicon.files import builtin
 from formalist.provers.agda.declarations import Reader, Written, written_in
-from formalist.provers.agda.literate import blanked
+from formalist.provers.agda.literate import without
 from formalist.provers.agda.outline import opens_documentation, outline_of
 from formalist.provers.agda.place import AgdaPlace
 from formalist.provers.agda.process import quoted
@@ -150,8 +150,7 @@ async def _checked(session: Session, document: Document) -> tuple[Load, int]:
         end = max((start for start in starts if start < end), default=0)
         holder = next((each for each in _written(document) if each.span.start <= end < each.span.end), None)
         end = holder.declaration.span.start if holder else end
-        later = [Span(max(each.start, end), each.end) for each in outline.regions if each.end > end]
-        document = document.edited(Edit(span, blanked(span.of(document.text))) for span in later)
+        document = without(document, outline.code_from(end))
     raise FormalistError(f"Agda stops early in {document.path.name}: {error.message}")
 
 

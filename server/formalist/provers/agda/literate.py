@@ -1,11 +1,11 @@
 """Where the code is in each of Agda's literate formats, by the rules of Agda's own preprocessor."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from formalist.statement.source import Span
+from formalist.statement.source import Document, Edit, Span
 
 # Agda ends a line at each of these, and counts its positions accordingly.
 LINE_ENDS = "\n\r\f\x85\u2028\u2029"
@@ -19,6 +19,10 @@ def lines(text: str) -> Iterator[re.Match[str]]:
 def blanked(text: str) -> str:
     """Spaces in place of all but the line ends, so that every position stays what it was."""
     return re.sub(f"[^{LINE_ENDS}]", " ", text)
+
+
+def without(document: Document, spans: Sequence[Span]) -> Document:
+    return document.edited(Edit(span, blanked(span.of(document.text))) for span in spans)
 
 
 @dataclass(frozen=True, slots=True)

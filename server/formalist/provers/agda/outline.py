@@ -72,6 +72,9 @@ class Declaration:
     def ancestors(self) -> "list[Declaration]":
         return [self.parent, *self.parent.ancestors] if self.parent else []
 
+    def is_inside(self, kind: str) -> bool:
+        return any(outer.kind == kind for outer in self.ancestors)
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -94,9 +97,17 @@ class Outline:
         first = next((item for item in self.top if item.kind not in ("pragma", "import", "open")), None)
         return first if first and first.kind == "module" and first.body is not None else None
 
-    @property
+    @cached_property
     def holes(self) -> list[Span]:
         return [token.span for token in self.tokens if token.kind == "hole"]
+
+    def code_from(self, offset: int) -> list[Span]:
+        return [Span(max(each.start, offset), each.end) for each in self.regions if each.end > offset]
+
+    def module_path(self, declaration: Declaration) -> list[str]:
+        """The names of the modules around it, below the file's own."""
+        modules = (each for each in reversed(declaration.ancestors) if each.kind == "module")
+        return [name for each in modules if each is not self.header for name in each.names if name != "_"]
 
     def prose(self, comment: Span) -> str:
         """A comment's text, with its markers blanked."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from formalist.provers.agda.insertion import Insertion
-from formalist.provers.agda.literate import blanked
+from formalist.provers.agda.literate import without
 from formalist.provers.agda.outline import Declaration, outline_of
 from formalist.provers.agda.process import Response, quoted
 from formalist.provers.agda.reports import diagnose
 from formalist.provers.agda.session import Load, Session
 from formalist.provers.agda.tokens import module_of
-from formalist.statement.source import Diagnostic, Document, Edit, FormalistError, Span
+from formalist.statement.source import Diagnostic, Document, Edit, FormalistError
 
 _PROBE = "formalist-probe = ?"
 _MOST_BROKEN = 50
@@ -37,9 +37,8 @@ class Scope:
     def __init__(self, session: Session, insertion: Insertion) -> None:
         self.session, self.insertion = session, insertion
         self.hole = 0
-        document, offset = insertion.document, insertion.offset
-        later = [Span(max(region.start, offset), region.end) for region in outline_of(document).regions]
-        self._prefix = without(document, [span for span in later if span.start < span.end])
+        document = insertion.document
+        self._prefix = without(document, outline_of(document).code_from(insertion.offset))
 
     async def enter(self) -> None:
         """Load the place for the first time, leaving out each earlier declaration that stops Agda."""
@@ -149,7 +148,3 @@ def origins_in(answer: Response) -> list[Origin]:
             file, line = (Path(site["path"]), int(site["line"])) if site else (None, 0)
             found.append(Origin(head["kind"], head["name"] or "", file, line))
     return found
-
-
-def without(document: Document, spans: Sequence[Span]) -> Document:
-    return document.edited(Edit(span, blanked(span.of(document.text))) for span in spans)

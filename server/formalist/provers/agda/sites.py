@@ -118,7 +118,7 @@ def _exports(item: Declaration, name: str) -> bool:
     if item.kind in ("import", "open", "module"):
         return "public" in item.words and _renaming(item, name) is not None
     declares = name in item.names or item.words == ["constructor", name]
-    return declares and all(outer.kind != "clause" for outer in item.ancestors)
+    return declares and not item.is_inside("clause")
 
 
 def _passes_on(item: Declaration, name: str) -> bool:

@@ -180,17 +180,10 @@ def _imported(
 
 def _declared(outline: Outline, qualifiers: tuple[str, ...], limit: int) -> Iterator[_Declared]:
     for item in outline.declarations:
-        if (
-            item.span.start >= limit
-            or item.kind not in ("signature", "data", "record")
-            or ":" not in item.words
-        ):
+        is_typed = item.kind in ("signature", "data", "record") and ":" in item.words
+        if item.span.start >= limit or not is_typed or item.is_inside("clause"):
             continue
-        if any(outer.kind == "clause" for outer in item.ancestors):
-            continue
-        owners = (outer for outer in reversed(item.ancestors) if outer.kind == "module")
-        path = [f"{name}." for outer in owners if outer is not outline.header for name in outer.names]
-        inner = "".join(part for part in path if part != "_.")
+        inner = "".join(f"{name}." for name in outline.module_path(item))
         prefixes = tuple(dict.fromkeys([*qualifiers, *(prefix + inner for prefix in qualifiers)]))
         yield from (_Declared(name, item, outline, prefixes) for name in item.names if name != "_")
 

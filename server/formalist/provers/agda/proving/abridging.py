@@ -42,7 +42,7 @@ def _idle(outline: Outline, earlier: Sequence[Written], target: Span) -> set[Dec
     kept = reached | {
         word
         for item in stated
-        if item.kind in ("signature", "pragma") and all(each.kind != "clause" for each in item.ancestors)
+        if item.kind in ("signature", "pragma") and not item.is_inside("clause")
         for word in item.words[1:]
     }
     return theorems_among(

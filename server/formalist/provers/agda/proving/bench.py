@@ -29,7 +29,7 @@ from formalist.provers.agda.proving.portfolio import (
 from formalist.provers.agda.proving.propositions import is_proposition
 from formalist.provers.agda.proving.recursion import is_structural
 from formalist.provers.agda.proving.refutation import Refuter
-from formalist.provers.agda.proving.site import Site, is_postulate, words_in
+from formalist.provers.agda.proving.site import Site, words_in
 from formalist.provers.agda.proving.splits import OPEN, Clauses, introduced, lefts_of
 from formalist.provers.agda.proving.trees import Pi, leaves
 from formalist.provers.agda.proving.workspace import Rejected, Spot, TooSlow, Workspace
@@ -219,7 +219,7 @@ class AgdaBench:
         """Why the file is worse off with these edits."""
         site = self.site
         unfinished = (e for e in site.written if not e.clauses or e.span.end > site.hole.span.end)
-        later = {each.name.text for each in unfinished if not is_postulate(each.declaration)}
+        later = {each.name.text for each in unfinished if not each.declaration.is_inside("postulate")}
         if circular := sorted(set(assumes) & later):
             return f"It leans on {circular[0]}, whose proof may yet lean on this one."
         document = site.checked(edits)

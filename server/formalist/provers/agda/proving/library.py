@@ -14,7 +14,7 @@ from formalist.provers.agda.declarations import written_in
 from formalist.provers.agda.mirror import Mirror, Source, Stamp
 from formalist.provers.agda.outline import Outline
 from formalist.provers.agda.proving.recursion import UNCHECKED, is_structural
-from formalist.provers.agda.proving.site import TRUSTING, Site, is_postulate
+from formalist.provers.agda.proving.site import TRUSTING, Site
 from formalist.provers.agda.proving.trees import Syntax
 from formalist.provers.agda.sites import outline_at
 from formalist.provers.agda.surroundings import type_of
@@ -185,7 +185,9 @@ def _definitions(outline: Outline, is_unchecked: bool) -> Iterator[tuple[str, li
         body = [token.text for part in tokens for token in part if token.kind == "word"]
         above = outline.tokens[bisect_left(starts, each.declaration.span.start) - 1].span.start
         is_trusted = is_unchecked or any(above <= pragma.span.start < each.span.end for pragma in trusting)
-        is_assumed = is_postulate(each.declaration) or (is_trusted and not is_structural(each, outline))
+        is_assumed = each.declaration.is_inside("postulate") or (
+            is_trusted and not is_structural(each, outline)
+        )
         is_axiom = is_assumed and _is_axiom(each.declaration.words)
         yield each.name.text, body, is_axiom or any(s.touches(h) for s in spans for h in holes)
 

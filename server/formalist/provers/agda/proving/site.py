@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from formalist.provers.agda.declarations import Written, written_in
+from formalist.provers.agda.literate import without
 from formalist.provers.agda.outline import GROUPS, Declaration, Outline, outline_of
 from formalist.provers.agda.proving.abridging import abridged
 from formalist.provers.agda.proving.trees import items_of, words_of_items
-from formalist.provers.agda.scope import without
 from formalist.provers.agda.surroundings import end_of_clauses
 from formalist.provers.agda.tokens import tokenize
 from formalist.provers.proving import Hole
@@ -31,10 +31,6 @@ def holes_in(document: Document) -> list[Hole]:
 
 def words_in(text: str) -> list[str]:
     return [token.text for token in tokenize(text) if token.kind == "word"]
-
-
-def is_postulate(item: Declaration) -> bool:
-    return any(each.kind == "postulate" for each in item.ancestors)
 
 
 class Site:
@@ -144,11 +140,12 @@ class Site:
         """Without what follows, unless a recursion may run through it, nor what would let a circle by."""
         end = end_of_clauses(self.outline, self._unit)
         declared = (each for each in self.written if each.declaration.kind == "signature")
-        if any(not (e.clauses or is_postulate(e.declaration)) and e.span.start < end for e in declared):
+        if any(
+            not (e.clauses or e.declaration.is_inside("postulate")) and e.span.start < end for e in declared
+        ):
             end = len(self.document.text)
-        later = [Span(max(region.start, end), region.end) for region in self.outline.regions]
         trusting = [Span(*found.span()) for found in TRUSTING.finditer(self.document.text, 0, end)]
-        return without(self.document, [span for span in (*trusting, *later) if span.start < span.end])
+        return without(self.document, [*trusting, *self.outline.code_from(end)])
 
 
 def _signature(outline: Outline, clause: Declaration) -> Declaration | None:
