@@ -7,7 +7,17 @@ from functools import cached_property
 from itertools import takewhile
 
 from formalist.provers.agda.highlighting import Highlighting, Meaning
-from formalist.provers.agda.mixfix import ANONYMOUS, INSTANCE, Binding, Items, Parser, Word, nested, notation
+from formalist.provers.agda.mixfix import (
+    ANONYMOUS,
+    INSTANCE,
+    Binding,
+    Items,
+    Parser,
+    Word,
+    nested,
+    notation,
+    unresolved,
+)
 from formalist.provers.agda.outline import GROUPS, Declaration, Outline
 from formalist.provers.agda.patterns import Matcher
 from formalist.provers.agda.proposition import names_in
@@ -250,7 +260,7 @@ def _definition(name: str, meaning: Meaning) -> Definition:
 
 def _levels(header: Declaration) -> Iterator[Variable]:
     """The explicit parameters of a `data` or `record`. Those that its sort mentions are universe levels."""
-    items = nested(Word(token.text, token.span) for token in header.head[2:])
+    items = unresolved(header.head[2:])
     words = " ".join(header.words).rpartition(" Set ")[2].split()
     for each in Parser("").bindings(list(takewhile(lambda item: item.text != ":", items))):
         if each.is_explicit:

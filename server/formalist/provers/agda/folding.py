@@ -6,10 +6,10 @@ from pathlib import Path
 
 from formalist.provers.agda.declarations import Written, written_in
 from formalist.provers.agda.insertion import insertion_after
-from formalist.provers.agda.mixfix import INSTANCE, Group, Items, Parser, Word, nested
+from formalist.provers.agda.mixfix import INSTANCE, Group, Parser, Word, unresolved
 from formalist.provers.agda.outline import Declaration, outline_of
 from formalist.provers.agda.session import Session
-from formalist.provers.agda.tokens import ARROWS, Token, short_name
+from formalist.provers.agda.tokens import ARROWS, short_name
 from formalist.provers.folding import Predicate, conjunction, removal, with_parentheses
 from formalist.provers.inspection import Elaborated, Inspector
 from formalist.statement.source import Document, Edit, Span
@@ -81,7 +81,7 @@ def _predicates(declarations: Iterable[Elaborated]) -> list[Predicate]:
 
 def _arguments(written: Written, text: str) -> list[tuple[Span | None, Span]]:
     """For each explicit one: its type, if it stands alone before an arrow, and its text up to that arrow."""
-    items = _items(written.declaration.head[len(written.declaration.names) + 1 :])
+    items = unresolved(written.declaration.head[len(written.declaration.names) + 1 :])
     found: list[tuple[Span | None, Span]] = []
     while arrow := next((at for at, item in enumerate(items) if item.text in ARROWS), 0):
         step, items = items[: arrow + 1], items[arrow + 1 :]
@@ -98,14 +98,12 @@ def _arguments(written: Written, text: str) -> list[tuple[Span | None, Span]]:
 
 def _paired(text: str, clause: Declaration, places: Sequence[int]) -> list[Edit]:
     """The patterns for the premises become one tuple."""
-    left = _items(takewhile(lambda token: token.text not in ("=", "with", "rewrite", "|"), clause.head[1:]))
+    left = unresolved(
+        takewhile(lambda token: token.text not in ("=", "with", "rewrite", "|"), clause.head[1:])
+    )
     patterns = [item.span for item in left if item.text not in ("{", INSTANCE)]
     *earlier, last = sorted(places)
     if last >= len(patterns):
         return []
     pair = " , ".join(patterns[place].of(text) for place in places)
     return [*(removal(text, patterns[place]) for place in earlier), Edit(patterns[last], f"({pair})")]
-
-
-def _items(tokens: Iterable[Token]) -> Items:
-    return nested(Word(token.text, token.span) for token in tokens)

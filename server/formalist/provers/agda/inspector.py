@@ -8,7 +8,7 @@ from formalist.lexicon.files import builtin
 from formalist.provers.agda.declarations import Reader, Written, written_in
 from formalist.provers.agda.literate import without
 from formalist.provers.agda.outline import opens_documentation, outline_of
-from formalist.provers.agda.place import AgdaPlace
+from formalist.provers.agda.place import AgdaPlace, drafted_type
 from formalist.provers.agda.process import quoted
 from formalist.provers.agda.reports import diagnose
 from formalist.provers.agda.session import Load, Session
@@ -93,7 +93,7 @@ class AgdaInspector:
         draft = await (await self._place(document, declaration)).draft(statement, builtin())
         if len(draft.edits) > 1 or draft.edits[0].text.count("import "):
             raise Inexpressible("It needs an import that the file lacks.")
-        return " : " + " ".join(draft.text.rpartition("\n")[0].partition(" : ")[2].split())
+        return f" : {drafted_type(draft)}"
 
     async def phrase(self, document: Document, declaration: Elaborated, term: Term) -> str:
         bound = tuple(replace(variable, in_scope=True) for variable in declaration.statement.variables)

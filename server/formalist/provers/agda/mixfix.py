@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from formalist.provers.agda.highlighting import Meaning
 from formalist.provers.agda.notation import Fixity
-from formalist.provers.agda.tokens import ARROWS, BRACKETS, KEYWORDS, name_parts, short_name
+from formalist.provers.agda.tokens import ARROWS, BRACKETS, KEYWORDS, Token, name_parts, short_name
 from formalist.statement.source import Span
 from formalist.statement.terms import Bind, Binder, Call, Const, Num, Term, Var, Verbatim
 from formalist.statement.types import UNKNOWN
@@ -88,6 +88,11 @@ def nested(words: Iterable[Word]) -> Items:
         elif word.text not in (".", ".."):  # Irrelevance changes no meaning.
             stack[-1][1].append(word)
     return stack[0][1]
+
+
+def unresolved(tokens: Iterable[Token]) -> Items:
+    """Nested by their brackets, with no meanings."""
+    return nested(Word(token.text, token.span) for token in tokens)
 
 
 class Parser:

@@ -201,6 +201,11 @@ class AgdaPlace:
             taken.add(choice)
 
 
+def drafted_type(draft: Draft) -> str:
+    """On one line, without the name and the clause."""
+    return " ".join(draft.text.rpartition("\n")[0].partition(" : ")[2].split())
+
+
 def _refusals(statement: Statement) -> list[str | None]:
     clauses = untrusted.clauses_of(statement)
     words = {word for clause in clauses for text in untrusted.pieces(clause) for word in verbatim.words(text)}

@@ -74,6 +74,11 @@ def quoted(text: str) -> str:
     return '"' + re.sub(r"[^ !#-\[\]-~]", lambda found: f"\\{ord(found[0])}\\&", text) + '"'
 
 
+def displayed(responses: Sequence[Response]) -> Response:
+    """The last thing that Agda showed. It is empty if there was none."""
+    return next((each["info"] for each in reversed(responses) if each["kind"] == "DisplayInfo"), {})
+
+
 class Process:
     def __init__(self, agda: asyncio.subprocess.Process, watchdog: asyncio.subprocess.Process) -> None:
         self._agda, self._watchdog = agda, watchdog

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from formalist.provers.agda.libraries import Project
 from formalist.provers.agda.mirror import Mirror, Stamp
-from formalist.provers.agda.process import AgdaDied, Process, Program, Response, quoted
+from formalist.provers.agda.process import AgdaDied, Process, Program, Response, displayed, quoted
 from formalist.provers.protocols import Progress
 from formalist.statement.source import Document, FormalistError
 
@@ -106,12 +106,12 @@ class Session:
         marks = [
             mark for each in answer if each["kind"] == "HighlightingInfo" for mark in each["info"]["payload"]
         ]
-        self._loaded = Load(document, copy, imports, _displayed(answer), marks if highlighted else None)
+        self._loaded = Load(document, copy, imports, _answer_in(answer), marks if highlighted else None)
         return self._loaded
 
     async def ask(self, *commands: str) -> list[Response]:
         """What Agda displays for each command about the loaded file."""
-        return [_displayed(answer) for answer in await self.exchange(commands)]
+        return [_answer_in(answer) for answer in await self.exchange(commands)]
 
     async def exchange(self, commands: Sequence[str]) -> list[list[Response]]:
         """All the responses to each command."""
@@ -168,8 +168,7 @@ class Session:
         await self.rest()
 
 
-def _displayed(responses: Sequence[Response]) -> Response:
-    shown: list[Response] = [response["info"] for response in responses if response["kind"] == "DisplayInfo"]
-    if not shown:
+def _answer_in(responses: Sequence[Response]) -> Response:
+    if not (shown := displayed(responses)):
         raise FormalistError("Agda gave no answer. Formalist supports Agda 2.6.2 to 2.8.")
-    return shown[-1]
+    return shown

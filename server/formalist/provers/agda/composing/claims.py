@@ -6,7 +6,7 @@ from dataclasses import replace
 from formalist.lexicon.concepts import Lexicon
 from formalist.provers.agda.insertion import insertion_after
 from formalist.provers.agda.inspector import comment_above
-from formalist.provers.agda.place import AgdaPlace
+from formalist.provers.agda.place import AgdaPlace, drafted_type
 from formalist.provers.agda.process import Response
 from formalist.provers.agda.proving.bench import AgdaBench
 from formalist.provers.agda.proving.workspace import Spot, Workspace
@@ -58,7 +58,7 @@ class Claims:
             async with self._bench.session.turn():
                 await self._bench.workspace.edit(imports)
             self._imports.append(replace(draft, edits=imports))
-        return " ".join(draft.text.rpartition("\n")[0].partition(" : ")[2].split())
+        return drafted_type(draft)
 
     async def value(self, term: Term, origin: Origin) -> str:
         """It is one side of an equation, since only propositions are drafted."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import pairwise
 
-from formalist.provers.agda.mixfix import Group, Items, Word, nested
+from formalist.provers.agda.mixfix import Group, Items, unresolved
 from formalist.provers.agda.tokens import name_parts, short_name, tokenize
 
 DEFAULT_PRECEDENCE = 20
@@ -142,7 +142,7 @@ def _section(parts: Sequence[Tree], operators: Collection[str]) -> Tree | None:
 
 
 def items_of(text: str) -> Items:
-    return nested(Word(token.text, token.span) for token in tokenize(text))
+    return unresolved(tokenize(text))
 
 
 def words_of_items(items: Items) -> Iterator[str]:

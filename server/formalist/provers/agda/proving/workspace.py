@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from formalist.provers.agda.process import Response, quoted
+from formalist.provers.agda.process import Response, displayed, quoted
 from formalist.provers.agda.proving.goals import Sequent, Variable
 from formalist.provers.agda.proving.site import COPY, COPY_HOLE, OWN_HOLE, Site
 from formalist.provers.agda.proving.trees import Syntax, Tree, items_of
@@ -170,7 +170,7 @@ class Workspace:
         """The last thing that Agda says to each, which must leave the hole as it is."""
         hole = (await self._holes_at(spot))[0]
         answers = await self._exchange([f"{command} {hole} noRange {quoted(text)}" for text in texts])
-        return [_said(answer, "MakeCase") or _displayed(answer) for answer in answers]
+        return [_said(answer, "MakeCase") or displayed(answer) for answer in answers]
 
     async def fill(self, spot: Spot, command: str, text: str, seconds: float = 1) -> tuple[str, int]:
         """The term that the command put in the hole, and how many holes that has."""
@@ -183,7 +183,7 @@ class Workspace:
                 self._report = _goals(forked) or self._report
         answer = await self._change(f"{command} {holes[-1]}", text, seconds)
         if not (action := _said(answer, "GiveAction")):
-            raise Rejected(_complaint(_displayed(answer)))
+            raise Rejected(_complaint(displayed(answer)))
         holes.pop()
         before, self._report = self._report, _goals(answer)
         unsolved = {str(each["constraintObj"]["name"]) for each in before["invisibleGoals"]}
@@ -256,10 +256,6 @@ def _id(goal: Response) -> int:
 
 def _said(answer: Sequence[Response], kind: str) -> Response:
     return next((each for each in answer if each["kind"] == kind), {})
-
-
-def _displayed(answer: Sequence[Response]) -> Response:
-    return next((each["info"] for each in reversed(answer) if each["kind"] == "DisplayInfo"), {})
 
 
 def _goals(answer: Sequence[Response]) -> Response:
