@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from formalist.provers.agda.mirror import Mirror
+from formalist.provers.agda.mirror import Mirror, Stamp
 from formalist.provers.agda.notation import Fixity
 from formalist.provers.agda.outline import Declaration, Outline, outline_of
 from formalist.statement.source import Document
@@ -73,7 +73,7 @@ class Sources:
             item for block in blocks for item in block if item.head[0].text.startswith(("infix", "syntax"))
         ]
         syntax = next((item.words[2:] for item in near if item.words[:2] == ["syntax", name]), [])
-        fixity = _fixity(name, [declaration, *near]) or Fixity()
+        fixity = declared_fixity(name, [declaration, *near]) or Fixity()
         return Site(
             module,
             name,
@@ -93,17 +93,18 @@ class Sources:
         imported = (
             self.exported(item.names[0], old) for item in outline.declarations if item.kind == "import"
         )
-        fixities = {site.fixity for site in imported if site} | {_fixity(old, outline.declarations)}
+        fixities = {site.fixity for site in imported if site} | {declared_fixity(old, outline.declarations)}
         fixities -= {None}
         return replace(here, fixity=stated or (fixities.pop() if len(fixities) == 1 else None))
 
 
 def outline_at(path: Path) -> Outline:
-    return _outline_at(path, path.stat().st_mtime_ns)
+    status = path.stat()
+    return _outline_at(path, (status.st_mtime_ns, status.st_size))
 
 
 @lru_cache(maxsize=256)
-def _outline_at(path: Path, _stamp: int) -> Outline:
+def _outline_at(path: Path, _stamp: Stamp) -> Outline:
     return outline_of(Document(path, path.read_text("utf-8", errors="replace")))
 
 
@@ -128,7 +129,7 @@ def _passes_on(item: Declaration, name: str) -> bool:
     return "public" in item.words and is_listed and f" {name} to " not in text
 
 
-def _fixity(name: str, nearest_first: Iterable[Declaration]) -> Fixity | None:
+def declared_fixity(name: str, nearest_first: Iterable[Declaration]) -> Fixity | None:
     """A telescope may declare one too, as in `(let infix 4 _≈_; _≈_ = …)`."""
     for item in nearest_first:
         for keyword, level, names in _FIXITY.findall(" ".join(item.words)):

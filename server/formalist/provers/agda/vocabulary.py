@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from formalist.provers.agda.notation import CONVENTIONAL_NAMES, Fixity, Notation
 from formalist.provers.agda.outline import GROUPS, Declaration, Outline, outline_of
 from formalist.provers.agda.scope import Origin, Scope
 from formalist.provers.agda.signatures import Signatures
+from formalist.provers.agda.sites import declared_fixity, outline_at
 from formalist.provers.agda.tokens import short_name
-from formalist.statement.source import Document
 from formalist.statement.terms import Const, Term, Var
 from formalist.statement.tree import Definition, Variable
 from formalist.statement.types import PROP, TYPE
@@ -173,7 +172,7 @@ def _imported(
         if source and source.is_own:
             is_qualified = item.alias or item.words[0] == "import"
             qualifiers = via or (("", f"{item.alias or item.names[0]}.") if is_qualified else ("",))
-            module = _outline_at(source.path)
+            module = outline_at(source.path)
             yield from _imported(scope, module, seen, qualifiers)
             yield from _declared(module, qualifiers, len(module.text))
 
@@ -203,21 +202,11 @@ def _block_kind(declaration: Declaration) -> str | None:
     return next((outer.kind for outer in declaration.ancestors if outer.kind not in GROUPS), None)
 
 
-def _outline_at(path: Path) -> Outline:
-    return outline_of(Document(path, path.read_text("utf-8", errors="replace")))
-
-
 def _fixity_at(origin: Origin, name: str, here: Outline) -> Fixity:
     file = origin.file
-    return _fixity(_outline_at(file) if file and file.is_file() else here, name)
+    return _fixity(outline_at(file) if file and file.is_file() else here, name)
 
 
 def _fixity(outline: Outline, name: str) -> Fixity:
-    for item in outline.declarations:
-        if item.kind.startswith("infix") and name in item.words[2:]:
-            return (
-                Fixity(item.kind, float(item.words[1]))
-                if re.fullmatch(r"-?[\d.]+", item.words[1])
-                else Fixity()
-            )
-    return Fixity()
+    declared = (item for item in outline.declarations if item.kind.startswith("infix"))
+    return declared_fixity(name, declared) or Fixity()
