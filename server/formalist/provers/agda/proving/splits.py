@@ -19,9 +19,10 @@ OPEN = " = ?"
 _MOST_SPLITS = 4
 _SCRUTINEES: dict[str, tuple[str, ...]] = {
     "Bool": ("true", "false"),
-    "Dec": ("yes p", "no ¬p"),
-    "_⊎_": ("inj₁ p", "inj₂ p"),
+    "Dec": ("yes {}", "no ¬{}"),
+    "_⊎_": ("inj₁ {}", "inj₂ {}"),
 }
+"""The patterns for each type, with a place for the name of the proof."""
 
 
 class Clauses(Step):
@@ -78,14 +79,12 @@ class Splitter:
         [text, *_] = sequent.written(scrutinee)
         if not (type_ := await self._workspace.type_of(spot, text)):
             return ""
-        patterns = _SCRUTINEES.get(str(head(type_)), ())
+        proof = fresh_name(["p", "q", "r"], {each.name for each in sequent.context})
+        patterns = [each.format(proof) for each in _SCRUTINEES.get(str(head(type_)), ())]
         if not patterns and (meaning := await self._meanings.of(head(type_))) and meaning.kind == "data":
             parts = self._meanings.parts(meaning).items()
-            patterns = tuple(shown(applied(name, *["_"] * arity(each))) for name, each in parts)
-        name = fresh_name(["p", "q", "r"], {each.name for each in sequent.context})
-        lines = (
-            f"... | {each.replace('p', name) if each.endswith('p') else each}{OPEN}" for each in patterns
-        )
+            patterns = [shown(applied(name, *["_"] * arity(each))) for name, each in parts]
+        lines = (f"... | {each}{OPEN}" for each in patterns)
         return "\n".join([f"{left} with {text}", *lines]) if patterns else ""
 
 
