@@ -128,7 +128,7 @@ class Session:
         """The folder with the sources of `Agda.Builtin`."""
         if self._builtins is None:
             agda = await asyncio.create_subprocess_exec(
-                self._program.path, "--print-agda-dir", stdout=PIPE, stderr=DEVNULL
+                self._program.path, "--print-agda-dir", stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL
             )
             self._builtins = Path(os.fsdecode((await agda.communicate())[0]).strip(), "lib", "prim")
         return self._builtins
