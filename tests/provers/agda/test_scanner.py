@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis.strategies import lists, sampled_from
 
+from formalist.provers.agda.outline import outline_of
 from formalist.provers.agda.scanner import AgdaScanner
 from formalist.statement.source import Document, Span
 from tests.provers.agda.harness import marked
@@ -98,7 +99,7 @@ def test_declarations_have_names_spans_and_comments():
         "-- Trees.\ndata T (X : Set) : Set where\n  {- A leaf. -}\n  leaf : T X\n"
         "-- Apart.\n\n_+_ : T\n  → T\nx + y = z\n  where z = y\n"
     )
-    named = [each for each in SCANNER.declarations(Document(Path("A.agda"), text)) if each.names]
+    named = [each for each in outline_of(Document(Path("A.agda"), text)).declarations if each.names]
     assert [(each.names, each.comment and each.comment.of(text), each.span.of(text)) for each in named] == [
         (["A"], None, "module A where"),
         (["B"], None, "open import B as C"),
@@ -115,4 +116,4 @@ def test_any_text_is_scanned(text, suffix):
     document = Document(Path(f"A{suffix}"), text)
     spans = [comment.span for comment in SCANNER.comments(document)]
     assert all(left.end <= right.start for left, right in pairwise(spans))
-    assert all(each.span.of(text).strip() for each in SCANNER.declarations(document) if each.names)
+    assert all(each.span.of(text).strip() for each in outline_of(document).declarations if each.names)

@@ -4,7 +4,7 @@ import re
 
 from formalist.provers.agda.insertion import insertion_after
 from formalist.provers.agda.literate import LINE_ENDS, blanked
-from formalist.provers.agda.outline import Declaration, Outline, opens_documentation, outline_of
+from formalist.provers.agda.outline import Outline, opens_documentation, outline_of
 from formalist.provers.protocols import Comment
 from formalist.statement.source import Diagnostic, Document, FormalistError, Span
 
@@ -49,10 +49,6 @@ class AgdaScanner:
             for token in outline_of(document).tokens
             if not token.closed
         ]
-
-    def declarations(self, document: Document) -> list[Declaration]:
-        """At every depth and in order, each with its span, its names and the comment above it."""
-        return outline_of(document).declarations
 
 
 def _awaits(document: Document, comment: Span) -> bool:
