@@ -24,7 +24,7 @@ from formalist.provers.agda.proposition import names_in
 from formalist.provers.agda.session import Load
 from formalist.provers.agda.signatures import Signatures
 from formalist.provers.agda.sites import Sources
-from formalist.provers.agda.terms import LEVEL, Scope, Typer
+from formalist.provers.agda.terms import LEVEL, Locals, Typer
 from formalist.provers.agda.tokens import Token, short_name, tokenize
 from formalist.provers.inspection import Elaborated
 from formalist.provers.protocols import Comment
@@ -217,7 +217,7 @@ class Reader:
             for token in tokenize(printed)
         )
         stated: dict[str, Term] = {}
-        scope: Scope = {}
+        scope: Locals = {}
         for each in own.telescope(nested(words))[0]:
             _, domain, scope = typer.bind(each.name, each.domain, each.span, scope)
             if each.domain.span and not all(name in scope for name in free_names(each.domain)):
@@ -279,7 +279,7 @@ def _typed(
     typer: Typer, outer: Sequence[Binding], own: Sequence[Binding], result: Term, body: Term | None
 ) -> tuple[Statement, Term | None]:
     bindings = [*outer, *own]
-    scope: Scope = {}
+    scope: Locals = {}
     context: list[Assumption] = []
     for index, each in enumerate(bindings):
         name, domain, inner = typer.bind(each.name, each.domain, each.span, scope)

@@ -18,7 +18,7 @@ from formalist.provers.agda.printer import Printer
 from formalist.provers.agda.process import AgdaDied, AgdaTimedOut
 from formalist.provers.agda.proposition import AS_TYPE, names_in, proposition
 from formalist.provers.agda.repairs import repairs
-from formalist.provers.agda.scope import Scope, library_names
+from formalist.provers.agda.scope import Scope, look_up
 from formalist.provers.agda.session import Session
 from formalist.provers.agda.surroundings import surroundings
 from formalist.provers.agda.tokens import KEYWORDS
@@ -189,7 +189,7 @@ class AgdaPlace:
                     raise
             if not assumed:
                 return parts
-            await library_names(session, assumed)
+            await look_up(session, assumed)
             assumed.clear()
 
     async def unused(self, name: str, edited: Outline, parts: Sequence[str]) -> str:

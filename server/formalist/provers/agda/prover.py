@@ -86,6 +86,6 @@ class AgdaProver:
         others = [other for other in reversed(self._sessions.values()) if other.is_running]
         self._sessions[program, project] = session
         for rank, other in enumerate(others, start=2):
-            if rank > self._limits.processes or other.has_replaced_settings(program, project):
+            if rank > self._limits.processes or other.is_superseded_by(program, project):
                 await other.rest()
         return session

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 
 from formalist.provers.agda.catalog import AgdaCatalog
-from formalist.provers.agda.scope import Scope, library_names
+from formalist.provers.agda.scope import Scope, look_up
 from formalist.provers.agda.tokens import KEYWORDS, Token, module_of, name_parts, short_name, tokenize
 from formalist.provers.agda.verbatim import readings
 from formalist.provers.index import squeezed
@@ -127,7 +127,7 @@ async def _left_out_of_imports(word: str, scope: Scope) -> list[str]:
     modules = [name for item in scope.insertion.leading_imports for name in item.names]
     written = {name: f"{module}.{word}" for module in modules for name in readings(f"{module}.{word}")}
     async with session.turn():
-        await library_names(session, written)
+        await look_up(session, written)
     meanings = {
         module_of(meaning): written[name] for name in written if (meaning := session.library_names[name])
     }

@@ -116,7 +116,7 @@ class Scope:
         return earlier[-1]
 
 
-async def library_names(session: Session, names: Iterable[str]) -> None:
+async def look_up(session: Session, names: Iterable[str]) -> None:
     """Find out, once a session, what qualified names such as `Data.Nat.Base._+_` stand for."""
     unknown = [name for name in dict.fromkeys(names) if name not in session.library_names]
     modules = {module_of(name) for name in unknown}

@@ -69,7 +69,7 @@ class Session:
     def version(self) -> tuple[int, ...]:
         return tuple(map(int, self._program.version.split(".")))
 
-    def has_replaced_settings(self, program: Program, project: Project) -> bool:
+    def is_superseded_by(self, program: Program, project: Project) -> bool:
         """Whether that is this project, after a change to its libraries or flags."""
         return (program, project.root) == (self._program, self.project.root) and project != self.project
 

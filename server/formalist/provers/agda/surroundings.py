@@ -17,7 +17,8 @@ def surroundings(insertion: Insertion) -> Surroundings:
     header = [
         _source(outline, item.span.start, (item.head[-1].span if item in enclosing else item.span).end)
         for item in outline.declarations
-        if item.span.start < offset and (item.parent is None or item.parent in enclosing or _is_group(item))
+        if item.span.start < offset
+        and (item.parent is None or item.parent in enclosing or _is_in_group(item))
         if item in enclosing or item is outline.header or item.kind in ("import", "open", "variable")
         if item.kind not in GROUPS
     ]
@@ -58,7 +59,7 @@ def theorems_among(items: Sequence[Declaration]) -> set[Declaration]:
     }
 
 
-def _is_group(item: Declaration) -> bool:
+def _is_in_group(item: Declaration) -> bool:
     return item.parent is not None and item.parent.kind in GROUPS
 
 

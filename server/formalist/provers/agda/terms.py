@@ -32,7 +32,7 @@ from formalist.statement.types import INT, NAT, NUMBERS, PROP, RAT, TYPE, UNKNOW
 
 LEVEL = Const("Level")
 
-Scope = Mapping[str, tuple[str, Term, Span | None]]
+Locals = Mapping[str, tuple[str, Term, Span | None]]
 """For a name as written: what it is called in the term, its type, and where it is bound."""
 
 _SORT = re.compile(r"(Set|Prop|Type)[₀-₉0-9ω]*")
@@ -50,7 +50,7 @@ class Typer:
         """The types that Agda prints for the variables, where their use does not tell."""
         self.constants: dict[str, Definition] = {}
 
-    def bind(self, name: str, domain: Term, place: Span | None, scope: Scope) -> tuple[str, Term, Scope]:
+    def bind(self, name: str, domain: Term, place: Span | None, scope: Locals) -> tuple[str, Term, Locals]:
         taken, fresh = {called for called, _, _ in scope.values()}, "x" if name == ANONYMOUS else name
         while fresh in taken:
             fresh += "′"
@@ -59,7 +59,7 @@ class Typer:
         shadowed = {f"{name} {fresh}": scope[name]} if name in scope else {}
         return fresh, type_, {**scope, **shadowed, name: (fresh, type_, place)}
 
-    def term(self, raw: Term, scope: Scope) -> Term:
+    def term(self, raw: Term, scope: Locals) -> Term:
         match raw:
             case Var(name) if name in scope:
                 called, type_, _ = scope[name]
@@ -102,7 +102,7 @@ class Typer:
         is_capital = isinstance(term, Const) and short_name(term.name)[0].isupper()
         return (is_capital or isinstance(term, Call)) and term.type is None and not self.is_proposition(term)
 
-    def _binding(self, raw: Bind, scope: Scope) -> Term:
+    def _binding(self, raw: Bind, scope: Locals) -> Term:
         name, domain, inner = self.bind(raw.name, raw.domain, raw.span, scope)
         is_named = raw.name not in (ANONYMOUS, INSTANCE)
         body = self.term(raw.body, inner if is_named else scope)
@@ -120,7 +120,7 @@ class Typer:
             return App("function", (domain, PROP if is_predicate else body), span=raw.span)
         return Bind(raw.binder, name, domain, body, span=raw.span)
 
-    def _quantifier(self, raw: Const, scope: Scope) -> Term | None:
+    def _quantifier(self, raw: Const, scope: Locals) -> Term | None:
         named = self._matcher.is_named
         match raw.args:
             case [Bind("lambda") as claim] if named(raw, "Data.Product.∃", "Data.Product.∃-syntax"):
@@ -136,7 +136,7 @@ class Typer:
                 return self._binding(replace(claim, binder="exists_unique", span=raw.span), scope)
         return None
 
-    def _concept(self, raw: Const, scope: Scope) -> Term | None:
+    def _concept(self, raw: Const, scope: Locals) -> Term | None:
         """Patterns are tried on shape alone, so that no argument is read more than once."""
         fitting = [each for each in self._matcher.matches(raw) if self._has_finite_sets(*each)]
         if not fitting:
@@ -169,7 +169,7 @@ class Typer:
             "finset"
         )
 
-    def _phrase(self, pattern: Pattern, args: Sequence[Term], raw: Const, scope: Scope) -> Term:
+    def _phrase(self, pattern: Pattern, args: Sequence[Term], raw: Const, scope: Locals) -> Term:
         span = raw.span
         match pattern.concept.split(), args:
             case ["zero"], []:
@@ -194,7 +194,7 @@ class Typer:
                 return App("ne", (self._expecting(value, type_, scope), Num("0", type=type_)), span=span)
         return self._constant(raw, scope)
 
-    def _typed(self, pattern: Pattern, args: Sequence[Term], span: Span | None, scope: Scope) -> Term:
+    def _typed(self, pattern: Pattern, args: Sequence[Term], span: Span | None, scope: Locals) -> Term:
         entry, solved = self._concepts[pattern.concept], {"M": NAT}
         takes = [parse_type(taken) for taken in entry.takes]
         if (number := next(map(App, pattern.spelling.on), None)) in NUMBERS:
@@ -208,7 +208,7 @@ class Typer:
         gives = _filled(parse_type(entry.gives), known)
         return App(pattern.concept, tuple(args), type=_as_type_of_value(gives), span=span)
 
-    def _constant(self, raw: Const, scope: Scope) -> Term:
+    def _constant(self, raw: Const, scope: Locals) -> Term:
         if _SORT.fullmatch(raw.name) and self._matcher.site(raw).module == "Agda.Primitive":
             for name in (name for level in raw.args for name in free_names(level)):
                 self._expecting(self.term(Var(name), scope), LEVEL, scope)
@@ -217,7 +217,7 @@ class Typer:
             return LEVEL
         return self._described(raw, [self.term(arg, scope) for arg in raw.args], scope)
 
-    def _described(self, raw: Const, args: Sequence[Term], scope: Scope) -> Term:
+    def _described(self, raw: Const, args: Sequence[Term], scope: Locals) -> Term:
         definition = self.constants[raw.name] = self._describe(raw)
         if len(definition.parameters) != len(args):
             return Const(raw.name, tuple(args), span=raw.span)
@@ -229,7 +229,7 @@ class Typer:
         type_ = _as_type_of_value(definition.result) if is_plain else None
         return Const(raw.name, tuple(args), type=type_, span=raw.span)
 
-    def _call(self, head: Term, raws: Sequence[Term], span: Span | None, scope: Scope) -> Term:
+    def _call(self, head: Term, raws: Sequence[Term], span: Span | None, scope: Locals) -> Term:
         args, type_ = [], head.type
         for raw in raws:
             is_function = kind_of(type_) in ("function", "set")
@@ -239,7 +239,7 @@ class Typer:
             type_ = PROP if kind_of(type_) == "set" else part_of(type_, 1) if is_function else PROP
         return Call(head, tuple(args), type=_as_type_of_value(type_ or PROP), span=span)
 
-    def _expecting(self, term: Term, type_: Term, scope: Scope) -> Term:
+    def _expecting(self, term: Term, type_: Term, scope: Locals) -> Term:
         """The term in a place that takes this type."""
         if type_ in (PROP, TYPE):
             return term

@@ -6,7 +6,7 @@ from dataclasses import replace
 from formalist.provers import untrusted
 from formalist.provers.agda.guard import is_plain_name, objection
 from formalist.provers.agda.phrases import tagged
-from formalist.provers.agda.scope import Scope, library_names, may_exist
+from formalist.provers.agda.scope import Scope, look_up, may_exist
 from formalist.provers.agda.tokens import KEYWORDS, Token, module_of, short_name, tokenize
 from formalist.provers.untrusted import AnyClause
 from formalist.statement.source import Document, Edit
@@ -46,7 +46,7 @@ async def with_library_names(statement: Statement, scope: Scope) -> Statement:
     meanings = {word: readings(word) for word in qualified if may_exist(scope.session, module_of(word))}
     if not meanings:
         return statement
-    await library_names(scope.session, (name for names in meanings.values() for name in names))
+    await look_up(scope.session, (name for names in meanings.values() for name in names))
 
     def tag(token: Token, is_between: bool) -> str:
         plain, *operators = meanings[token.text]

@@ -10,7 +10,7 @@ from formalist.provers.agda.composing.composition import AgdaComposition
 from formalist.provers.agda.inspector import AgdaInspector
 from formalist.provers.agda.proving.bench import AgdaBench
 from formalist.provers.agda.proving.lemmas import standalone
-from formalist.provers.agda.proving.site import Site
+from formalist.provers.agda.proving.site import HoleSite
 from formalist.provers.agda.proving.tactician import AgdaTactician
 from formalist.provers.composing import Lemma, Unsupported
 from formalist.provers.protocols import Inexpressible
@@ -24,7 +24,7 @@ class AgdaComposer:
         self._tactician, self._inspector = tactician, inspector
 
     def is_whole_proof(self, document: Document, hole: Hole) -> bool:
-        site = Site(document, hole)
+        site = HoleSite(document, hole)
         own = [each for each in site.written if each.span == hole.declaration]
         return site.left is not None and site.name == hole.name and all(len(e.clauses) == 1 for e in own)
 

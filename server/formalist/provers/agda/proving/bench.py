@@ -14,7 +14,7 @@ from formalist.provers.agda.proving import writing
 from formalist.provers.agda.proving.completion import completed
 from formalist.provers.agda.proving.errands import Errands
 from formalist.provers.agda.proving.goals import Sequent, is_sort
-from formalist.provers.agda.proving.library import Library
+from formalist.provers.agda.proving.library import HoleLibrary
 from formalist.provers.agda.proving.meanings import Meanings
 from formalist.provers.agda.proving.portfolio import (
     ALL_LEMMAS,
@@ -29,7 +29,7 @@ from formalist.provers.agda.proving.portfolio import (
 from formalist.provers.agda.proving.propositions import is_proposition
 from formalist.provers.agda.proving.recursion import is_structural
 from formalist.provers.agda.proving.refutation import Refuter
-from formalist.provers.agda.proving.site import Site, words_in
+from formalist.provers.agda.proving.site import HoleSite, words_in
 from formalist.provers.agda.proving.splits import OPEN, Clauses, introduced, lefts_of
 from formalist.provers.agda.proving.trees import Pi, leaves
 from formalist.provers.agda.proving.workspace import Rejected, Spot, TooSlow, Workspace
@@ -50,7 +50,7 @@ _HINTS = 6
 class AgdaBench:
     width = 1
 
-    def __init__(self, session: Session, site: Site, library: Library) -> None:
+    def __init__(self, session: Session, site: HoleSite, library: HoleLibrary) -> None:
         self.session, self.site, self.catalog = session, site, library
         self.declaration = site.hole.name
         self.goals: Sequence[Goal] = ()

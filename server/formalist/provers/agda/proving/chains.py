@@ -95,7 +95,7 @@ class Rewriter(Derivation):
     def _is_easy(self, goal: Tree) -> bool:
         if isinstance(goal, tuple) and _is_equality(goal[:-2]):
             return goal[-2] == goal[-1]
-        self._left = self._effort // 10
+        self._effort_left = self._effort // 10
         return any(self._solve(goal, {}, 2, self._hypotheses))
 
     def _equations(self, relation: Relation) -> Equations:
@@ -114,7 +114,7 @@ class Rewriter(Derivation):
     def _moves(self, term: Tree, equations: Equations) -> Iterator[Link]:
         for path, part in _parts(term):
             for old, new, rule, backwards in equations[_key(part)]:
-                values, self._left = unified(old, part, {}), self._effort // 10
+                values, self._effort_left = unified(old, part, {}), self._effort // 10
                 if values is not None:
                     values = next(self._all(rule.premises, values, 1, self._hypotheses), None)
                 if values is not None and is_ground(result := substituted(new, values)):
@@ -165,7 +165,7 @@ class Rewriter(Derivation):
         """By whatever lemma is the relation's symmetry, transitivity or congruence, from the given proofs."""
         facts = [Rule(f"#{index}", (*relation, a, b)) for index, (a, b, _) in enumerate(given)]
         proofs: Values = {f"#{index}": proof for index, (_, _, proof) in enumerate(given)}
-        self._left = self._effort
+        self._effort_left = self._effort
         for term, values in self._solve((*relation, left, right), {}, 2, [*facts, *self._hypotheses]):
             found = substituted(term, values)
             if all(name in leaves(found) for name in proofs):

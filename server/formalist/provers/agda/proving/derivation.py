@@ -16,7 +16,7 @@ class Derivation:
     """`effort` bounds the rules that each search tries, so that its result does not depend on time."""
 
     def __init__(self, hypotheses: Sequence[Rule], lemmas: Sequence[Rule], effort: int) -> None:
-        self._hypotheses, self._lemmas, self._effort, self._left = hypotheses, lemmas, effort, effort
+        self._hypotheses, self._lemmas, self._effort, self._effort_left = hypotheses, lemmas, effort, effort
         self._unknowns = count()
         self._by_head: dict[Tree | None, list[Rule]] = defaultdict(list)
         for rule in sorted(lemmas, key=lambda rule: sum(not each.name for each in binders(rule.type))):
@@ -24,7 +24,7 @@ class Derivation:
 
     def proofs(self, goal: Tree, most: int) -> list[Tree]:
         """The shallowest ones."""
-        self._left = self._effort
+        self._effort_left = self._effort
         for depth in range(1, DEEPEST + 1):
             found = islice(self._solve(goal, {}, depth, self._hypotheses), most)
             if terms := [substituted(term, values) for term, values in found]:
@@ -63,8 +63,8 @@ class Derivation:
         if first != "⊥" and depth > 1 and is_ground(goal) and any(rule.head == "⊥" for rule in facts):
             rules += [rule for rule in self._by_head[None] if rule.term in _ABSURDITY]
         for rule in rules:
-            self._left -= 1
-            if self._left < 0:
+            self._effort_left -= 1
+            if self._effort_left < 0:
                 return
             instance = rule.instance(self._unknowns)
             if depth <= 1 and any(head(premise) != DATA for _, premise in instance.premises):

@@ -14,7 +14,7 @@ from formalist.provers.agda.declarations import written_in
 from formalist.provers.agda.mirror import Mirror, Source, Stamp
 from formalist.provers.agda.outline import Outline
 from formalist.provers.agda.proving.recursion import UNCHECKED, is_structural
-from formalist.provers.agda.proving.site import TRUSTING, Site
+from formalist.provers.agda.proving.site import TRUSTING, HoleSite
 from formalist.provers.agda.proving.trees import Syntax
 from formalist.provers.agda.sites import outline_at
 from formalist.provers.agda.surroundings import type_of
@@ -30,16 +30,16 @@ _NEARBY = 1_500
 """A name that is written this many characters above the hole counts half as much as one beside it."""
 
 
-class Library:
+class HoleLibrary:
     """The catalog of a hole. It knows only what the file defines, writes or imports above it."""
 
-    def __init__(self, site: Site, mirror: Mirror, flags: str) -> None:
+    def __init__(self, site: HoleSite, mirror: Mirror, flags: str) -> None:
         self._site, self._mirror = site, mirror
         self.is_unchecked = UNCHECKED in flags.split()
         """The project's library turns the termination check off, which no file can undo."""
         start = site.hole.span.start
         self._imports = [e for e in site.outline.declarations if e.kind == "import" and e.span.end < start]
-        self._sources = self._reached(name for each in self._imports for name in each.names)
+        self._sources = self._imported_sources(name for each in self._imports for name in each.names)
         self._used = {
             t.text: t.span.start for t in site.outline.tokens if t.kind == "word" and t.span.end < start
         }
@@ -112,7 +112,7 @@ class Library:
         unsafe = [each for each, text in texts.items() if not re.search(r"OPTIONS[^#]*--safe", text)]
         return unsafe if self.is_unchecked or any(_DOUBTFUL.search(texts[e]) for e in unsafe) else []
 
-    def _reached(self, modules: Iterable[str]) -> list[Source]:
+    def _imported_sources(self, modules: Iterable[str]) -> list[Source]:
         """The nearest first."""
         names, sources = list(dict.fromkeys(modules)), []
         for name in names:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from formalist.provers.agda.declarations import Written, written_in
 from formalist.provers.agda.outline import Outline
 from formalist.provers.agda.proving.computation import Clause, Computation
-from formalist.provers.agda.proving.site import Site
+from formalist.provers.agda.proving.site import HoleSite
 from formalist.provers.agda.proving.trees import Syntax, Tree, is_numeral, leaves, substituted
 from formalist.provers.agda.proving.workspace import Spot, Workspace
 from formalist.provers.agda.scope import Origin, origins_in
@@ -20,7 +20,7 @@ _UNFOLDINGS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Meaning:
+class Defined:
     name: str
     """In full, as where it is defined."""
     written: Written
@@ -34,7 +34,7 @@ class Meaning:
 class Meanings:
     """Its methods are called within a turn of the session."""
 
-    def __init__(self, site: Site, syntax: Syntax, workspace: Workspace) -> None:
+    def __init__(self, site: HoleSite, syntax: Syntax, workspace: Workspace) -> None:
         self._site, self._syntax, self._workspace = site, syntax, workspace
         self._origins: dict[str, list[Origin]] = {}
         self._clauses: dict[str, list[Clause]] = {}
@@ -53,7 +53,7 @@ class Meanings:
         origins = await self.origins(name) if isinstance(name, str) else []
         return origins[0].name if len({each.name for each in origins}) == 1 else ""
 
-    async def of(self, name: Tree) -> Meaning | None:
+    async def of(self, name: Tree) -> Defined | None:
         """Of a function, a data type or a record."""
         if not (full := await self.full_name(name)) or not (file := self._origins[str(name)][0].file):
             return None
@@ -63,9 +63,9 @@ class Meanings:
         outline = self._site.outline if is_here else outline_at(file)
         written = self._site.written if is_here else written_in(outline)
         found = next((each for each in written if each.name.text == short_name(full)), None)
-        return Meaning(full, found, outline) if found else None
+        return Defined(full, found, outline) if found else None
 
-    def parts(self, meaning: Meaning) -> dict[str, Tree]:
+    def parts(self, meaning: Defined) -> dict[str, Tree]:
         """The type of each constructor of a data type, or of each field of a record."""
         body = meaning.written.declaration.body or []
         nested = [each for block in body if block.kind in ("field", "instance") for each in block.body or ()]
@@ -93,7 +93,7 @@ class Meanings:
             trees = [right for name in new for _, right in self._clauses[name]]
         return Computation(dict(self._clauses), frozenset(self._constructors))
 
-    def _clauses_of(self, name: str, meaning: Meaning) -> Iterator[Clause]:
+    def _clauses_of(self, name: str, meaning: Defined) -> Iterator[Clause]:
         """Up to the first that is more than an equation."""
         self._constructors.update(_constructors_in(meaning.outline))
         for clause in meaning.written.clauses:

@@ -9,10 +9,10 @@ from formalist.provers.agda.proving import rings
 from formalist.provers.agda.proving.arithmetic import by_arithmetic, numbers_of
 from formalist.provers.agda.proving.chains import Chain, Rewriter
 from formalist.provers.agda.proving.goals import Sequent, induction_hypotheses, is_sort
-from formalist.provers.agda.proving.library import Library
+from formalist.provers.agda.proving.library import HoleLibrary
 from formalist.provers.agda.proving.meanings import Meanings
 from formalist.provers.agda.proving.rules import Rule, generalized
-from formalist.provers.agda.proving.site import Site, words_in
+from formalist.provers.agda.proving.site import HoleSite, words_in
 from formalist.provers.agda.proving.splits import OPEN, Clauses, Splitter, arity, introduced
 from formalist.provers.agda.proving.trees import Pi, Tree, applied, conclusion, head, leaves, shown
 from formalist.provers.agda.proving.workspace import Rejected, Spot, Workspace
@@ -43,7 +43,9 @@ _IMPORTABLE = {
 class Portfolio:
     """Its methods are called within a turn of the session."""
 
-    def __init__(self, site: Site, library: Library, workspace: Workspace, meanings: Meanings) -> None:
+    def __init__(
+        self, site: HoleSite, library: HoleLibrary, workspace: Workspace, meanings: Meanings
+    ) -> None:
         self._site, self._library, self._workspace, self._meanings = site, library, workspace, meanings
         self.splitter = Splitter(site, workspace, meanings)
         self._words = words_of(f"{site.hole.name} {site.hole.declaration.of(site.document.text)}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from formalist.provers.agda.proving.goals import Sequent, is_sort
-from formalist.provers.agda.proving.meanings import Meaning, Meanings
+from formalist.provers.agda.proving.meanings import Defined, Meanings
 from formalist.provers.agda.proving.trees import Pi, Tree, binders, conclusion, head, leaves
 from formalist.provers.agda.terms import INDEXED_DATA
 from formalist.provers.agda.tokens import short_name
@@ -43,7 +43,7 @@ async def _is_proposition(tree: Tree, types: Collection[str], meanings: Meanings
     return not (meaning and await _stores_values(meaning, meanings))
 
 
-async def _stores_values(meaning: Meaning, meanings: Meanings) -> bool:
+async def _stores_values(meaning: Defined, meanings: Meanings) -> bool:
     """A value that nothing else in its constructor or record speaks of is no witness, but content."""
     parts = meanings.parts(meaning)
     if meaning.kind == "record":

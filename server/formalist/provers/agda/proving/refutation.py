@@ -7,7 +7,7 @@ from operator import le, lt
 from formalist.provers.agda.guard import is_plain_name
 from formalist.provers.agda.proving.goals import Sequent, is_sort
 from formalist.provers.agda.proving.meanings import Meanings
-from formalist.provers.agda.proving.site import Site
+from formalist.provers.agda.proving.site import HoleSite
 from formalist.provers.agda.proving.trees import (
     Fixities,
     Pi,
@@ -39,7 +39,7 @@ _NATURAL, _INTEGER = "Agda.Builtin.Nat.Nat", "Agda.Builtin.Int.Int"
 class Refuter:
     """Its methods are called within a turn of the session."""
 
-    def __init__(self, site: Site, syntax: Syntax, meanings: Meanings, workspace: Workspace) -> None:
+    def __init__(self, site: HoleSite, syntax: Syntax, meanings: Meanings, workspace: Workspace) -> None:
         self._site, self._syntax, self._meanings, self._workspace = site, syntax, meanings, workspace
 
     async def counterexample(self, spot: Spot, sequent: Sequent) -> dict[str, str] | None:

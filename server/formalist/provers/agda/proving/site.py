@@ -33,7 +33,7 @@ def words_in(text: str) -> list[str]:
     return [token.text for token in tokenize(text) if token.kind == "word"]
 
 
-class Site:
+class HoleSite:
     def __init__(self, document: Document, hole: Hole) -> None:
         self.document, self.hole, self.outline = document, hole, outline_of(document)
         self.written = written_in(self.outline)

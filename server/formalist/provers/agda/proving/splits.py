@@ -8,7 +8,7 @@ from itertools import combinations, islice
 
 from formalist.provers.agda.proving.goals import Sequent, is_sort
 from formalist.provers.agda.proving.meanings import Meanings
-from formalist.provers.agda.proving.site import Site, words_in
+from formalist.provers.agda.proving.site import HoleSite, words_in
 from formalist.provers.agda.proving.trees import Pi, Tree, applied, binders, head, leaves, shown
 from formalist.provers.agda.proving.workspace import Spot, Workspace
 from formalist.provers.agda.tokens import short_name
@@ -32,7 +32,7 @@ class Clauses(Step):
 class Splitter:
     """Its methods are called within a turn of the session."""
 
-    def __init__(self, site: Site, workspace: Workspace, meanings: Meanings) -> None:
+    def __init__(self, site: HoleSite, workspace: Workspace, meanings: Meanings) -> None:
         self._site, self._workspace, self._meanings = site, workspace, meanings
 
     def left(self, spot: Spot) -> str | None:

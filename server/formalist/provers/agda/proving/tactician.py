@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from formalist.provers.agda.proving.bench import AgdaBench
-from formalist.provers.agda.proving.library import Library
-from formalist.provers.agda.proving.site import Site, holes_in
+from formalist.provers.agda.proving.library import HoleLibrary
+from formalist.provers.agda.proving.site import HoleSite, holes_in
 from formalist.provers.agda.proving.workspace import Rejected
 from formalist.provers.agda.session import Session
 from formalist.provers.proving import Hole, NoGoal
@@ -33,10 +33,10 @@ class AgdaTactician:
 
     @asynccontextmanager
     async def opened(self, document: Document, hole: Hole) -> AsyncIterator[AgdaBench]:
-        session, site = await self._session(document), Site(document, hole)
+        session, site = await self._session(document), HoleSite(document, hole)
         flags = session.project.own.flags if session.project.own else ""
         async with session.turn():
-            library = await asyncio.to_thread(Library, site, session.mirror, flags)
+            library = await asyncio.to_thread(HoleLibrary, site, session.mirror, flags)
         bench = AgdaBench(session, site, library)
         try:
             await bench.enter()

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from formalist.provers.agda.process import Response, displayed, quoted
 from formalist.provers.agda.proving.goals import Sequent, Variable
-from formalist.provers.agda.proving.site import COPY, COPY_HOLE, OWN_HOLE, Site
+from formalist.provers.agda.proving.site import COPY, COPY_HOLE, OWN_HOLE, HoleSite
 from formalist.provers.agda.proving.trees import Syntax, Tree, items_of
 from formalist.provers.agda.reports import diagnose, goal_span, messages
 from formalist.provers.agda.session import Load, Session
@@ -56,7 +56,7 @@ _BLANK = Spot(COPY)
 class Workspace:
     """Its methods are called within a turn of the session."""
 
-    def __init__(self, session: Session, site: Site, syntax: Syntax) -> None:
+    def __init__(self, session: Session, site: HoleSite, syntax: Syntax) -> None:
         self._session, self._site, self._syntax = session, site, syntax
         self.has_standard_library = session.project.has_standard_library
         self.imports: dict[str, str] = {}
