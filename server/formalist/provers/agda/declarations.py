@@ -198,10 +198,8 @@ class Reader:
             if not isinstance(arg, Var) or own[index].name not in (ANONYMOUS, arg.name):
                 return own, None
             if any(each.name == arg.name for each in own if each is not own[index]):
-                return (
-                    own,
-                    None,
-                )  # The pattern hides a variable of the signature, which the claim still means.
+                # The pattern hides a variable of the signature, which the claim still means.
+                return own, None
             named[index] = replace(own[index], name=arg.name, span=arg.span or clause.span)
         return named, right
 
@@ -221,15 +219,7 @@ class Reader:
         for each in own.telescope(nested(words))[0]:
             _, domain, scope = typer.bind(each.name, each.domain, each.span, scope)
             if each.domain.span and not all(name in scope for name in free_names(each.domain)):
-                text = " ".join(each.domain.span.of(printed).split())
-                is_level = short_name(text) == "Level"
-                domain = (
-                    LEVEL
-                    if is_level
-                    else TYPE
-                    if text.split()[0] == "Set" and "→" not in text
-                    else Verbatim(text)
-                )
+                domain = _unparsed_type(each.domain.span.of(printed))
                 scope = {**scope, each.name: (each.name, domain, None)}
             stated.setdefault(each.name, _without_spans(domain))
         return stated
@@ -265,6 +255,13 @@ def _levels(header: Declaration) -> Iterator[Variable]:
     for each in Parser("").bindings(list(takewhile(lambda item: item.text != ":", items))):
         if each.is_explicit:
             yield Variable(each.name, LEVEL if each.name in words and each.domain == UNKNOWN else UNKNOWN)
+
+
+def _unparsed_type(printed: str) -> Term:
+    text = " ".join(printed.split())
+    if short_name(text) == "Level":
+        return LEVEL
+    return TYPE if text.split()[0] == "Set" and "→" not in text else Verbatim(text)
 
 
 def _without_spans(term: Term) -> Term:

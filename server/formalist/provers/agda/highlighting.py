@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from formalist.provers.agda.outline import outline_of
+from formalist.provers.agda.process import Response
 from formalist.provers.agda.session import Load
 from formalist.provers.agda.sites import Site, Sources, outline_at
 from formalist.provers.agda.tokens import Token, short_name
@@ -36,11 +37,7 @@ class Highlighting:
 
     def meaning(self, token: Token) -> Meaning | None:
         mark = self._marks.get(token.span.end - bisect_right(self._skipped, token.span.end - 1))
-        site = (
-            self._site(mark["definitionSite"]["filepath"], mark["definitionSite"]["position"])
-            if mark
-            else None
-        )
+        site = self._site(mark["definitionSite"]) if mark else None
         if not mark or not site:
             return None
         is_part = "operator" in mark["atoms"] and "_" not in short_name(token.text)
@@ -65,7 +62,8 @@ class Highlighting:
             self._aliases[site, word] = next(same, site)
         return self._aliases[site, word]
 
-    def _site(self, file: str, position: int) -> Site | None:
+    def _site(self, definition: Response) -> Site | None:
+        file, position = definition["filepath"], definition["position"]
         if (file, position) not in self._sites:
             path, offset = Path(file), position - 1
             outline = self.outline if path == self._copy else outline_at(path)

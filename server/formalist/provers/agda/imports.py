@@ -114,12 +114,10 @@ def _is_free(
     if origins[short] or short in used or not words.isdisjoint(taken):
         return False
     # The library means `+_` to stand beside its own `_+_`.
-    kin = {
-        module_of(name),
-        module_of(meanings[name] or ""),
-        "Agda.Builtin.Int.Int" * (_qualifier(name) == "ℤ"),
-    }
-    return all(module_of(rival.name) in kin - {""} for rival in rivals) if rivals else words.isdisjoint(used)
+    kin = {module_of(name), module_of(meanings[name] or "")} - {""}
+    if _qualifier(name) == "ℤ":
+        kin.add("Agda.Builtin.Int.Int")
+    return all(module_of(rival.name) in kin for rival in rivals) if rivals else words.isdisjoint(used)
 
 
 def _words(outline: Outline) -> set[str]:

@@ -47,10 +47,8 @@ class AgdaInspector:
         async with session.turn():
             load, end = await _checked(session, document)
             if self._reader is None or self._reader.load is not load:
-                self._reader, self._known = (
-                    Reader(load, Sources(session.mirror, await session.builtins())),
-                    {},
-                )
+                sources = Sources(session.mirror, await session.builtins())
+                self._reader, self._known = Reader(load, sources), {}
             reader, known = self._reader, self._known
             places = {each.name.span for each in wanted if each.name.span.end <= end}
             unread = places - known.keys()
@@ -188,10 +186,8 @@ def _opened(declaration: Elaborated, definitions: Sequence[Elaborated]) -> Elabo
                 return substitute(definition.value, dict(zip(names, term.args, strict=True)))
         return term
 
-    statement, value = (
-        rewritten(declaration.statement, opened),
-        declaration.value and opened(declaration.value),
-    )
+    statement = rewritten(declaration.statement, opened)
+    value = declaration.value and opened(declaration.value)
     if (statement, value) == (declaration.statement, declaration.value):
         return declaration
     return replace(

@@ -267,11 +267,10 @@ class AgdaBench:
         return self._outcomes.setdefault((goal, found.text), Outcome(found, "ran", goals, assumes=assumes))
 
     async def _apply(self, goal: Goal, step: Step) -> tuple[Step, list[Spot]]:
-        (spot, sequent), workspace, splitter = self.states[goal], self.workspace, self._portfolio.splitter
+        (spot, sequent), workspace = self.states[goal], self.workspace
         if step.text.endswith(_CASES):
-            clauses = splitter.left(spot) and await splitter.cases(
-                spot, step.text.removesuffix(_CASES), sequent
-            )
+            variables = step.text.removesuffix(_CASES)
+            clauses = self.splitter.left(spot) and await self.splitter.cases(spot, variables, sequent)
             if not clauses:
                 raise Rejected("Agda cannot split that here.")
             [step] = self._offered(goal, [Clauses(clauses)])

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import log, sqrt
 from pathlib import Path
@@ -28,6 +28,13 @@ _EXPORT = re.compile(r"^open import (\S+)(?:[^\n]|\n +)*?\bpublic\b", re.MULTILI
 _DOUBTFUL = re.compile(rf"^\s*postulate\b|--allow-unsolved-metas|{TRUSTING.pattern}", re.MULTILINE)
 _NEARBY = 1_500
 """A name that is written this many characters above the hole counts half as much as one beside it."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Definitions:
+    words: dict[str, set[str]]
+    """Of each one's clauses, by its name."""
+    unproved: set[str]
 
 
 class HoleLibrary:
@@ -84,7 +91,7 @@ class HoleLibrary:
 
     def unproved(self, words: Iterable[str]) -> list[str]:
         """The postulates, open lemmas and unchecked recursions that these names lead to."""
-        return sorted(self.reached(words) & self._definitions[1] - self._site.names)
+        return sorted((self.reached(words) & self._definitions.unproved) - self._site.names)
 
     def reached(self, words: Iterable[str]) -> set[str]:
         """Through definitions, but not through those that the hole stands in. Namesakes are taken for one."""
@@ -92,20 +99,19 @@ class HoleLibrary:
         while waiting:
             if (name := short_name(waiting.pop())) not in seen:
                 seen.add(name)
-                waiting += () if name in self._site.names else self._definitions[0].get(name, ())
+                waiting += () if name in self._site.names else self._definitions.words.get(name, ())
         return seen
 
     @cached_property
-    def _definitions(self) -> tuple[dict[str, set[str]], set[str]]:
-        """The words of each, and the names of those that are not proved."""
+    def _definitions(self) -> _Definitions:
         outlines = [(outline_at(each.path), each.is_own) for each in self._unsafe()]
         bodies: dict[str, set[str]] = {}
         unproved: set[str] = set()
         for outline, is_own in (*outlines, (self._site.outline, True)):
-            for name, body, is_open in _definitions(outline, is_own and self.is_unchecked):
+            for name, body, is_open in _definitions_in(outline, is_own and self.is_unchecked):
                 bodies.setdefault(name, set()).update(body)
                 unproved |= {name} if is_open else set()
-        return bodies, unproved
+        return _Definitions(bodies, unproved)
 
     def _unsafe(self) -> list[Source]:
         texts = {each: _text(each.path, each.stamp) for each in self._sources}
@@ -171,7 +177,7 @@ def _declared(module: str, path: Path, _stamp: Stamp) -> list[Known]:
     return [each for each in found if each.name == f"{module}.{short_name(each.name)}"]
 
 
-def _definitions(outline: Outline, is_unchecked: bool) -> Iterator[tuple[str, list[str], bool]]:
+def _definitions_in(outline: Outline, is_unchecked: bool) -> Iterator[tuple[str, list[str], bool]]:
     """Each name, the words of its definition, and whether it is postulated, has a hole or may loop."""
     holes, starts = outline.holes, [token.span.start for token in outline.tokens]
     trusting = [

@@ -132,17 +132,16 @@ class Portfolio:
             return []
         stated = await self._workspace.sequent(spot, "AsIs")
         numbers = await numbers_of(stated, self._meanings) or await numbers_of(sequent, self._meanings)
-        for view, form in ((stated, "AsIs"), (sequent, "Normalised")) if numbers else ():
-            assert numbers
+        if not numbers:
+            return []
+        for view, form in ((stated, "AsIs"), (sequent, "Normalised")):
             hypotheses = await self._hypotheses(spot, view, form)
             computation = await self._meanings.computation([view.target, *(e.type for e in view.context)])
             found = await asyncio.to_thread(by_arithmetic, numbers, view.target, hypotheses, computation)
             if isinstance(found, Chain):
                 # The solver's first import takes seconds, so what needs none has its turn before.
-                is_cheap = not self._workspace.imports.keys().isdisjoint(
-                    rings.IMPORTS
-                ) or not self.splitter.left(spot)
-                cost = CHEAP if is_cheap else 2.2
+                has_solver = not self._workspace.imports.keys().isdisjoint(rings.IMPORTS)
+                cost = CHEAP if has_solver or not self.splitter.left(spot) else 2.2
                 if len(found.steps) == 1:
                     return _spellings(sequent, found.steps[0][1], cost, 3)[:2]
                 return await self._chained(sequent, found, cost, 3)

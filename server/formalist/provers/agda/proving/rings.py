@@ -123,9 +123,7 @@ class Ring:
                     return general(
                         _power(base, 0 if power == "zero" else int(str(power)), self._written(constant(1)))
                     )
-                case _ if (polynomial(tree).value is not None and not isinstance(tree, tuple)) or head(
-                    tree
-                ) == "+_":
+                case _ if _is_literal(tree):
                     return "0" if tree == "zero" else tree
                 case ("_+_" | "_*_" | "-_" | "suc" as operation, *operands):
                     return (operation, *map(general, operands))
@@ -143,6 +141,11 @@ class Ring:
 
     def _written(self, value: Polynomial) -> Tree:
         return written(value, self.numbers == "ℤ")
+
+
+def _is_literal(tree: Tree) -> bool:
+    """A number, or a natural number as an integer."""
+    return head(tree) == "+_" or (not isinstance(tree, tuple) and polynomial(tree).value is not None)
 
 
 def _power(base: Tree, exponent: int, one: Tree) -> Tree:

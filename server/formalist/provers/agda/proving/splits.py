@@ -44,7 +44,8 @@ class Splitter:
         if not (left := self.left(spot)):
             return []
         if isinstance(sequent.target, Pi):
-            return [Clauses(f"{left} {names}{OPEN}", 0.08, 2) for names in [introduced(sequent)] if names]
+            names = introduced(sequent)
+            return [Clauses(f"{left} {names}{OPEN}", 0.08, 2)] if names else []
         depth = 0.15 * (spot.left or "").count("(")
         steps: list[Step] = [
             Clauses(clauses, cost + depth, 2)
@@ -52,9 +53,8 @@ class Splitter:
             if (clauses := await self.cases(spot, variables, sequent))
         ]
         for scrutinee in islice(dict.fromkeys(_scrutinees(sequent.target)), 2):
-            steps += [
-                Clauses(each, 0.35, 2) for each in [await self._with(spot, left, scrutinee, sequent)] if each
-            ]
+            if clauses := await self._with(spot, left, scrutinee, sequent):
+                steps.append(Clauses(clauses, 0.35, 2))
         return steps
 
     async def cases(self, spot: Spot, variables: str, sequent: Sequent) -> str:

@@ -103,10 +103,8 @@ class Workspace:
     async def extend(self, lefts: Sequence[str] = (), imports: dict[str, str] | None = None) -> None:
         """Add clauses or imports, unless Agda rejects them."""
         before = self._lefts, self.imports
-        self._lefts, self.imports = (
-            list(dict.fromkeys([*self._lefts, *lefts])),
-            self.imports | (imports or {}),
-        )
+        self._lefts = list(dict.fromkeys([*self._lefts, *lefts]))
+        self.imports = self.imports | (imports or {})
         if before != (self._lefts, self.imports):
             try:
                 await self._reload()
