@@ -37,7 +37,7 @@ async def reviewed(
     flags, notes = _on_examples(passages, library.lexicon, typed)
     entries = []
     for notion, entry in pairs:
-        name = entry.name if entry.status != "merged" or words[entry.name] == entry.word else ""
+        name = entry.name if entry.status != "merged" or words.get(entry.name) == entry.word else ""
         own_flags, own_notes = [*flags.get(name, ())], [*entry.notes, *notes.get(name, ())]
         if name in library.written and name in typed and name in declared:
             found = await constancy(typed[name], typed, partial(_provable, library, declared[name]))
