@@ -71,14 +71,12 @@ async def learn(
 ) -> Learning:
     """With `only`, just that word or name and what it needs. They stand above the offset `before`."""
     require_scannable(prover, document)
+    if not only:
+        _require_few_definitions(corpus, document)
     site = await Site.of(prover, document, before)
     place = await prover.definer.end_of(site.above)
     base = Library.at(prover, site.above, place)
     learner = Learner(base, place, corpus.passages, progress)
-    if len(learner.notions) > MOST_DEFINITIONS and not only:
-        raise FormalistError(
-            f"The corpus has more definitions than the limit of {MOST_DEFINITIONS:,}. Name a part."
-        )
     await learner.by_grammar(only)
     imported = list(learner.filter.visible.keys() - learner.filter.own.keys())
     advisor = await Advisor.of(model, base, place, imported) if model else None
@@ -113,6 +111,16 @@ def learned_elsewhere(corpus: Corpus, document: Document, word: str) -> Path | N
     worded = [n.passage for n in stated_in(formal) if any(is_called(each, word) for each in n.words)]
     paths = (each.path.resolve() for each in (*named, *worded))
     return next((path for path in paths if path != document.path.resolve()), None)
+
+
+def _require_few_definitions(corpus: Corpus, document: Document) -> None:
+    """The file may lie in its corpus. Its docstrings are not defined again, so they do not count."""
+    target = document.path.resolve()
+    others = [each for each in corpus.passages if not (each.declares and each.path.resolve() == target)]
+    if len(stated_in(others)) > MOST_DEFINITIONS:
+        raise FormalistError(
+            f"The corpus has more definitions than the limit of {MOST_DEFINITIONS:,}. Name a part."
+        )
 
 
 async def _entries(learner: Learner, only: str) -> list[Entry]:
