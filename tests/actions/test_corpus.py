@@ -69,6 +69,12 @@ def test_a_display_belongs_to_its_sentence(read):
     ]
 
 
+def test_a_formula_and_a_code_span_may_run_over_many_lines(read):
+    assert read("Let $a\n- b\n- c$ be `f $\nx`:\n- odd\n- big.") == [
+        ("prose", "Let $a - b - c$ be `f $ x`: odd; big.")
+    ]
+
+
 def test_stars_and_underscores_in_formulas_are_no_emphasis(read):
     text = "Let $A^* = a_i * b_j * c$, and x * y * z = a_1 + b_2."
     assert read(text) == [("prose", text)]

@@ -187,7 +187,8 @@ def _body(source: str) -> str:
         for _ in range(3 if found["three"] else 2):
             end = argument(text, _after_options(text, end))[1]
         end = _after_options(text, end) if found["two"] == "newtheorem" else end
-        pieces, done = [*pieces, text[done : found.start()], _silenced(text[found.start() : end])], end
+        pieces += [text[done : found.start()], _silenced(text[found.start() : end])]
+        done = end
     return "".join(pieces) + text[done:]
 
 

@@ -12,7 +12,6 @@ from formalist.prose.corpus.passages import Block, Kind, Malformed, Passage, pas
 _UNSEEN = re.compile(
     r"<!--.*?-->|\A---[ \t]*\n(?=[\w-]+:).*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE
 )
-_QUOTES = re.compile(r"(?:[ \t]*>)*")
 _FENCE = re.compile(r"[\s>]*(?:```|~~~)[^`]*$")
 _ITEM = re.compile(r"\s*(?:[-+*•]|\d+[.)])\s")
 _LETTERED = re.compile(r"^([\s>]*)(?:\((?:[ivx]{1,4}|[a-h]|\d\d?)\)|(?:[ivx]{1,4}|[a-h])\)|•)\s+(?=\S)")
@@ -73,20 +72,24 @@ def _paragraph(text: str, line: int, is_item: bool) -> Iterator[Block]:
 def _unwrapped(lines: list[str], path: Path, first_line: int) -> Iterator[tuple[int, str]]:
     """Wrapping can put a formula's `+`, `-`, `>` or `=` at the start of a line, where it would be markup."""
     number, held, fence, in_list = first_line, "", 0, False
+    opened: str | None = None
     for index, line in enumerate([*lines, ""], first_line):
-        quotes = _QUOTES.findall(held)[0].count(">")
+        quotes = held.count(">", 0, len(held) - len(held.lstrip("> \t")))
         rest = re.sub(rf"^(?:[ \t]*>){{0,{quotes}}}", "", line).strip()
         is_text = not fence and not _FENCE.match(held)
-        opened = _open_formula(held) if is_text else None
+        opened = opened if is_text else None
         if opened in ("$$", r"\[") and not rest:
             raise Malformed(path, number, f"The formula that {opened} opens is not closed in its paragraph.")
         if is_text and rest and (opened or _is_wrapped(held, rest, in_list)):
             held = f"{held.rstrip()} {rest}"
+            # A backtick may close a code span, and so hide a mark that was counted.
+            opened = _open_formula(held) if "`" in rest else _open_formula(rest, opened)
             continue
         yield number, held
         if _FENCE.match(line):
             fence = 0 if fence else index
         number, held = index, _LETTERED.sub(r"\1- ", line) if _may_list(held, in_list) else line
+        opened = _open_formula(held)
         in_list = bool(rest) and (in_list or bool(_ITEM.match(held.lstrip("> "))))
     if fence:
         raise Malformed(path, fence, "This code block is never closed.")
@@ -106,9 +109,8 @@ def _is_wrapped(above: str, line: str, in_list: bool) -> bool:
     return is_sign and bool(_LAST_OPERAND.search(above) and _FIRST_OPERAND.match(line[1:]))
 
 
-def _open_formula(text: str) -> str | None:
-    """The delimiter that is still open at the end."""
-    opened = None
+def _open_formula(text: str, opened: str | None = None) -> str | None:
+    """The delimiter that is still open at the end, given the one that is open at the start."""
     for mark in re.findall(r"`[^`]*`|\\.|\$\$?", text):
         if opened is None:
             opened = mark if mark in ("$", "$$", r"\(", r"\[") else None

@@ -41,6 +41,8 @@ _EMPHASIS = re.compile(
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff]")
 _FINISHED = re.compile(r"[.?!∎□](?:[\s*$)”\"]|\\[\])]|\\end\{\w+\*?\})*$")
 _GOES_ON = re.compile(r"\$\$|\\\[|\\begin|[a-z]+\b(?<!\b[a-z])|[.,;]")
+_ENDING = 200
+"""The characters that tell how a passage ends. Searching all of a long list for each item is slow."""
 
 
 class Malformed(FormalistError):
@@ -130,12 +132,13 @@ def _joined(before: str, text: str, block: Block, in_list: bool) -> str | None:
     """A display, a list and the rest of a sentence belong to what leads up to them."""
     if block.form == "heading" or not text:
         return None
-    is_open = not _FINISHED.search(before)
+    ending = before[-_ENDING:]
+    is_open = not _FINISHED.search(ending)
     if block.form == "item":
         if not in_list:
             return f"{before} {text}" if is_open and not _is_title(before) else None
-        return f"{before}{';' * (is_open and not re.search(r'([,;:]| and| or)$', before))} {text}"
-    is_unfinished = is_open and not in_list and bool(re.search(r"[,:;]$|\b(?:if|by|as|is|that|iff)$", before))
+        return f"{before}{';' * (is_open and not re.search(r'([,;:]| and| or)$', ending))} {text}"
+    is_unfinished = is_open and not in_list and bool(re.search(r"[,:;]$|\b(?:if|by|as|is|that|iff)$", ending))
     return f"{before} {text}" if is_unfinished or (is_open and _GOES_ON.match(text)) else None
 
 
