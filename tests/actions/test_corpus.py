@@ -32,6 +32,7 @@ def read(tmp_path):
         "Definition 1. {}\nTheorem 2. {}\n",
         "# Notes\n\n## Definition 1: perfect numbers\n{}\n\n### Theorem 2\n\n{}\n",
         "##\u00a0Definition\n{}\n\n**Theorem\u00a02.**\u00a0{}\n",
+        "**Definition&nbsp;1.**&nbsp;{}\n\n**Theorem&nbsp;2.** {}&nbsp;\n",
         "Definition\n==========\n{}\n\nTheorem\n-------\n{}\n",
         "- **Definition.** {}\n- **Theorem.** {}\n",
         "1. Definition: {}\n2. Theorem: {}\n",

@@ -26,7 +26,7 @@ _DECORATION = re.compile(
 _NO_SENTENCE = re.compile(r"[\s>]*(?:#|[-=]{3}|\||:::|\[!|$)")
 _LAST_OPERAND = re.compile(r"(?:\b[^\W\d]|[\d)²³])\s*$")
 _FIRST_OPERAND = re.compile(r"$| (?:[\d(]|\w\b(?! (?:is|has|divides)\b))")
-_ODD_SPACE = re.compile(r"[^\S\n\t]")
+_ODD_SPACE = re.compile(r"[^\S\n\t]|&nbsp;")
 _TAG = re.compile(r"</?(?:em|i|b|strong|dfn)>")
 
 
