@@ -169,6 +169,12 @@ def test_in_a_folder_a_malformed_file_costs_only_itself(tmp_path):
     assert ["a.jsonl:1" in each for each in found.problems] == [True]
 
 
+def test_a_link_out_of_the_folder_is_not_followed(tmp_path):
+    write(tmp_path, {"secret.md": "Secret.", "notes/a.md": CLAIM})
+    (tmp_path / "notes/b.md").symlink_to(tmp_path / "secret.md")
+    assert [each.text for each in read_corpus([tmp_path / "notes"]).passages] == [CLAIM]
+
+
 def test_a_corpus_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(corpus, "CORPUS_SIZE", 10)
     with pytest.raises(FormalistError, match="larger than the limit"):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from formalist.actions.folders import visible_files
 from formalist.actions.saved import read_saved
 from formalist.lexicon.latex import main_files, with_inputs
 from formalist.project import project_of
@@ -59,16 +60,12 @@ def _files(path: Path) -> Iterator[Path]:
             raise FormalistError(f"{path}: a corpus holds Lean, Agda or {', '.join(_SUFFIXES)} files.")
         yield path
         return
-    for parent, folders, names in os.walk(path, onerror=_refuse):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _NOT_THE_PROJECT)
-        found = (Path(parent, name) for name in sorted(names) if name[0] != "." and name != "lakefile.lean")
+    root = path.resolve()
+    for file in visible_files(path, _NOT_THE_PROJECT):
+        is_prose = _is_readable(file) and file.name != "lakefile.lean" and file.is_file()
         # A link could lead out of the project, and its text on to a model.
-        inside = (file for file in found if file.resolve().is_relative_to(path.resolve()))
-        yield from (file for file in inside if _is_readable(file) and file.is_file())
-
-
-def _refuse(error: OSError) -> None:
-    raise FormalistError(f"{error.filename}: cannot list the folder: {error.strerror}.")
+        if is_prose and file.resolve().is_relative_to(root):
+            yield file
 
 
 def _is_readable(file: Path) -> bool:

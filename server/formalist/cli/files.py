@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from formalist.actions.folders import visible_files
 from formalist.actions.saved import read_saved
 from formalist.provers.registry import LANGUAGES, Language, language_of
 from formalist.statement.source import Document, FormalistError
@@ -30,13 +31,7 @@ def find_sources(paths: Iterable[Path]) -> list[tuple[Path, Language]]:
 
 
 def files_under(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder, onerror=_refuse_folder):
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "_build")
-        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-
-
-def _refuse_folder(error: OSError) -> None:
-    raise FormalistError(f"{error.filename}: cannot list the folder: {error.strerror}.") from error
+    return visible_files(folder, ("_build",))
 
 
 @dataclass(frozen=True, slots=True)
