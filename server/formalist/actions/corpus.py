@@ -123,7 +123,7 @@ class _Reader:
         assert language
         document, prover = self._document(file), language.load()
         for problem in prover.scanner.problems(document):
-            raise Malformed(file, document.text.count("\n", 0, problem.span.start) + 1, problem.message)
+            raise Malformed(file, document.line_of(problem.span.start), problem.message)
         self.sources.append(document)
         if file.name.endswith((".lagda", ".lagda.tex")):
             self.passages += self._latex(file)
@@ -147,10 +147,10 @@ class _Reader:
         return self._saved[whole]
 
     def _text(self, file: Path) -> Document:
-        text = self._document(file).text
-        if "\0" in text:
-            raise Malformed(file, text.count("\n", 0, text.index("\0")) + 1, "This is not text in UTF-8.")
-        return Document(file, _with_newlines(text))
+        document = self._document(file)
+        if (offset := document.text.find("\0")) >= 0:
+            raise Malformed(file, document.line_of(offset), "This is not text in UTF-8.")
+        return Document(file, _with_newlines(document.text))
 
 
 def _prose_of(document: Document, prover: Prover) -> Iterator[tuple[int, str, tuple[str, ...]]]:

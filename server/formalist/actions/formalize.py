@@ -69,8 +69,7 @@ def foresee(document: Document, comment: Comment) -> list[Choice]:
 def require_scannable(prover: Prover, document: Document) -> None:
     """Comments cannot be told from code after, say, an unterminated comment."""
     for problem in prover.scanner.problems(document):
-        line = document.text.count("\n", 0, problem.span.start) + 1
-        raise FormalistError(f"Line {line}: {problem.message}")
+        raise FormalistError(f"Line {document.line_of(problem.span.start)}: {problem.message}")
 
 
 async def workplace(

@@ -58,5 +58,5 @@ def _described(group: Group, theorems: list[tuple[Document, Elaborated]]) -> Rec
         tuple(dict.fromkeys(theorems[use.statement][1].name for use in group.uses)),
         group.saving,
         source.path,
-        source.text.count("\n", 0, first.name_span.start) + 1,
+        source.line_of(first.name_span.start),
     )

@@ -26,9 +26,8 @@ class Location(Record):
 
     @classmethod
     def of(cls, file: SourceFile, offset: int) -> "Location":
-        text = file.document.text
-        line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
-        return Location(path=str(file.path), line=line, column=column)
+        column = offset - file.document.text.rfind("\n", 0, offset)
+        return Location(path=str(file.path), line=file.document.line_of(offset), column=column)
 
     @property
     def where(self) -> str:

@@ -227,5 +227,5 @@ def missing_inputs(document: Document, folders: Sequence[Path]) -> Iterator[Malf
     for found in re.finditer(r"\\(?:input|include|subfile)\s*\{([^{}#\\]+)\}", text):
         name = found[1].strip().removesuffix(".tex")
         if not any((folder / f"{name}{end}").is_file() for folder in folders for end in (".tex", "")):
-            line = text.count("\n", 0, found.start()) + 1
+            line = document.line_of(found.start())
             yield Malformed(document.path, line, f"The file of {found[0]} does not exist.")
