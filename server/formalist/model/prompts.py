@@ -52,12 +52,18 @@ def _environment(project: Project) -> ImmutableSandboxedEnvironment:
 def _source(project: Project, name: str) -> str | None:
     folder = project.settings.prompts
     if folder is not None and (own := project.inside(Path(folder, name))).is_file():
-        return read_project_text(own)
+        return _read(own)
     builtin = _builtin_folder() / Path(name).name
     return builtin.read_text("utf-8") if builtin.is_file() else None
 
 
-def read_project_text(file: Path) -> str:
+def guide_of(project: Project) -> str:
+    """The project's text on its conventions. Empty if it names none."""
+    file = project.settings.guide
+    return _read(project.inside(file)) if file else ""
+
+
+def _read(file: Path) -> str:
     try:
         return file.read_text("utf-8-sig")
     except UnicodeDecodeError:

@@ -11,7 +11,7 @@ from formalist.model.asking import ask_twice
 from formalist.model.client import Model
 from formalist.model.memory import Memory
 from formalist.model.messages import Message
-from formalist.model.prompts import Prompts, read_project_text
+from formalist.model.prompts import Prompts, guide_of
 from formalist.project import Project, project_of
 from formalist.provers.protocols import Inexpressible, Place
 from formalist.reasoning.learning.library import Library
@@ -31,8 +31,7 @@ class Advisor:
     async def of(cls, model: Model, library: Library, place: Place, imported: Sequence[str]) -> Self:
         """Answers hold while the file can draw on the same things. What it defines itself does not count."""
         project = project_of(library.document.path)
-        guide = read_project_text(project.inside(project.settings.guide)) if project.settings.guide else ""
-        setting = [str(library.document.path), guide, *sorted(imported)]
+        setting = [str(library.document.path), guide_of(project), *sorted(imported)]
         with suppress(Inexpressible):
             setting += await place.spell([REAL], library.lexicon)
         return cls(model, project, Memory(model, "learn", "\n".join(setting)))

@@ -6,11 +6,10 @@ from itertools import chain, zip_longest
 from typing import TypeVar
 
 from formalist.model.messages import estimate_tokens
-from formalist.model.prompts import read_project_text
+from formalist.model.prompts import guide_of
 from formalist.project import Project
 from formalist.provers.protocols import Excerpt, Known, Place
 from formalist.reasoning.retrieval import matching
-from formalist.reasoning.translation.candidates import Workplace
 from formalist.reasoning.translation.checking import names_in_text
 
 BUDGET = 4000
@@ -47,15 +46,11 @@ class Briefing:
     declarations: Sequence[Known]
 
 
-async def briefing(at: Workplace, project: Project, queries: Sequence[str]) -> Briefing:
-    return await briefing_at(at.place, project, queries, at.comment.uses)
-
-
 async def briefing_at(
     place: Place, project: Project, queries: Sequence[str], rests_on: Sequence[Excerpt] = ()
 ) -> Briefing:
-    around, file = place.surroundings, project.settings.guide
-    guide = _cut(read_project_text(project.inside(file)), _SHARES["guide"]) if file else ""
+    around = place.surroundings
+    guide = _cut(guide_of(project), _SHARES["guide"])
     documentation = _cut(around.documentation, _SHARES["documentation"])
     header = _fitting(around.header[::-1], str, _SHARES["header"])[::-1]
     uses = _fitting(map(_brief, rests_on), _excerpt, _SHARES["uses"])

@@ -12,7 +12,7 @@ from formalist.model.messages import BadReply, Message, OverBudget
 from formalist.model.prompts import Prompts
 from formalist.model.replies import DecompositionReply, TranslationReply
 from formalist.project import Project, project_of
-from formalist.reasoning.translation.briefing import Briefing, briefing
+from formalist.reasoning.translation.briefing import Briefing, briefing_at
 from formalist.reasoning.translation.candidates import Candidate, Workplace, assembled
 from formalist.reasoning.translation.checking import checked, mended
 from formalist.reasoning.translation.grammar import with_grammar
@@ -128,7 +128,7 @@ class Translator:
             raise Declined(f"The model twice gave no usable answer. {fault}") from None
 
     async def _briefing(self, queries: Sequence[str]) -> Briefing:
-        return await briefing(self.at, self._project, queries)
+        return await briefing_at(self.at.place, self._project, queries, self.at.comment.uses)
 
     def _prompt(self, name: str, context: Briefing, **values: object) -> str:
         return self._prompts.render(
