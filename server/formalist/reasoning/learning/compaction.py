@@ -1,5 +1,6 @@
 """Refactoring a learner's library, and keeping its entries true."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -57,14 +58,14 @@ def _without_compared(proposal: Proposal, learner: Learner) -> Proposal:
     }
     claims = [each.text for each in learner.passages if each.kind == "claim" and proposal.bodies]
     mentions = Mentions(words.values())
-    together = [set(mentions.within(claim)) for claim in claims]
+    stating: dict[str | None, set[int]] = defaultdict(set)
+    for index, claim in enumerate(claims):
+        for word in mentions.within(claim):
+            stating[word].add(index)
     bodies = [
         (name, body)
         for name, body in proposal.bodies
-        if not (
-            isinstance(body, Const)
-            and any({words.get(name), words.get(body.name)} <= each for each in together)
-        )
+        if not isinstance(body, Const) or stating[words.get(name)].isdisjoint(stating[words.get(body.name)])
     ]
     return replace(proposal, bodies=bodies)
 
