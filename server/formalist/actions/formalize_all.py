@@ -32,10 +32,8 @@ async def formalize_all(
         at = await workplace(prover, document, shift.forth(comment))
         if (result := await as_definition(at)) and result.settled:
             results[comment] = shift.back(result, comment)
-            document, shift = (
-                document.edited(result.settled.draft.edits),
-                shift.then(result.settled.draft.edits),
-            )
+            edits = result.settled.draft.edits
+            document, shift = document.edited(edits), shift.then(edits)
     rest = [each for each in comments if each not in results]
     stated = await _statements(prover, document, [shift.forth(each) for each in rest], progress, model)
     results |= {comment: shift.back(result, comment) for comment, result in zip(rest, stated, strict=True)}

@@ -52,6 +52,8 @@ _TEXT = re.compile(
     | (?P<switch>\{{\\(?:em|it|bf|itshape|bfseries)\b) | (?P<space>~|\\\\|\\[\s,;@/]) | (?P<quote>``|'')""",
     re.VERBOSE | re.DOTALL,
 )
+_MARKS = {"ensuremath": "$", "text": "", "textrm": "", "textup": "", "mbox": ""}
+"""What Markdown has for each style that is no emphasis."""
 _SILENCED = "\0"
 
 
@@ -212,9 +214,7 @@ def _as_markdown(text: str) -> str:
         elif found["style"] or found["switch"]:
             inner, done = argument(text, done if found["style"] else found.start())
             inner = inner if found["style"] else inner[len(found[0]) - 1 :]
-            mark = {"ensuremath": "$", "text": "", "textrm": "", "textup": "", "mbox": ""}.get(
-                found["style"], "*"
-            )
+            mark = _MARKS.get(found["style"], "*")
             pieces.append(mark + (inner if mark == "$" else _as_markdown(inner)).strip() + mark)
         else:
             pieces.append(" " if found["space"] else '"')

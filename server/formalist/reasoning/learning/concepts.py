@@ -78,7 +78,8 @@ def _batches(passages: Sequence[Passage]) -> Iterator[list[Passage]]:
             batch, size = [], 0
         batch.append(passage)
         size += len(passage.text)
-    yield from [batch] if batch else []
+    if batch:
+        yield batch
 
 
 def _key(word: str) -> Phrase:

@@ -111,22 +111,22 @@ async def refactored(
             is_circular = name in _ordered(_mentioned(changed), definitions)
             if not is_circular and await trial.could_be(definitions[name], body):
                 definitions[name], bodies[name] = changed, body
+    if not bodies:
+        return Refactored(library)
     dropped = {name for name in bodies if name in proposal.redundant and name not in needed}
     order = _ordered([name for name in library.written if name not in dropped], definitions)
     try:
-        return Refactored(
-            await base.plus_all([definitions[name] for name in order]) if bodies else library, bodies
-        )
+        return Refactored(await base.plus_all([definitions[name] for name in order]), bodies)
     except Rejected:
         return Refactored(library)
 
 
 def names_used(term: Term) -> Iterator[str]:
     for part in subterms(term):
-        yield from [part.name] if isinstance(part, Const) else ()
-        yield from (
-            sorted(names_in_text(part.text) | set(part.text.split())) if isinstance(part, Verbatim) else ()
-        )
+        if isinstance(part, Const):
+            yield part.name
+        elif isinstance(part, Verbatim):
+            yield from sorted(names_in_text(part.text) | set(part.text.split()))
 
 
 def _mentioned(definition: NewDefinition) -> list[str]:

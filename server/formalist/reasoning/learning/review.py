@@ -42,9 +42,10 @@ async def reviewed(
         if name in library.written and name in typed and name in declared:
             found = await constancy(typed[name], typed, partial(_provable, library, declared[name]))
             # Amicable numbers are rare, so finding none is no sign of a fault.
-            (own_flags if found and (found.is_proved or found.value) else own_notes).extend(
-                [str(found)] * bool(found)
-            )
+            if found and (found.is_proved or found.value):
+                own_flags.append(str(found))
+            elif found:
+                own_notes.append(str(found))
         constants = typed[name].constants if name in typed else [entry.name]
         needs = [words[each] for each in constants if each in words] or entry.needs
         entries.append(
@@ -74,9 +75,8 @@ def _on_examples(
         for example in read_examples(passage.text, lexicon):
             verdict = holds(example.statement, typed)
             quoted = f"“{example.span.of(passage.text)}” ({passage.path.name}:{passage.line})"
-            for name in {
-                each.name for each in subterms(example.statement.as_term()) if isinstance(each, Const)
-            }:
+            parts = subterms(example.statement.as_term())
+            for name in {each.name for each in parts if isinstance(each, Const)}:
                 if verdict is None:
                     notes[name].append(f"the example {quoted} could not be computed")
                 elif verdict:
@@ -99,5 +99,6 @@ def _uses(learner: Learner, pairs: Sequence[tuple[Notion, Entry]]) -> dict[str, 
     mentions, found = Mentions(meaning), defaultdict[str, set[int]](set)
     for index, passage in enumerate(learner.passages):
         for notion, entry in map(meaning.__getitem__, mentions.within(passage.text)):
-            found[entry.word] |= set() if passage.text == notion.says else {index}
+            if passage.text != notion.says:
+                found[entry.word].add(index)
     return found

@@ -43,8 +43,9 @@ async def written(
 
 def definitions_of(reply: Definitions, notion: Notion) -> list[NewDefinition]:
     """The last has the corpus's own words for its documentation, if there are any."""
-    prose = {len(reply.definitions): notion.says if notion.is_stated else ""}
-    return [each.definition(prose.get(number, "")) for number, each in enumerate(reply.definitions, 1)]
+    helpers, last = reply.definitions[:-1], reply.definitions[-1:]
+    prose = notion.says if notion.is_stated else ""
+    return [*(each.definition() for each in helpers), *(each.definition(prose) for each in last)]
 
 
 async def _error(library: Library, reply: Definitions, notion: Notion) -> str:
