@@ -28,7 +28,7 @@ async def for_each_blueprint(
 
     def read(path: Path) -> Document:
         if path not in files:
-            files[path] = SourceFile.read(Path(os.path.relpath(path)))
+            files[path] = SourceFile.read(_as_shown(path))
         return files[path].document
 
     async def action(prover: Prover, document: Document, progress: Progress) -> tuple[Plan, list[Lemma]]:
@@ -47,6 +47,13 @@ async def for_each_blueprint(
         return max(reported, default=Status.DONE)
 
     return await for_each_file(paths, action, finish, find=_with_languages)
+
+
+def _as_shown(path: Path) -> Path:
+    try:
+        return Path(os.path.relpath(path))
+    except ValueError:  # On Windows, it is on another drive.
+        return path
 
 
 def _with_languages(paths: Sequence[Path]) -> list[tuple[Path, Language]]:

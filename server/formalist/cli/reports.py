@@ -3,6 +3,7 @@
 import difflib
 import io
 import json
+import os
 import sys
 from collections.abc import Sequence
 from typing import Literal
@@ -64,7 +65,7 @@ def print_json(records: Sequence[Record]) -> None:
 def print_diff(file: SourceFile, text: str) -> None:
     """In bytes, so that `patch -p0` applies it whatever the line ends."""
     before, after = (io.BytesIO(content).readlines() for content in (file.content, file.encode(text)))
-    name = bytes(file.path) + (b"\t" if " " in str(file.path) else b"")
+    name = os.fsencode(file.path.as_posix()) + (b"\t" if " " in str(file.path) else b"")
     sys.stdout.flush()
     for line in difflib.diff_bytes(difflib.unified_diff, before, after, name, name):
         sys.stdout.buffer.write(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n")
