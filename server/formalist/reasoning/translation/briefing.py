@@ -11,6 +11,7 @@ from formalist.project import Project
 from formalist.provers.protocols import Excerpt, Known, Place
 from formalist.reasoning.retrieval import matching
 from formalist.reasoning.translation.checking import names_in_text
+from formalist.statement.tree import Definition
 
 BUDGET = 4000
 """In tokens, as `estimate_tokens` counts them. The instructions and the statement itself come on top."""
@@ -64,6 +65,7 @@ async def briefing_at(
     spent = [guide, documentation, *header, *map(_excerpt, [*uses, *theorems, *definitions])]
     shown = {definition.name for definition in definitions}
     found = {known.name: known for known in (*best, *vocabulary, *others) if known.name not in shown}
+    found |= {known.name: known for known in vocabulary if known.name in found}
     declarations = _fitting(found.values(), _declaration, BUDGET - sum(map(estimate_tokens, spent)))
     return Briefing(
         around.language,
@@ -89,9 +91,16 @@ async def _declarations(place: Place, queries: Sequence[str]) -> tuple[list[Know
         for rank in zip_longest(*await matching(place.catalog, queries, _MATCHES))
     ]
     nearest = place.definitions[::-1][:_NEAREST_DEFINITIONS]
-    own = await place.catalog.describe([Known(each.name, "", each.documentation) for each in nearest])
+    own = await place.catalog.describe([Known(each.name, "", _with_parameters(each)) for each in nearest])
     vocabulary = _fitting((_brief(known) for known in own if known), _declaration, _SHARES["vocabulary"])
     return list(chain(*ranks[:_BEST_MATCHES])), vocabulary, list(chain(*ranks[_BEST_MATCHES:]))
+
+
+def _with_parameters(definition: Definition) -> str:
+    """Its docstring may speak of them by names that its type does not show."""
+    names, documentation = [each.name for each in definition.parameters], definition.documentation.strip()
+    is_needed = all(names) and not names_in_text(documentation).isdisjoint(names)
+    return f"Arguments {' '.join(names)}. {documentation}" if is_needed else documentation
 
 
 def _fitting(items: Iterable[Item], text: Callable[[Item], str], budget: int) -> list[Item]:
