@@ -176,7 +176,7 @@ class Typer:
                 return Num("0", type=NAT, span=span)
             case ["int" | "rat" as number, digits], []:
                 return Num(digits, type=App(number), span=span)
-            case ["successor"], [value]:
+            case ["successor" | "suc"], [value]:
                 return App(
                     "add", (self._expecting(value, NAT, scope), Num("1", type=NAT)), type=NAT, span=span
                 )
