@@ -18,4 +18,4 @@ if __name__ == "__main__":
     run("mypy")
     run("lint-imports", "--no-cache")
     run("python", "scripts/extension.py", "check")
-    run("pytest", *sys.argv[1:])
+    run("pytest", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:])

@@ -109,7 +109,11 @@ async def test_formalize_all_writes_what_it_can_and_marks_the_rest(project, sess
     comments = [CLAIM, "Everything is frobnicated.", OTHER, CLAIM]
     file = session.open(*project.source("‸" + "\n".join(map(project.comment, comments))))
     [action] = [each for each in await file.actions() if each.title == "Formalize all in this file"]
-    assert [each.title for each in await file.actions(only=["source"])] == [action.title]
+    assert [each.title for each in await file.actions(only=["source"])] == [
+        action.title,
+        "Learn from the workspace",
+        "Show the dependency graph",
+    ]
     await file.take(action)
     assert len(stated(project, CLAIM, "m ≤ m + n").findall(file.text)) == 2
     assert stated(project, OTHER, "k ≤ k * k").search(file.text)

@@ -1,6 +1,7 @@
 """The commands and their options. Each imports its work when it runs, so that start-up is quick."""
 
 import asyncio
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -132,6 +133,16 @@ def create_app() -> App:
         result_action="return_value",
         exit_on_error=False,
     )
-    for command in (formalize, check, explain, prove, extract, learn, *lab.COMMANDS, doctor, serve):
+    commands: tuple[Callable[..., int], ...] = (
+        formalize,
+        check,
+        explain,
+        prove,
+        extract,
+        learn,
+        doctor,
+        serve,
+    )
+    for command in commands + lab.COMMANDS:
         app.command(command)
     return app

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -73,7 +74,10 @@ class Project:
     def start(self, *arguments):
         command = [sys.executable, "-m", "formalist", *arguments]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-        return subprocess.Popen(command, cwd=self.root, env=os.environ | self.environment, **pipes)
+        # A suite that a shell runs in the background would pass on that it ignores Ctrl-C.
+        interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        environment = os.environ | self.environment
+        return subprocess.Popen(command, cwd=self.root, env=environment, preexec_fn=interruptible, **pipes)
 
     def outcome(self, process):
         """The status, the output, the files, and last the messages."""
