@@ -47,9 +47,12 @@ class Project:
 
 
 def project_of(file: Path) -> Project:
-    folders = file.resolve().parents
-    root = next((folder for folder in folders if _is_root(folder, file)), folders[0])
+    root = marked_root(file) or file.resolve().parent
     return Project(root, read_toml(root / FILE_NAME, ProjectSettings) or ProjectSettings())
+
+
+def marked_root(file: Path) -> Path | None:
+    return next((folder for folder in file.resolve().parents if _is_root(folder, file)), None)
 
 
 def _is_root(folder: Path, file: Path) -> bool:

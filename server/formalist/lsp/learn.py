@@ -19,7 +19,7 @@ from formalist.lsp.progress import progress
 from formalist.lsp.showing import show_picture, show_text
 from formalist.lsp.snapshots import between_edits
 from formalist.model.client import Model
-from formalist.project import project_of
+from formalist.project import marked_root
 from formalist.provers.protocols import Progress
 from formalist.statement.source import Document
 
@@ -123,7 +123,10 @@ async def _learned(
 
 
 async def _corpus(editor: Editor, document: Document) -> Corpus:
-    return await asyncio.to_thread(read_corpus, [project_of(document.path).root], editor.documents)
+    """A file in no project may lie in the home folder, so then only what is open is read."""
+    root = marked_root(document.path)
+    paths = [root] if root else [each.path for each in editor.documents if each.path.exists()]
+    return await asyncio.to_thread(read_corpus, paths, editor.documents)
 
 
 def _preview(document: Document, learning: Learning) -> str:

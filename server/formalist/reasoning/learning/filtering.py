@@ -43,7 +43,9 @@ class Filter:
     def documenting(self, prose: str) -> list[Definition]:
         """Those that were learned from these words, whatever the user has made of them since."""
         wanted = _letters(prose)
-        return [each for documentation, each in self._documented if wanted and wanted in documentation]
+        # "n < 1" is not the start of "n < 10".
+        found = (each for text, each in self._documented if wanted and wanted in text)
+        return [each for each in found if not _letters(each.documentation).partition(wanted)[2][:1].isdigit()]
 
     def status_of(self, name: str) -> Status:
         self._claimed.add(name)

@@ -33,7 +33,7 @@ async def written(
         try:
             reply = await advisor.ask("learn-define", Definitions, earlier=earlier, error=error, **values)
         except BadReply as fault:
-            reply = Definitions(missing=f"it twice gave no usable answer. {fault}")
+            return Definitions(missing=f"it twice gave no usable answer. {fault}")
         error = await _error(library, reply, notion)
         if not error or earlier == reply.model_dump_json(exclude_defaults=True):
             break
