@@ -13,15 +13,15 @@ from formalist.actions.extractions import Extraction, StepResult, step_diagnosti
 from formalist.lsp.buffers import Buffer
 from formalist.lsp.commands import EXTRACT
 from formalist.lsp.diagnostics import publish
-from formalist.lsp.editor import CHANGED, Editor
+from formalist.lsp.editor import Editor
 from formalist.lsp.entries import entry, located
 from formalist.lsp.offers import cost
 from formalist.lsp.progress import progress
-from formalist.lsp.prove import MODEL_SECONDS, followed
+from formalist.lsp.prove import MODEL_SECONDS, followed_hole
 from formalist.lsp.snapshots import between_edits
 from formalist.reasoning.extraction.informal import informal_proofs
 from formalist.reasoning.extraction.store import ProjectStore
-from formalist.statement.source import Document, FormalistError, Span
+from formalist.statement.source import Document, Span
 
 THIS = "Prove by the informal proof"
 WITH_MODEL = "Prove by the informal proof, with the model"
@@ -63,7 +63,7 @@ async def _extract(
         model = editor.models.for_action(report) if with_model else None
 
         async def work(document: Document) -> Extraction:
-            hole = followed(editor, buffer, version, Span(start, end))
+            hole = followed_hole(editor, buffer, version, Span(start, end))
             watch = partial(_show, editor, buffer, document)
             options = Options(ProjectStore(document.path), seconds, model, watch=watch, stop=stop)
             return await extract(editor.prover(buffer), document, hole, options)
@@ -85,8 +85,7 @@ async def _offer(editor: Editor, buffer: Buffer, result: Extraction, message: st
     _judged[buffer] = {document.text, document.edited(result.edits).text}
     if result.skeleton:
         if await editor.ask(message, [INSERT]) is not None:
-            if not editor.is_current(buffer, document):
-                raise FormalistError(CHANGED)
+            editor.require_current(buffer, document)
             await editor.apply(INSERT, editor.workspace_edit(buffer, result.skeleton))
         return
     if result.edits:

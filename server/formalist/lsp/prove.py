@@ -60,7 +60,7 @@ def _meant(editor: Editor, buffer: Buffer, holes: Sequence[Hole], selection: Spa
     return hole if hole and not hole.typed and lines.start < selection.start == selection.end else None
 
 
-def followed(editor: Editor, buffer: Buffer, version: int, listed: Span) -> Hole:
+def followed_hole(editor: Editor, buffer: Buffer, version: int, listed: Span) -> Hole:
     span = buffer.track(listed, version)
     hole = editor.prover(buffer).tactician.hole_at(buffer.document, span.end) if span else None
     if not hole or hole.span != span:
@@ -72,7 +72,7 @@ async def _prove(
     editor: Editor, uri: str, version: int, start: int, end: int, with_model: bool = False
 ) -> None:
     buffer = editor.buffer(uri)
-    prover, hole = editor.prover(buffer), partial(followed, editor, buffer, version, Span(start, end))
+    prover, hole = editor.prover(buffer), partial(followed_hole, editor, buffer, version, Span(start, end))
     seconds = max(editor.settings.proof_seconds, MODEL_SECONDS if with_model else 0)
     with progress(editor, "Proving", cancellable=True, after=0) as report:
         model = editor.models.for_action(report) if with_model else None
@@ -88,7 +88,7 @@ async def _prove(
 
 async def _suggest(editor: Editor, uri: str, version: int, start: int, end: int) -> None:
     buffer = editor.buffer(uri)
-    prover, hole = editor.prover(buffer), partial(followed, editor, buffer, version, Span(start, end))
+    prover, hole = editor.prover(buffer), partial(followed_hole, editor, buffer, version, Span(start, end))
     with progress(editor, "Trying steps", cancellable=True, after=0):
         steps = await between_edits(
             editor, buffer, lambda document: suggest(prover, document, hole(), editor.settings.proof_seconds)
