@@ -11,12 +11,10 @@ from collections.abc import Sequence
 
 from formalist.lexicon.concepts import Concept, Spelling
 from formalist.provers.lean.phrases import Phrase, Typing
-from formalist.statement.relations import COMPARISONS
 from formalist.statement.terms import App, Call, Term, Var
 from formalist.statement.types import NAT, NUMBERS
 
 OPERATORS = frozenset({"add", "sub", "mul", "div", "mod", "neg", "pow"})
-RELATIONS = COMPARISONS
 _FIXED_ARGUMENTS = frozenset({"Finset.range", "List.range", "List.range'", "Irrational"})
 """Constants whose arguments have one type, like those in the namespace of a number type."""
 

@@ -9,7 +9,6 @@ from formalist.provers.lean.identifiers import names_in
 from formalist.provers.lean.phrases import LEADING, Phrase, Typing, applied, filled
 from formalist.provers.lean.term_typing import (
     OPERATORS,
-    RELATIONS,
     dot_receivers,
     fixes,
     has_fragile_power,
@@ -25,6 +24,7 @@ from formalist.provers.lean.term_typing import (
 from formalist.provers.lean.verbatim import precedence_of
 from formalist.provers.lean.vocabulary import Environment, candidates
 from formalist.provers.protocols import Inexpressible
+from formalist.statement.relations import COMPARISONS
 from formalist.statement.terms import (
     App,
     Bind,
@@ -108,7 +108,7 @@ class Writer:
 
     def _concept(self, term: App, expected: bool) -> Phrase:
         match term:
-            case App(concept, args) if concept in OPERATORS | RELATIONS:
+            case App(concept, args) if concept in OPERATORS | COMPARISONS:
                 return self._tree(term, expected)
             case App("not", (App("member" | "list_member") as membership,)):
                 spelling = self._spellings(membership)[0]
@@ -136,7 +136,7 @@ class Writer:
         raise Inexpressible(f"no Lean spelling of “{term.concept.replace('_', ' ')}” serves here")
 
     def _tree(self, root: App, expected: bool) -> Phrase:
-        relation = root.concept in RELATIONS
+        relation = root.concept in COMPARISONS
         leaves = [leaf for part in (root.args if relation else [root]) for leaf in tree_leaves(part)]
         phrases = [self.phrase(leaf, expected=isinstance(leaf, Cast)) for leaf in leaves]
         casts = [index for index, leaf in enumerate(leaves) if isinstance(leaf, Cast)]
