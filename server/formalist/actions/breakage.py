@@ -15,7 +15,7 @@ async def new_errors(prover: Prover, document: Document, edited: Document) -> li
 
 
 def described(error: Diagnostic, document: Document) -> str:
-    line = document.text.count("\n", 0, error.span.start) + 1
+    line = document.line_of(error.span.start)
     return f"line {line}: {_gist(error)}"
 
 

@@ -66,7 +66,7 @@ class ProverSource:
 
     def _item(self, document: Document, path: Path, found: Elaborated, mathlib: bool) -> Item:
         start = min(found.span.start, found.comment.span.start) if found.comment else found.span.start
-        line = document.text.count("\n", 0, start) + 1
+        line = document.line_of(start)
         declaration = _declaration(found, found.name or f"example_{line}")
         obstacle = "it uses a constant of a library" if declaration.constants - found.own else ""
         if found.kind == "definition":

@@ -103,5 +103,5 @@ def _as_step(proof: str, document: Document, hole: Hole) -> str:
 
 
 def _line(document: Document, offset: int) -> str:
-    number = document.text.count("\n", 0, offset) + 1
+    number = document.line_of(offset)
     return f"{document.path}:{number}"
