@@ -15,10 +15,27 @@ def variants(wording: str) -> Iterator[str]:
     yield wording
     if found := re.fullmatch(rf"#1 is an? ([^#]+) (?:{'|'.join(KINDS)})", wording):
         yield f"#1 is {found[1]}"
+    elif found := re.fullmatch(r"#1 and #2 are ([\w -]+[^su])s( modulo #3)?", wording):
+        yield f"#1 is a {found[1]} of #2{found[2] or ''}"
     elif found := re.fullmatch(r"#1 and #2 are ([\w -]+?)( modulo #3)?", wording):
         yield from (f"#1 is {found[1]} {word} #2{found[2] or ''}" for word in ("to", "with"))
     elif found := re.fullmatch(r"#1 is (?!an? |the )([\w -]+) (?:to|with) #2( modulo #3)?", wording):
         yield f"#1 and #2 are {found[1]}{found[2] or ''}"
+    elif found := re.fullmatch(r"#1 ([\w-]+?)e?s #2", wording):
+        yield f"#2 is {found[1]}ed by #1"
+    elif found := re.fullmatch(r"#1 and #2 ([a-z]+?)(?<!are)( modulo #3)?", wording):
+        verb = found[1] + ("es" if found[1].endswith(("s", "x", "ch", "sh")) else "s")
+        yield from (f"#1 {verb} {word}#2{found[2] or ''}" for word in ("with ", ""))
+    elif found := re.fullmatch(r"#1, #2 and #3 (?:are|form) (?:an? )?([\w -]+?)(?: triple)?", wording):
+        forms = (
+            f"are {found[1]}",
+            *(f"{v} {a} {found[1]} triple" for v in ("are", "form") for a in ("a", "an")),
+        )
+        yield from (f"#1, #2 and #3 {form}" for form in forms)
+    elif found := re.fullmatch(r"#1 is (an? [\w -]+) for #2", wording):
+        yield f"#1 is {found[1]} of #2"
+    elif found := re.fullmatch(r"#1 is ([\w-]+) for #2", wording):
+        yield f"#1 is a {found[1]} point of #2"
     if " modulo " in wording:
         yield wording.replace(" modulo ", " mod ")
 

@@ -32,6 +32,8 @@ def with_definitions(lexicon: Lexicon, definitions: Sequence[NewDefinition]) -> 
 
 def name_for(wording: str, result: Term) -> str:
     """`IsPerfect` for "#1 is perfect", and `digitSum` for "the digit sum of #1"."""
+    if result != PROP:
+        wording = re.sub(r"(?<!the) #\d.*", "", wording)
     letters = normalize("NFKD", re.sub(r"['’]s\b|#\d( and(?= #))?", "", wording)).encode("ascii", "ignore")
     words = [word for word in re.findall("[a-z]+", letters.decode().lower()) if word not in _SILENT]
     while words[1:] and words[-1] in _TRAILING:

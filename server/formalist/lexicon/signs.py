@@ -16,6 +16,7 @@ SIGNS = {
     "#1 ∖ #2": "set_difference",
     "#1 ∘ #2": "compose",
     "#1 ++ #2": "append",
+    "#1 → #2": "converges_to",
     "|#1|": "abs",
     "#1!": "factorial",
     "\\binom{#1}{#2}": "choose",

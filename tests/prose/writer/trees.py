@@ -56,7 +56,7 @@ LIMITS = {
 }
 RANGES = {"N": ORDERED, "M": (NAT, REAL), "Z": (NAT, INT), **dict.fromkeys("ABC", (NAT, REAL, ALPHA))}
 EXPONENTS = {RAT: (NAT, INT), REAL: (NAT, INT, REAL)}
-OF_DEFINITIONS = ("if", "filter", "largest", "smallest")
+OF_DEFINITIONS = ("if", "filter", "largest", "smallest", "chosen", "natural")
 """Read-back starts from a prover's term, and no such term is taken for one of these."""
 SIGNATURES = {
     name: ([parse_type(text) for text in concept.takes], parse_type(concept.gives))

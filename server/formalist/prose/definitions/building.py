@@ -19,6 +19,7 @@ from formalist.prose.definitions.values import value_of
 from formalist.prose.definitions.wordings import predicate_wording, value_wording, variables_of
 from formalist.prose.formula.definitions import letters
 from formalist.prose.formula.relations import INDEXED
+from formalist.prose.meaning.discourse import ANONYMOUS
 from formalist.prose.meaning.scope import arguments_of_functions, conjunction
 from formalist.prose.readings import Unreadable
 from formalist.statement.definitions import NewDefinition
@@ -68,7 +69,8 @@ def _predicate(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDe
         names = names or written
     if len(set(names)) != len(names):
         raise Unreadable("an argument is named twice")
-    claim = _generalized(said.claim, names, said.conditions, typer.lexicon)
+    claim = _about(said.claim, names, said.conditions, typer.lexicon)
+    claim = _generalized(claim, names, said.conditions, typer.lexicon)
     conditions = relevant(said.conditions, {*names, *free_names(claim)})
     _require_known([claim, *conditions])
     typed = typer.settled(names, conditions, claim, {})
@@ -87,12 +89,25 @@ def _name_of_sign(template: str, result: Term) -> str:
     """Its own name, or Unicode's for its sign: `circledPlus`."""
     signs = re.sub(r"#\d|[\s^_{}(),\\]", "", template)
     spelled = signs if signs.isascii() and signs.isalpha() else unicodedata.name(signs[:1] or " ").lower()
-    return name_in(template) or name_for(re.sub("operator|greek small letter|white", "", spelled), result)
+    return name_in(template) or name_for(
+        re.sub("operator|greek small letter|white| above .*", "", spelled), result
+    )
 
 
 def _renumbered(template: str, written: Sequence[str], names: Sequence[str]) -> str:
     first, *rest = template.split("#") if "\\#" not in template else [template]
     return "#".join([first, *(f"{names.index(written[int(piece[0]) - 1]) + 1}{piece[1:]}" for piece in rest)])
+
+
+def _about(claim: Term, names: Sequence[str], conditions: Sequence[Term], lexicon: Lexicon) -> Term:
+    """In "A function is odd if f(-x) = -f(x)", f is that function."""
+    if len(names) != 1 or not names[0].startswith(ANONYMOUS) or names[0] in free_names(claim):
+        return claim
+    loose = {*free_names(claim)}.difference(letters(lexicon), *map(free_names, conditions))
+    heads = {part.function for part in subterms(claim) if isinstance(part, Call)}
+    is_function = any(concept_of(part) == "function" for each in conditions for part in children(each))
+    fitting = [name for name in loose if (Var(name) in heads) == is_function]
+    return substitute(claim, {fitting[0]: Var(names[0])}) if len(fitting) == 1 else claim
 
 
 def _generalized(claim: Term, names: Sequence[str], conditions: Sequence[Term], lexicon: Lexicon) -> Term:
@@ -103,7 +118,9 @@ def _generalized(claim: Term, names: Sequence[str], conditions: Sequence[Term], 
     else:
         running = arguments_of_functions(claim)
     if concept_of(claim) == "implies":
-        running |= set(free_names(children(claim)[0])) & {*running, *free_names(children(claim)[1])}
+        premise, conclusion = (set(free_names(side)) for side in children(claim))
+        # In "a ∈ A and a ≤ b imply b ∈ A", a may as well be arbitrary as exist.
+        running |= premise if premise & conclusion - fixed else set()
     loose = [name for name in free_names(claim) if name in running and name not in fixed]
     return reduce(
         lambda body, name: Bind("forall", name, UNKNOWN, body, span=claim.span), reversed(loose), claim
@@ -144,7 +161,8 @@ def _value(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefini
         substitute(each, {head.name: SELF}) if isinstance(head, Var) else each for each in said.conditions
     ]
     _require_known([*conditions, *(term for case in cases for term in (case.value, *case.guard))])
-    if len(worded) == len(names) == 1 and worded != names:
+    used = {name for case in cases for name in free_names(case.value)}
+    if len(worded) == len(names) == 1 and worded != names and worded[0] not in used:
         same = {worded[0]: Var(names[0])}
         conditions, worded = [substitute(each, same) for each in conditions], names
         renamed = (
@@ -154,13 +172,16 @@ def _value(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefini
         said = replace(said, wordings=tuple(renamed))
     if missing := [name for name in worded if name not in names]:
         # As in "the n-th partial sum of a is s_n = …", whose notation is for this passage alone.
-        if recurs(cases) or not set(names) <= set(worded):
+        is_sequence = left and left.type == INDEXED and used.issuperset(missing)
+        if recurs(cases) or not (is_sequence or set(names) <= set(worded)):
             raise Unreadable("the words and the notation have different arguments")
         names, template = [*names, *missing], None
         cases = [replace(case, patterns=(*case.patterns, *map(Var, missing))) for case in cases]
     is_indexed = bool(left and left.type == INDEXED)
     is_family = is_indexed or "_" in (template or "")
-    wordings = tuple(value_wording(w, names, text, is_family) for w in said.wordings if w.parts[0] == "the")
+    is_operator = bool(re.search(r"#1\)?\(#2\)", template or "")) and not is_family
+    titles = (each for each in said.wordings if each.parts[0] == "the")
+    wordings = tuple(value_wording(title, names, text, is_family, is_operator) for title in titles)
     ordinals = (names[int(slot) - 1] for wording in wordings for slot in re.findall(r"#(\d)-th", wording))
     indices = {*ordinals, *names[:is_indexed]}
     value = value_of(names, cases, conditions, indices, typer)

@@ -10,21 +10,27 @@ from formalist.statement.terms import App, Term, Var, subterms
 from formalist.statement.types import NAT, NUMBERS, function, list_of, set_of
 
 _ANY_NUMBERS = (
-    r"(?P<nat>(?i:natural|non-?negative integer)|ℕ|\\(?:mathbb\W*)?N\b)"
+    r"(?P<nat>(?i:natural|(?:non-?negative|positive) (?:integer|whole number)|whole numbers\W+0)"
+    r"|ℕ|\\(?:mathbb\W*)?N\b)"
     r"|(?P<int>(?i:integer)|ℤ|\\(?:mathbb\W*)?Z\b)"
     r"|(?P<rat>(?i:rational)|ℚ|\\(?:mathbb\W*)?Q\b)"
     r"|(?P<real>(?i:real)|ℝ|\\(?:mathbb\W*)?R\b)"
     r"|(?P<complex>(?i:complex)|ℂ|\\(?:mathbb\W*)?C\b)"
 )
 _KIND = re.compile(
-    r"\b(variable|letter|(?:sub)?set|list|sequence|function|number(?=s? (?:are|in)\b|\W+mean))"
+    r"\b(variable|letter|everything|we work|(?:sub)?set|list|sequence|function"
+    r"|number(?=s?(?: \w+)? (?:are|in|will)\b|\W+mean))"
+)
+_LETTERS = re.compile(
+    r"(?<![\w\\])([A-Za-z](?:\$?(?:, ?|,? and )\$?[A-Za-z])*)\$?"
+    r"(?: always| will| all)* (?:stands? for|denotes?|are|is|be|ranges? over|an?|(?=integer|real|natural))"
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Conventions:
     stated: Mapping[str, Term]
-    """By kind: number, set, list, sequence or function."""
+    """By kind: number, set, list, sequence or function; and by letter."""
     usual: Mapping[str, Term]
     """Those of the project's latest definitions."""
 
@@ -54,10 +60,14 @@ def conventions_in(standing: Sequence[str], lexicon: Lexicon) -> Conventions:
 def _stated(clause: str) -> Iterator[tuple[str, Term]]:
     kind = _KIND.search(clause.lower())
     types = [App(found.lastgroup or "") for found in re.finditer(_ANY_NUMBERS, clause)]
+    if not kind and len(set(types)) == 1 and (letters := _LETTERS.search(clause)):
+        yield from ((letter, types[0]) for letter in re.findall(r"\b[A-Za-z]\b", letters[1]))
+    if not kind and types[1:] and re.search(r"\bf\b[^=]*(?::|\\colon)[^=]*(?:\\to|→|->)", clause):
+        yield "function", function(types[0], types[-1])
     if not kind or not types:
         return
-    if kind[1] == "function":
-        yield "function", function(types[0], types[-1])
+    if kind[1] == "function" or (kind[1] == "sequence" and "function" in clause):
+        yield kind[1], function(types[0], types[-1])
     elif len(set(types)) == 1:
         name = kind[1].removeprefix("sub")
         made = {"set": set_of(types[0]), "list": list_of(types[0]), "sequence": function(NAT, types[0])}

@@ -22,13 +22,14 @@ _SCRIPT = r"(?:\{ (?P<braced>[^{}]+) \}|(?P<bare>\S+)) "
 _SIGN = f"[{''.join(FREE_SIGNS)}]"
 _INDEX = rf"_ (?:\{{ )?{_LETTER} (?:\}} )?"
 _VALUE_AT = rf"(?:\( [^(),]+ \) |_ {_SCRIPT})"
-_INFIX = re.compile(rf"{_LETTER} (?P<sign>{_SIGN}|[≡+*×](?= _))(?P<index> {_INDEX}| ){_LETTER} {_END}")
+_INFIX = re.compile(rf"{_LETTER} (?P<sign>{_SIGN}|\#|[≡+*×](?= _))(?P<index> {_INDEX}| ){_LETTER} {_END}")
 _POINTWISE = re.compile(rf"\( {_LETTER} (?P<sign>{_SIGN}) {_LETTER} \) {_VALUE_AT}{_END}")
 _OPERATOR = re.compile(
     rf"(?:\( )?(?P<name>[A-ZΑ-Ω∇∂]|nabla|partial|hat|widehat|tilde|widetilde|check|bar) (?P<index>{_INDEX})?"
     rf"(?:\{{ )?{_LETTER} (?:\}} )?(?:\) )?(?P<value>{_VALUE_AT})?(?=[=≔] )"
 )
 _APPLIED = re.compile(rf"(?P<name>{_LETTER}+) (?P<args>{_ARGUMENTS}){_END}")
+_CURRIED = re.compile(rf"(?P<name>{_LETTER}+) (?P<args>{_ARGUMENTS}){_VALUE_AT}(?=[=≔] )")
 _SCRIPTED = re.compile(rf"(?P<name>{_LETTER}+) (?P<mark>[_^]) {_SCRIPT}(?P<args>{_ARGUMENTS})?{_END}")
 _FENCED = {
     rf"‖ {_LETTER} ‖ {_END}": "‖#1‖",
@@ -44,7 +45,7 @@ _FENCED = {
     rf".* ! ! {_END}": "#1!!",
 }
 _DECORATIONS = frozenset("*+-†∘⋆⊥♭'")
-_OPERATIONS = frozenset("⋆⊕⊖⊗⊙⊛⊞⊟⊠⋄△•⊔⊓⊎↑")
+_OPERATIONS = frozenset("#⋆⊕⊖⊗⊙⊛⊞⊟⊠⋄△•⊔⊓⊎↑⊘⊚⊡▽⋎⋏≀")
 
 
 def with_new_notation(lexicon: Lexicon, runs: Sequence[Run]) -> Lexicon:
@@ -87,7 +88,7 @@ def _templates(formula: str, formulas: Sequence[str], lexicon: Lexicon) -> Itera
     """Each with `prop` for a relation."""
     if found := _INFIX.match(formula):
         is_operation = found["sign"] in _OPERATIONS or formula[found.end() :].startswith(("=", "≔"))
-        sign = found["sign"] + "_#3" * bool(found["index"].strip())
+        sign = found["sign"].replace("#", "♯") + "_#3" * bool(found["index"].strip())
         yield f"#1 {sign} #2", "A" if is_operation else "prop"
     elif found := _POINTWISE.match(formula):
         yield f"#1 {found['sign']} #2 (#3)", "A"
@@ -95,6 +96,8 @@ def _templates(formula: str, formulas: Sequence[str], lexicon: Lexicon) -> Itera
         name = f"\\{found['name']}" if found["name"][1:] else found["name"]
         last = 2 if found["index"] else 1
         yield f"{name}{'_#1' * (last - 1)} #{last}{f'(#{last + 1})' * bool(found['value'])}", "A"
+    elif found := _CURRIED.match(formula):
+        yield f"{found['name']}{_slotted(found['args'], 1)}(#{found['args'].count(',') + 2})", "A"
     elif found := _APPLIED.match(formula):
         if (len(found["name"]) > 1 or found["name"] == "π") and found["name"] not in notation(lexicon):
             yield found["name"] + _slotted(found["args"], 1), "A"

@@ -12,7 +12,7 @@ from formalist.prose.elaboration.statements import described_type, elaborate
 from formalist.prose.meaning.scope import TRUE, conjunction
 from formalist.prose.readings import Reading, Unreadable
 from formalist.statement.source import Span
-from formalist.statement.terms import App, Bind, Term, Var, app, children, free_names, subterms
+from formalist.statement.terms import App, Bind, Term, Var, app, children, concept_of, free_names, subterms
 from formalist.statement.tree import Variable
 from formalist.statement.types import INT, NAT, NUMBERS, REAL, TYPE, UNKNOWN
 
@@ -55,7 +55,8 @@ class Typer:
         inner = (part for each in (*typed.conditions, typed.claim) for part in subterms(each))
         # Beside whole numbers alone, "for all a and b" does not range over the reals.
         loose = {p.name for p in inner if isinstance(p, Bind) and p.domain == REAL} & typed.reading.unstated
-        if numbers and numbers <= {NAT, INT} and (loose := loose - set("εδ")):
+        is_whole = numbers and numbers <= {NAT, INT}
+        if loose := loose - set("εδ") if is_whole else loose & {"n"}:
             with suppress(Unreadable):
                 whole = dict.fromkeys(loose, INT if INT in numbers else NAT)
                 typed, types = self.typed(names, conditions, claim, {**whole, **types}), {**whole, **types}
@@ -70,12 +71,24 @@ class Typer:
     def _preferred(self, name: str, inferred: Term, typed: Typed) -> Iterator[Term]:
         kind, stated, usual = kind_of_type(inferred), self.conventions.stated, self.conventions.usual
         is_general = any(isinstance(part, Var) for part in subterms(inferred))
-        if kind != "number":
+        if kind == "number" and name in stated:
+            yield stated[name]
+        elif kind == "set" and "set" not in {*stated, *usual}:
+            # Lists have elements too.
+            yield from filter(None, [stated.get("list"), usual.get("list")])
+        elif kind != "number":
             yield from filter(None, [stated.get(kind), None if is_general else usual.get(kind)])
         elif inferred in (INT, REAL):
             own = (each.type for each in typed.parameters if children(each.type) and each.name != SELF.name)
             others = [part for type in own for part in subterms(type)]
-            if inferred not in others and "number" in stated:
+            elements = {
+                children(p.type)[0] for p in typed.parameters if concept_of(p.type) in ("set", "list")
+            }
+            if name not in _MEASURING:
+                elements |= {children(p.type)[1] for p in typed.parameters if _is_given_sequence(p)}
+            if inferred not in others and elements in ({NAT}, {INT}) and name not in "εδ":
+                yield from elements
+            elif inferred not in others and "number" in stated:
                 yield stated["number"]
             elif inferred not in others and (name not in _MEASURING or inferred == INT):
                 yield from [usual["number"]] if usual.get("number") in (NAT, INT) else []
@@ -99,6 +112,10 @@ class Typer:
         premises = [each.term for each in reading.statement.premises if each not in reading.added]
         parameters = tuple(replace(each, in_scope=False) for each in variables)
         return Typed(parameters, tuple(premises), children(reading.statement.claim)[1], reading)
+
+
+def _is_given_sequence(parameter: Variable) -> bool:
+    return kind_of_type(parameter.type) == "sequence" and parameter.name != SELF.name
 
 
 def _for_all(name: str, body: Term) -> Term:

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.defined import with_definitions
-from formalist.prose.definitions import said
+from formalist.prose.definitions import equations, said
 from formalist.prose.definitions.building import built
 from formalist.prose.definitions.conventions import conventions_in
 from formalist.prose.definitions.layout import flattened
 from formalist.prose.definitions.notation import applied_letters, with_new_notation
 from formalist.prose.definitions.parameters import Typer, UnknownWords
 from formalist.prose.definitions.said import Said
-from formalist.prose.definitions.spotting import LABEL, emphasized, has_cue
+from formalist.prose.definitions.spotting import ASIDE, LABEL, emphasized, has_cue
 from formalist.prose.formula.definitions import notation
 from formalist.prose.languages.language import grammar
 from formalist.prose.meaning.discourse import Discourse
@@ -41,14 +41,16 @@ __all__ = ["Passage", "UnknownWords", "read_definitions", "read_passage"]
 _GRAMMATICAL = re.compile(
     "an?|the|and|or|iff?|when|whenever|provided|is|are|be|that|which|such|for|of|to|by|on|at|in|with|modulo|mod"
     "|from|under|over|between|than|as|not?|every|all|each|some|any|there|we|its?|their|called|said|written"
-    "|denoted|defined|given|means|otherwise|exactly|precisely|has|have|then|where|equals|denotes|write"
+    "|denoted|defined|given|means|otherwise|exactly|precisely|has|have|then|where|equals|denotes|write|nth"
 )
 _SHORT_WORD = re.compile(
     r"\$[^$]*\$|\\\w+|(?<![\w^{])(?=\w*[aeiouy])(?!abc|xy)([A-Za-z][a-z]{2,3})\b(?![(_^])"
 )
+_APPLIED_NAME = re.compile(r"\b([A-Za-z]{2,})\((?!s\))\w(?:, ?\w)*\)")
+_NUMBERS = re.compile("integer|natural|rational|real|complex|positive|prime|even|odd")
 _QUALIFYING = re.compile(
     r"\b(?:if|when|whenever|for|let|given|suppose|assume|unless|except|not|no|modulo|only)\b"
-    r"|\b(?:in|on|over|among|with|to)\b.*\b(?:integer|natural|rational|real|complex|positive|prime|even|odd)",
+    rf"|\b(?:in|on|over|among|with|to)\b.*\b(?:{_NUMBERS.pattern})",
     re.IGNORECASE,
 )
 _AMENDING = re.compile(
@@ -56,10 +58,32 @@ _AMENDING = re.compile(
     r"(?:set|put|require|exclude|insist|agree|assume))\b",
     re.IGNORECASE,
 )
+_SAME_BEARER = re.compile(r"\s*(?:It is|They are|We (?:call|say(?: that)?) (?:it|them|they))\b")
 _ONE_CASE = re.compile(r"\b(?:if|when|for)\b", re.IGNORECASE)
 _NEXT_CASE = re.compile(r"\s*(?:If|When|For(?! example| instance))\b.*[(_].*=", re.DOTALL)
 _RESTATING = re.compile(r"(?:that is|i\W*e|equivalently|or equivalently|in other words|for example|e\W*g)\b")
-_MOST_SENTENCES = 3
+_REMARKING = re.compile(
+    r"(?:so(?! that| long)|thus|hence|for instance|as (?:happens|in|with)|in particular|informally"
+    r"|(?:which|it|this) (?:measures|counts|records|tells|says))\b"
+)
+_GOING_ON = re.compile(
+    r"\b(?:if|when|whenever|otherwise|else|provided|unless|except|where|for all)\b"
+    r"|[,;] (?:and|or|but)\b"
+)
+_LEADING_IN = {
+    *",:;—",
+    "gives",
+    "yields",
+    "get",
+    "obtain",
+    "now",
+    "then",
+    "next",
+    "finally",
+    "similarly",
+    "so",
+}
+_MOST_SENTENCES = 5
 
 
 @dataclass(slots=True)
@@ -98,7 +122,10 @@ def read_passage(passage: str, lexicon: Lexicon, standing: Sequence[str] = ()) -
 @cache
 def _rules() -> Mapping[str, State]:
     own = {
-        name: action for name, action in getmembers(said, isfunction) if action.__module__ == said.__name__
+        name: action
+        for module in (said, equations)
+        for name, action in getmembers(module, isfunction)
+        if action.__module__ == module.__name__
     }
     return load(Path(__file__).with_name("english.grammar").read_text("utf-8"), actions() | own)
 
@@ -163,7 +190,8 @@ class _Reader:
     def _tokens(self, span: Span) -> tuple[list[Token], Lexicon]:
         """Full stops inside the span count as semicolons."""
         text, rules = " " * span.start + span.of(self._text), self._grammar()
-        items = Tokenizer(rules.words, notation(self._lexicon), self._lexicon.macros).split(text)
+        names = {*notation(self._lexicon), *_APPLIED_NAME.findall(text)}
+        items = Tokenizer(rules.words, names, self._lexicon.macros).split(text)
         runs = [item for item in items if isinstance(item, Run)]
         notations = with_new_notation(self._lexicon, runs)
         tokens: list[Token] = []
@@ -192,6 +220,10 @@ class _Reader:
         last, text = earlier[-1], span.of(self._text)
         is_one_case = last.result != PROP and isinstance(last.body, Term) and concept_of(last.body) != "if"
         is_next_case = is_one_case and _ONE_CASE.search(last.prose) and _NEXT_CASE.match(text)
+        if _SAME_BEARER.match(text) and has_cue(span.of(self._passage)):
+            return last.result == PROP
+        if re.search(r"\bthe following\b", last.prose):
+            return not ASIDE.match(text)
         if not (_AMENDING.match(text) or is_next_case or re.fullmatch(".[₀-₉]+", last.name)):
             return False
         reader = _Reader(self._passage, with_definitions(self._lexicon, earlier), self._standing)
@@ -204,7 +236,7 @@ class _Reader:
         tokens, notations = self._tokens(span)
         chart, problems = Chart(self._grammar(), tokens), []
         for start, end in _extents(tokens, self._text):
-            meanings = self._meanings(chart, start, end, span)
+            meanings = self._meanings(chart, start, end, span_of(tokens[start:end]))
             readings: list[list[NewDefinition]] = []
             for meaning in meanings:
                 try:
@@ -223,7 +255,7 @@ class _Reader:
     def _meanings(self, chart: Chart, start: int, end: int, span: Span) -> list[tuple[Said, ...]]:
         """Those of the cheapest parses that have any. An emphasized word must be among the new ones."""
         marks = (Span(*found.span("term")) for found in emphasized(self._passage))
-        marked = next((mark for mark in marks if span.start <= mark.start < span.end), None)
+        marked = next((mark for mark in marks if mark.touches(span)), None)
         meanings: list[tuple[Said, ...]] = []
         best = None
         for cost, tree in chart.parses("<definition>", start, end):
@@ -240,9 +272,10 @@ class _Reader:
         found: list[NewDefinition] = []
         for each in meaning:
             lexicon = with_definitions(self._lexicon, found)
-            found.append(
-                built(each, self._text, Typer(lexicon, conventions_in(self._standing, lexicon)), notations)
-            )
+            new = built(each, self._text, Typer(lexicon, conventions_in(self._standing, lexicon)), notations)
+            if any({*new.wordings, *new.notation} & {*old.wordings, *old.notation} for old in found):
+                raise Unreadable("this defines one thing twice")
+            found.append(new)
         return found
 
     def _is_statement(self, span: Span) -> bool:
@@ -276,7 +309,7 @@ class _Reader:
         missing = [
             token
             for token in rest
-            if token.term is None and (token.keys - {"·name", "·sign"}).isdisjoint(known)
+            if token.term is None and (token.keys - {"·name", "·sign", "·word"}).isdisjoint(known)
         ]
         if not missing:
             plain = [replace(token, keys=token.keys | {"if"}) for token in tokens]
@@ -299,10 +332,13 @@ class _Reader:
 
 
 def _nameable(token: Token) -> Token:
-    if token.problem:
+    if token.problem or "<sign>" in token.keys:
         return replace(token, keys=token.keys | {"·sign"})
     is_word = token.term is None and any(k[0].isalpha() and not _GRAMMATICAL.fullmatch(k) for k in token.keys)
-    return replace(token, keys=token.keys | {"·name"}) if is_word else token
+    is_idle = any(
+        key.isalpha() and not _QUALIFYING.match(key) and not _NUMBERS.match(key) for key in token.keys
+    )
+    return replace(token, keys=token.keys.union(["·name"] * is_word, ["·word"] * is_idle))
 
 
 def _extents(tokens: Sequence[Token], text: str) -> Iterator[tuple[int, int]]:
@@ -310,10 +346,14 @@ def _extents(tokens: Sequence[Token], text: str) -> Iterator[tuple[int, int]]:
     starts, ends = [0], [len(tokens)]
     for index, token in enumerate(tokens[:-1]):
         lead = Span(tokens[0].span.start, token.span.end).of(text)
-        is_plain = all(each.term is None or "a" in each.keys for each in tokens[: index + 1])
-        leads_in = token.keys & {",", ":", "gives", "yields", "now", "then", "next", "finally", "similarly"}
+        is_plain = all(
+            each.term is None or not each.keys.isdisjoint(["a", "<numeral>"]) for each in tokens[: index + 1]
+        )
+        leads_in = token.keys & _LEADING_IN
         if is_plain and not _QUALIFYING.search(lead) and (leads_in or re.search(r"[Rr]ecall that$", lead)):
             starts.append(index + 1)
-        if token.keys & {",", ";", "("} and _RESTATING.match(text, tokens[index + 1].span.start):
+        rest = span_of(tokens[index + 1 :]).of(text)
+        is_remark = _REMARKING.match(rest) and not _GOING_ON.search(rest)
+        if token.keys & {*",;:—"} and (is_remark or (_RESTATING.match(rest) and "otherwise" not in rest)):
             ends.append(index)
     yield from ((start, end) for start in starts for end in ends if start < end)

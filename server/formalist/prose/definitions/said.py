@@ -1,23 +1,21 @@
 """What a defining sentence says, before anything is typed. These are the actions of the grammar file."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
-from formalist.prose.formula.finite_sets import extreme_member
+from formalist.prose.definitions.parameters import relevant
 from formalist.prose.formula.relations import negation
 from formalist.prose.meaning.anaphora import pronoun
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Mention
-from formalist.prose.meaning.phrases import set_of_those
+from formalist.prose.meaning.phrases import introduced, nominal, restricted
 from formalist.prose.meaning.scope import TRUE, close, conjunction
 from formalist.prose.meaning.text import is_sound
-from formalist.prose.meaning.values import Claim, Nominal, Phrase, Rejected, Sentence
+from formalist.prose.meaning.values import Claim, Nominal, Phrase, Predicate, Rejected, Sentence
 from formalist.prose.syntax.terminals import named
 from formalist.statement.source import Span
 from formalist.statement.terms import (
     App,
     Bind,
     Call,
-    Num,
     Term,
     Var,
     app,
@@ -102,10 +100,11 @@ def _conditions(phrase: Phrase) -> tuple[Term, ...]:
 def bearing(here: Discourse, phrase: Phrase) -> Words:
     """The things of which something is defined, joined by "and"."""
     variables = [variable for term in phrase.terms for variable in named(term) or _reject()]
-    if len(set(variables)) != len(variables) or len(variables) > 2 or concept_of(phrase.terms[0]) == "tuple":
+    if len(set(variables)) != len(variables) or len(variables) > 3 or concept_of(phrase.terms[0]) == "tuple":
         raise Rejected
     here.declared.update(variable.name for variable in variables)
-    parts = (variables[0], "and", variables[1]) if variables[1:] else (variables[0],)
+    joints = (",", "and")[3 - len(variables) :]
+    parts = (variables[0], *(part for pair in zip(joints, variables[1:], strict=True) for part in pair))
     return Words(parts, _conditions(phrase))
 
 
@@ -116,6 +115,16 @@ def arguments(here: Discourse, phrase: Phrase) -> Words:
         # "It" is the subject if there is one.
         here.mentions += [Mention(phrase.terms, here.span.start)] * (not here.subject)
     return bearing(here, phrase)
+
+
+def paired(here: Discourse, first: Words, second: Words) -> Words:
+    """A later "both" may refer to them."""
+    both = joined_words(first, fixed("and"), second)
+    if not any(mention.terms[1:] for mention in here.mentions):
+        here.mentions.append(
+            Mention(tuple(part for part in both.parts if isinstance(part, Var)), here.span.start)
+        )
+    return both
 
 
 def plural(nominal: Nominal) -> Nominal:
@@ -152,6 +161,12 @@ def inflected(namings: tuple[Said, ...]) -> tuple[Said, ...]:
 
 def written(notation: Term) -> Said:
     return Said(notation=notation)
+
+
+def approached(arrow: Term) -> Term:
+    """As in "written a_n → L"."""
+    sequence, limit = children(arrow)
+    return app("converges_to", *(named(sequence) or _reject())[:1], limit)
 
 
 def synonym(term: Words) -> Said:
@@ -222,6 +237,9 @@ def described(bearer: Words, term: Words, also: Said | None) -> tuple[Said, ...]
     """As in "A number that equals its aliquot sum is called perfect"."""
     if all(concept_of(each) == "is_a" for each in bearer.conditions) or term.parts[0] == "the":
         raise Rejected
+    own = {part.name for part in (*bearer.parts, *term.parts) if isinstance(part, Var)}
+    if any(free_names(each) for each in set(bearer.conditions).difference(relevant(bearer.conditions, own))):
+        raise Rejected  # This parse has taken a condition away from the variable that it is about.
     return predicates(bearer, naming(term, also, Claim(TRUE)))
 
 
@@ -231,6 +249,13 @@ def kind_of(term: Words, also: Said | None, instance: Phrase) -> tuple[Said, ...
     if outer or len(own.variables) != 1:
         raise Rejected
     return described(Words(own.variables, _conditions(instance)), term, also)
+
+
+def those_that(here: Discourse, name: Words, kind: Predicate, modifier: Predicate) -> tuple[Said, ...]:
+    """As in "A big integer is one whose square exceeds 100"."""
+    return kind_of(
+        after_copula(None, name), None, restricted(introduced(here, "a", nominal(kind, None)), modifier)
+    )
 
 
 def notated(formula: Term, claim: Claim) -> tuple[Said, ...]:
@@ -281,82 +306,3 @@ def of_those(here: Discourse, name: Words) -> Words:
     """As in "Their sumset"."""
     last = next((mention.terms for mention in reversed(here.mentions)), None)
     return joined_words(name, fixed("of"), bearing(here, Phrase(last) if last else pronoun(here)))
-
-
-def typing_of(formula: Term) -> Term:
-    if concept_of(formula) != "is_a":
-        raise Rejected
-    return formula
-
-
-def titled(title: Words | None, notation: Term | None, also: Said | None) -> Said:
-    wordings = (joined_words(fixed("the"), title),) if title else ()
-    if isinstance(notation, App) and notation.concept == "is_a":
-        return besides(Said(wordings, notation.args[0], (notation,)), also)
-    return besides(Said(wordings, notation), also)
-
-
-def restricted_to(thing: Said, kind: str, type: Term) -> Said:
-    if kind != "function" or not isinstance(thing.notation, Var):
-        raise Rejected
-    return replace(thing, conditions=(app("is_a", thing.notation, type),))
-
-
-def quantity(phrase: Phrase) -> Term:
-    if phrase.quantifiers or phrase.terms[1:]:
-        raise Rejected
-    return phrase.terms[0]
-
-
-def extreme_among(concept: str, members: Phrase) -> Term:
-    whole = quantity(set_of_those(members))
-    return (extreme_member(concept, whole) if isinstance(whole, Bind) else None) or _reject()[0]
-
-
-def valued(value: Term) -> tuple[Row, ...]:
-    return (Row(None, value),)
-
-
-def equations(formula: Term) -> tuple[Row, ...]:
-    """`F_1 = F_2 = 1` is two. Of any other chain, the first link defines and the rest is a remark."""
-    links = [link.args for link in operands("and", formula) if isinstance(link, App) and link.concept == "eq"]
-    if len(links) != len(operands("and", formula)):
-        raise Rejected
-    lefts = [left for left, _ in links]
-    if all(isinstance(left, Call) and all(isinstance(a, Num) for a in left.args) for left in lefts):
-        return tuple(Row(left, links[-1][1]) for left in lefts)
-    return (Row(lefts[0], links[0][1]),)
-
-
-def case(claim: Claim) -> Row:
-    return Row(None, TRUE, tuple(part for part in operands("and", assumed(claim).term) if part != TRUE))
-
-
-def remaining() -> Row:
-    return Row(None, TRUE, is_last=True)
-
-
-def guarded(rows: tuple[Row, ...], guard: Row | None) -> tuple[Row, ...]:
-    if guard is None:
-        return rows
-    # "… for n ≥ 1 and f(0) = 0" goes on with another equation.
-    lefts = (part.args[0] for part in guard.guard if isinstance(part, App) and part.concept == "eq")
-    heads = {row.left.function for row in rows if isinstance(row.left, Call)}
-    if any(isinstance(left, Call) and left.function in heads for left in lefts):
-        raise Rejected
-    return tuple(replace(row, guard=guard.guard, is_last=guard.is_last) for row in rows)
-
-
-def shown(symbol: Term | None, rows: tuple[Row, ...]) -> tuple[Row | Term, ...]:
-    """As in "The function f : ℕ → ℕ given by…", whose type goes with the rows."""
-    return (*rows, symbol) if symbol and concept_of(symbol) == "is_a" else rows
-
-
-def by_rules(thing: Said | None, given: tuple[Row | Term, ...]) -> tuple[Said, ...]:
-    rows = tuple(each for each in given if isinstance(each, Row))
-    if not (thing and (thing.wordings or thing.notation)) and not rows[0].left:
-        raise Rejected
-    if any(not row.guard and later.left == row.left for row, later in pairwise(rows)):
-        raise Rejected  # The first case has a condition too, which this parse has put elsewhere.
-    kinds = tuple(each for each in given if isinstance(each, Term))
-    return (replace(thing or Said(), rows=rows, conditions=(thing.conditions if thing else ()) + kinds),)

@@ -2,6 +2,8 @@
 
 import re
 
+from formalist.lexicon.companions import KINDS
+
 LABEL = re.compile(
     r"""\s*(?:\#+\s*|[*_]+|\\(?:textbf|emph|textit)\{)?(?:Definition|Defn?|Notation)\b\.?
     (?:\s*[A-Z]?\d+(?:[.-]\d+)*[a-z]?)?[.:]?[*_}]*(?:\s*[(\[][^()\[\]]*[)\]])?[.:]?[*_}]*\s*[.:—–]?""",
@@ -27,7 +29,7 @@ _CUE = re.compile(
 )
 _DEFINING = re.compile(r"\b(?:if|when|whenever|iff|provided|is|are|consists|counts|equals)\b|=")
 _ASKING = re.compile(r"(?:^|[,;]\s)\s*(?:prove|show|find|determine|compute|what|how)\b", re.IGNORECASE)
-_ASIDE = re.compile(r"\s*(?:for (?:example|instance)|e\.g|note|thus|so|by convention)\b", re.IGNORECASE)
+ASIDE = re.compile(r"\s*(?:for (?:example|instance)|e\.g|note|thus|so|by convention)\b", re.IGNORECASE)
 _STOP = re.compile(r"(?<!\bi\.e)(?<!\be\.g)\.[*_$]*\s+(?=[A-Z*_$\\])")
 _TERMS = re.compile(
     r"""\b(?:called|termed|said\s+to\s+be|known\s+as)\s+(?:an?\s+|the\s+)?(?P<a>[a-z][a-z' -]*?)
@@ -43,11 +45,18 @@ _SYMBOL = re.compile(
     (?:\\(?:operatorname|mathrm)\{)?(?P<name>\\?[^\W\d_]+)\}?\s*(?:[(_]|:?=|\$\s+(?:denote|for))""",
     re.VERBOSE,
 )
+_BEARER = re.compile(r"An? [^*.,]+?(?= is (?:called |said to be )?(?:an? )?\*)")
+_NAMING = re.compile(
+    r"\b(?:call|called|said to|termed|[Dd]efine|defined|say)\b(?! otherwise)|\w\(\w(?:, ?\w)*\)"
+)
 _CONVENTION = re.compile(
     r"\b(?:throughout|all (?:\w+ )?(?:variables|numbers|functions|sets|sequences|lists)\b"
     r".* (?:are|range|go|denote|have)"
     r"|(?:number|set|function|sequence|list)\W* (?:always |will )?means?|we (?:study|work|consider)"
-    r"|in (?:this|these) \w+)\b",
+    r"|in (?:this|these) \w+|conventions?|(?:letters|variables|numbers)\b.* (?:stand|denote|range|will)"
+    r"|(?:lists|sets|sequences|functions|numbers) (?:here |below |today )?(?:are|will|have)"
+    r"|stands? for|everything\b|unless (?:we|otherwise|stated)|from now on|in what follows|for us|always"
+    r"|(?:a|every|all|our) \*?(?:sequence|list|set|function|number)s?\W* (?:here |below )?(?:is|are|will))\b",
     re.IGNORECASE,
 )
 
@@ -69,11 +78,19 @@ def is_definition(passage: str) -> bool:
     sentences = _STOP.split(passage.strip())
     if _OTHER_LABEL.match(passage) or any(map(_ASKING.search, sentences)):
         return False
+    if is_convention(passage) and not names_anything(passage):
+        return False
     last = max((index for index, sentence in enumerate(sentences) if has_cue(sentence)), default=None)
     if last is None:
         return False
     names = re.search(r"\b(?:call|say|said|termed)", passage) or emphasized(passage)
-    return bool(names) or all(map(_ASIDE.match, sentences[last + 1 :]))
+    return bool(names) or all(map(ASIDE.match, sentences[last + 1 :]))
+
+
+def names_anything(passage: str) -> bool:
+    """Beside the kinds of thing that every text has, and their usual notation."""
+    terms = {found["term"].lower().removesuffix("s") for found in emphasized(passage)}
+    return bool(terms - set(KINDS) or _NAMING.search(passage))
 
 
 def defined_terms(passage: str) -> list[str]:
@@ -86,6 +103,12 @@ def defined_terms(passage: str) -> list[str]:
     symbols = [found["name"] for found in _SYMBOL.finditer(text)]
     worded = [found[found.lastgroup or 0] for found in _TERMS.finditer(text)]
     return list(dict.fromkeys(marked or worded[-1:] or symbols))
+
+
+def with_bearer(passage: str, before: str) -> str:
+    """A definition that begins "It is…" goes on with the thing that the one before it began with."""
+    bearer = _BEARER.match(before)
+    return re.sub(r"^It(?= is )", lambda _: bearer[0], passage) if bearer else passage
 
 
 def is_convention(passage: str) -> bool:

@@ -46,7 +46,7 @@ def _overlaps(before: object, span: Span) -> bool:
 
 def predicate_wording(words: Words, names: Sequence[str], text: str) -> str:
     wording = _slotted(words, names, text)
-    subject, verb, rest = re.findall(r"^(#\d(?: and #\d)?) (\S+)(.*)", wording)[0]
+    subject, verb, rest = re.findall(r"^(#\d(?:, #\d)?(?: and #\d)?) (\S+)(.*)", wording)[0]
     if verb == "is" and re.fullmatch(r"(?! an? | the )[^#]* [a-z]+", rest) and _PLURAL.search(rest):
         return _with_an(f"{subject} is a{_singular(rest)}")
     if words.form == "stem" and "and" not in subject:
@@ -59,12 +59,14 @@ def predicate_wording(words: Words, names: Sequence[str], text: str) -> str:
     return f"{subject} {verb}{rest}"
 
 
-def value_wording(words: Words, names: Sequence[str], text: str, is_indexed: bool) -> str:
+def value_wording(words: Words, names: Sequence[str], text: str, is_indexed: bool, is_operator: bool) -> str:
     """One that leaves arguments out names a function of those."""
     wording = _slotted(words, names, text)
     if slots(wording) or not names:
         return wording
-    if (is_indexed or wording.endswith(" numbers")) and len(names) == 1 and not wording.endswith("sequence"):
+    if is_operator and len(names) == 2:
+        return f"{wording} of #1"
+    if (is_indexed or wording.endswith(" numbers")) and len(names) == 1 and "sequence" not in wording:
         return _singular(wording).replace("the ", "the #1-th ", 1)
     if _WHOLE.fullmatch(wording) or is_indexed or len(names) > 2:
         return wording

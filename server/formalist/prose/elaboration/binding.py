@@ -110,6 +110,9 @@ def _with_constants(term: Term, variables: set[str]) -> Term:
     powers = [
         part for part in subterms(term) if isinstance(part, App) and part.concept in ("pow", "log", "logb")
     ]
+    # A project's words are said of variables, as in "e is idempotent".
+    owned = (part.args for part in subterms(term) if isinstance(part, App) and part.concept.startswith("`"))
+    free -= {arg.name for args in owned for arg in args if isinstance(arg, Var)}
     if "e" in free and ("d" not in free_names(term) or any(part.args[0] == Var("e") for part in powers)):
         term = _exponentials(substitute(term, {"e": app("exp", Num("1"))}))
     if "i" in free and "i" not in arguments_of_functions(term):

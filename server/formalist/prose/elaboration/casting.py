@@ -19,6 +19,7 @@ from formalist.statement.terms import (
     App,
     Bind,
     Cast,
+    Const,
     Num,
     Term,
     Var,
@@ -117,6 +118,8 @@ class Caster:
 
     def _applied(self, term: Term, scope: Scope) -> Term:
         """Anything but arithmetic."""
+        if isinstance(term, Const) and term.name:
+            term = map_children(term, _presumed_natural)
         if not isinstance(term, App) or not is_operator(self._concepts[term.concept]):
             term = _harmless(term)
             return map_children(term, lambda child: self._value(child, scope))
@@ -261,6 +264,14 @@ class Caster:
 
     def _fail(self, message: str, term: Term, scope: Scope) -> NoReturn:
         raise Unreadable(message, *filter(None, [term.span or scope.span]))
+
+
+def _presumed_natural(argument: Term) -> Term:
+    """Whoever writes s(s(n)) takes s(n) = σ(n) - n to be a natural number."""
+    match argument:
+        case Cast(Const() as value) if (value.type, argument.type) == (INT, NAT):
+            return App("natural", (value,), type=NAT, span=argument.span)
+    return argument
 
 
 def _join(types: Sequence[Term]) -> Term:

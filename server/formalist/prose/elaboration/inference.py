@@ -11,8 +11,10 @@ from typing import NoReturn
 
 from formalist.lexicon.concepts import Concept, Lexicon
 from formalist.lexicon.signatures import parse_type
+from formalist.prose.elaboration.foresight import foreseen, is_image
 from formalist.prose.elaboration.holes import COUNTING_LETTERS, Hole, Holes, Traits, Use
 from formalist.prose.elaboration.overloads import NUMERAL, PROJECTS_ONLY, overloads
+from formalist.prose.elaboration.pointwise import pointwise
 from formalist.prose.formula.definitions import expansion
 from formalist.prose.formula.relations import INDEXED, VAGUE
 from formalist.prose.formula.series import index_ends
@@ -151,11 +153,9 @@ class Inference:
         return term
 
     def _binder(self, term: Bind, types: Types) -> Term:
-        follows = term.binder.startswith("exists") or term.name.startswith(ANONYMOUS)
+        follows = term.binder.startswith("exists") or term.name.startswith(ANONYMOUS) or is_image(term)
         traits = Traits(follows=follows, counts=term.name[0] in COUNTING_LETTERS)
-        # That f is applied later must be known in time for "f is odd" to speak of a function.
-        is_applied = term.domain == UNKNOWN and term.name in _applied(term.body)
-        known = function(UNKNOWN, UNKNOWN) if is_applied else term.domain
+        known = foreseen(term, self._lexicon) if term.domain == UNKNOWN else term.domain
         domain = self._holes.new(traits) if known == UNKNOWN else self._type(known)
         self._variables.append(domain)
         if term.span and UNKNOWN in subterms(term.domain):
@@ -215,7 +215,8 @@ class Inference:
         if term.concept in _LIMITS:
             term = replace(term, args=(self._in_the_reals(term.args[0]), *term.args[1:]))
         args = [
-            self._infer(_for(text, arg), types) for text, arg in zip(concept.takes, term.args, strict=True)
+            self._infer(self._for(text, arg, types), types)
+            for text, arg in zip(concept.takes, term.args, strict=True)
         ]
         chosen = self._overloads.choose(term.concept, list(map(self._shape, args)), list(map(_name, args)))
         if (formula := expansion(chosen, self._lexicon)) and not self._lexicon.concepts[chosen].constant:
@@ -224,6 +225,16 @@ class Inference:
             expanded = substitute(formula, {f"#{index}": arg for index, arg in enumerate(args, 1)})
             return self._infer(replace(expanded, span=term.span), types)
         return self._concept(replace(term, concept=chosen), args)
+
+    def _for(self, parameter: str, arg: Term, types: Types) -> Term:
+        """`(a, b)` is an interval where a set is needed, and `f + g` a function where one is."""
+        if parameter.startswith("function"):
+            functions = {
+                n for n, type in types.items() if concept_of(self._holes.resolved(type)) == "function"
+            }
+            return pointwise(arg, functions)
+        is_pair = isinstance(arg, App) and arg.concept == "tuple" and parameter.startswith("set")
+        return App("open_interval", children(arg), span=arg.span) if is_pair else arg
 
     def _in_the_reals(self, sequence: Term) -> Term:
         """A project's sequence of rational numbers may well have an irrational limit."""
@@ -366,19 +377,5 @@ def operands_of(term: App) -> Sequence[Term]:
     return term.args
 
 
-def _applied(term: Term) -> set[str]:
-    """The free variables that are given arguments."""
-    names = {name for child in children(term) for name in _applied(child)}
-    if isinstance(term, Call) and isinstance(term.function, Var):
-        names.add(term.function.name)
-    return names - {term.name} if isinstance(term, Bind) else names
-
-
 def _name(term: Term) -> str | None:
     return term.name if isinstance(term, Var) else None
-
-
-def _for(parameter: str, arg: Term) -> Term:
-    """`(a, b)` is an interval where a set is needed."""
-    is_pair = isinstance(arg, App) and arg.concept == "tuple" and parameter.startswith("set")
-    return App("open_interval", children(arg), span=arg.span) if is_pair else arg

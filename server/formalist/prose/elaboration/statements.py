@@ -1,15 +1,17 @@
 """The passes in order: bind, infer, name, cast."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from unicodedata import normalize
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.prose.elaboration.binding import bind
 from formalist.prose.elaboration.casting import Caster, Scope
 from formalist.prose.elaboration.inference import Inference
 from formalist.prose.formula.definitions import letters
-from formalist.prose.formula.relations import NUMBER_SETS
+from formalist.prose.formula.relations import INDEXED, NUMBER_SETS
 from formalist.prose.meaning.discourse import ANONYMOUS
 from formalist.prose.meaning.scope import TRUE
 from formalist.prose.readings import Reading, Unreadable
@@ -18,15 +20,17 @@ from formalist.statement.terms import (
     Bind,
     Call,
     Const,
+    Num,
     Term,
     Var,
+    children,
     concept_of,
     free_names,
     fresh_name,
     map_children,
     subterms,
 )
-from formalist.statement.tree import Assumption, Premise, Variable, decompose
+from formalist.statement.tree import Assumption, Premise, Statement, Variable, decompose
 from formalist.statement.types import NAT
 
 _LETTERS = {"nat": "nmklj", "int": "nmklj", "rat": "qrst", "real": "xyztu", "complex": "zwuv", "set": "ABCST"}
@@ -62,6 +66,8 @@ def _elaborated(
     scope = {variable.name: variable.type for variable in variables}
     inference = Inference(lexicon)
     typed = inference.run(bind(term, scope, defined))
+    if entries := _entries_of_sequences(term, typed):
+        return _elaborated(_with_entries(term, entries), lexicon, variables, defined)
     names = _names_for_anonymous(typed, set(scope))
     caster = Caster(lexicon)
     statement = decompose(caster.claim(_renamed(typed, names), Scope(), outer=True))
@@ -74,13 +80,50 @@ def _elaborated(
         return replace(clause, in_scope=True) if known and isinstance(clause, Variable) else clause
 
     added = tuple(Premise(bound, span=bound.span) for bound in caster.missing)
-    notes = (
+    taken = (
         f"{names.get(b.name, b.name)} is taken to be {described_type(b.domain, lexicon)}"
         for b in inference.unstated
     )
+    notes = (*taken, *_shared_letters(statement, lexicon))
     unstated = frozenset(names.get(binder.name, binder.name) for binder in inference.unstated)
     context = (*map(placed, statement.context), *added)
     return Reading(replace(statement, context=context), tuple(dict.fromkeys(notes)), added, unstated=unstated)
+
+
+def _entries_of_sequences(term: Term, typed: Term) -> dict[str, Term]:
+    """`a_0` is a name of its own if it is declared, or `a` is no sequence."""
+    indexed = filter(None, (re.fullmatch("(.)([₀-₉]+)", name) for name in free_names(term)))
+    declared = {children(part)[0] for part in subterms(term) if concept_of(part) == "is_a"}
+    sequences = {
+        part.name
+        for part in subterms(typed)
+        if isinstance(part, Bind)
+        and concept_of(part.domain) == "function"
+        and children(part.domain)[0] == NAT
+    }
+    return {
+        each[0]: Call(Var(each[1]), (Num(normalize("NFKD", each[2])),), type=INDEXED)
+        for each in indexed
+        if each[1] in sequences and Var(each[0]) not in declared
+    }
+
+
+def _with_entries(term: Term, entries: Mapping[str, Term]) -> Term:
+    """Unlike a substitution, it lets a quantifier bind the sequence."""
+    if isinstance(term, Var):
+        return entries.get(term.name, term)
+    return map_children(term, lambda child: _with_entries(child, entries))
+
+
+def _shared_letters(statement: Statement, lexicon: Lexicon) -> Iterator[str]:
+    """A text may give one letter to two definitions. The later is in force."""
+    terms = (*(premise.term for premise in statement.premises), statement.claim)
+    used = {part.name for term in terms for part in subterms(term) if isinstance(part, Const)}
+    for letter, (name, _) in letters(lexicon).items() if used else ():
+        if (constant := lexicon.concepts[name].constant) in used:
+            rivals = (c.constant for c in lexicon.concepts.values() if letter in c.notation)
+            for rival in filter(lambda each: each != constant, rivals):
+                yield f"{letter} is taken to be {constant}, although {rival} is written so too"
 
 
 def with_names(term: Term, taken: set[str]) -> Term:

@@ -2,7 +2,21 @@
 
 from functools import reduce
 
-from formalist.statement.terms import App, Bind, Num, Term, Var, app, free_names, joined, operands
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Call,
+    Num,
+    Term,
+    Var,
+    app,
+    free_names,
+    fresh_name,
+    joined,
+    operands,
+    substitute,
+    subterms,
+)
 from formalist.statement.types import INT, NAT
 
 _MIRRORED = {"gt": "lt", "ge": "le", "multiple": "divides"}
@@ -32,12 +46,50 @@ def extreme_member(concept: str, members: Bind) -> Term | None:
     bounds = _bounds(Var(members.name), conditions)
     # Every number divides 0, so no one dividend bounds a common divisor.
     limits = [bound.args[1] for bound in bounds if bound.concept == bounds[0].concept]
+    rest = joined("and", [each for each in conditions if not _is_kind(each, members)] or [App("true")])
     if not limits:
-        return None
-    rest = joined("and", [each for each in conditions if not _is_kind(each, members)])
+        return _unbounded_extreme(concept, members.name, rest) if _are_natural(members, conditions) else None
     return app(
         concept, reduce(lambda a, b: app("add", a, b), limits), Bind("lambda", members.name, NAT, rest)
     )
+
+
+def _unbounded_extreme(concept: str, name: str, condition: Term) -> Term:
+    own, other = Var(name), Var(fresh_name("jlmk", [name, *free_names(condition)]))
+    order = app("le", own, other) if concept == "smallest" else app("le", other, own)
+    beats = Bind("forall", other.name, NAT, app("implies", substitute(condition, {name: other}), order))
+    return app("chosen", Bind("lambda", name, NAT, app("and", condition, beats)))
+
+
+def enclosed_set(members: Bind) -> Term | None:
+    """A finite set of natural numbers whose bound does not show. It cannot be computed."""
+    conditions = _conditions(members)
+    rest = [each for each in conditions if not _is_kind(each, members)]
+    if not rest or not _are_natural(members, conditions):
+        return None
+    condition, limit = joined("and", rest), Var(fresh_name("NMK", free_names(members.body)))
+    below = app("implies", condition, app("lt", Var(members.name), limit))
+    bound = app("chosen", Bind("lambda", limit.name, NAT, Bind("forall", members.name, NAT, below)))
+    return app("filter", app("below", bound), Bind("lambda", members.name, NAT, condition))
+
+
+def _are_natural(members: Bind, conditions: list[Term]) -> bool:
+    """With no kind and no sign, a k or an n counts something if it is an argument or an exponent."""
+    member = Var(members.name)
+    is_counter = members.name in "kmn" and not any(_is_kind(each, members) for each in conditions)
+    is_counter &= any(member in _counting_places(part) for part in subterms(members.body))
+    return is_counter or _are_said_natural(member, conditions)
+
+
+def _counting_places(term: Term) -> tuple[Term, ...]:
+    match term:
+        case App("pow" | "factorial", args):
+            return args[-1:]
+        case Call(_, args):
+            return args
+        case App(concept, args) if concept.startswith("`"):
+            return args
+    return ()
 
 
 def _conditions(members: Bind) -> list[Term]:
@@ -57,8 +109,7 @@ def _conditions(members: Bind) -> list[Term]:
     return found
 
 
-def _bounds(member: Var, conditions: list[Term]) -> list[App]:
-    """Those from above, divisibility first, if the members are natural numbers."""
+def _are_said_natural(member: Var, conditions: list[Term]) -> bool:
     atoms = [each for each in conditions if isinstance(each, App)]
     kinds = {each.args[1] for each in atoms if each.concept == "is_a" and each.args[0] == member}
     is_positive = any(
@@ -67,8 +118,12 @@ def _bounds(member: Var, conditions: list[Term]) -> list[App]:
         for each in atoms
     )
     is_counted = kinds or member.name in "dijkmnp" or not member.name.isalpha()
-    if not kinds <= {NAT, INT, App("number")} or not (NAT in kinds or (is_positive and is_counted)):
-        return []
+    return kinds <= {NAT, INT, App("number")} and (NAT in kinds or bool(is_positive and is_counted))
+
+
+def _bounds(member: Var, conditions: list[Term]) -> list[App]:
+    """Those from above, divisibility first, if the members are natural numbers."""
+    atoms = [each for each in conditions if isinstance(each, App) and _are_said_natural(member, conditions)]
     return [
         each
         for concept in ("divides", "lt", "le")

@@ -21,6 +21,7 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
+    concept_of,
     free_names,
     fresh_name,
     joined,
@@ -32,6 +33,7 @@ _OPENERS = frozenset([*"([{⌊⌈√∑∏∫π", "frac", "binom", "bar", "lim",
 _INTERVALS = {"[]": "closed_interval", "(]": "left_open_interval", "[)": "right_open_interval"}
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan"}
 _PARTS = {"+": ">", "-": "<", "*": "≠", **{f"{sign}0": sign for sign in "><≥≤≠"}}
+_BESIDE_LISTS = frozenset(["", "++", "::", *"(),=≠"])
 _FOLDED = frozenset(["min", "max", "gcd", "lcm"])
 _SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MINUS_ONE = app("neg", Num("1"))
@@ -176,8 +178,10 @@ class Mathematics(Operators):
             case "{" if self.latex:
                 self.take()
                 return self.group()
-        stacked = self.ahead("(", "frac")
+        stacked, start = self.ahead("(", "frac"), self.index
         term = self.primary()
+        if self.is_singleton(start, term):
+            return app("cons", term, App("nil"))
         if stacked and self.sign != "^" and isinstance(term, App) and term.concept == "div":
             return App("bracketed_fraction", term.args)
         if isinstance(term, App) and term.concept == "compose" and self.skip("("):
@@ -185,6 +189,19 @@ class Mathematics(Operators):
         if self.sign == "_" and term not in NUMBERS and _indexed(term):
             return self.whole_sequence(term)
         return _sealed(term)
+
+    def is_singleton(self, start: int, term: Term) -> bool:
+        """The brackets of `l ++ [x]` and of `f([x])` group nothing, so they make a list."""
+        before = self.symbols[start - 1].text if start else ""
+        inside = [symbol.text for symbol in self.symbols[start : self.index]]
+        if inside[0] + inside[-1] != "[]" or concept_of(term) in ("nil", "cons", "closed_interval"):
+            return False
+        return (
+            term != REAL
+            and not isinstance(term, Bind)
+            and before in _BESIDE_LISTS
+            and self.next.text in _BESIDE_LISTS
+        )
 
     def whole_sequence(self, term: Term) -> Term:
         """`(a_n)_{n ∈ ℕ}` names the sequence, as `(a_n)` does."""

@@ -10,7 +10,7 @@ from formalist.prose.formula.relations import INDEXED, negation
 from formalist.prose.formula.symbols import Symbol
 from formalist.prose.formula.templates import Part, Script, Template
 from formalist.prose.readings import Unreadable
-from formalist.statement.terms import App, Bind, Call, Term, Var, free_names, fresh_name, substitute
+from formalist.statement.terms import App, Bind, Call, Term, Var, free_names, fresh_name, joined, substitute
 from formalist.statement.types import PROP, UNKNOWN
 
 _ARITHMETIC = frozenset([*"+-*/×∪∩∖∘", "mod"])
@@ -34,13 +34,15 @@ class Notated(Mathematics):
 
     def sum(self, congruence: bool = False) -> Term:
         start = self.index
-        args, end = [super().sum(congruence)], self.index
-        denied = self.skip("not")
-        if (template := self.infix(args, is_claim=True)) is None:
-            self.index = end
-            return args[0]
-        claim = self.filled(template, [*args, super().sum()], start)
-        return negation(claim) if denied else claim
+        left, links = super().sum(congruence), []
+        while True:
+            args, end = [left], self.index
+            denied = self.skip("not")
+            if (template := self.infix(args, is_claim=True)) is None:
+                self.index = end
+                return joined("and", links) if links[1:] else (links or args)[0]
+            claim = self.filled(template, [*args, left := super().sum()], start)
+            links.append(negation(claim) if denied else claim)
 
     def signed(self) -> Term:
         """Nothing says how tightly a project's operation binds, so it is not mixed with others."""

@@ -40,8 +40,12 @@ _COMMANDS = _table(
     choose choose; bar bar overline; lim lim; not not; ⊥ perp; ∥ parallel; ∸ dotminus; ∼ sim; ≁ nsim;
     ≈ approx; ≃ simeq; ≅ cong; ≍ asymp; ≺ prec; ⪯ preceq; ⪰ succeq; ≼ preccurlyeq; ⊏ sqsubset;
     ⊑ sqsubseteq; ≪ ll; ≫ gg; ≲ lesssim; ▷ triangleright rhd vartriangleright; ⊴ trianglelefteq unlhd;
-    ◁ triangleleft lhd vartriangleleft; ⊵ trianglerighteq unrhd; ⋈ bowtie; ⌣ smile; ⌢ frown; ⇝ leadsto;
-    ⋆ star; ⊕ oplus; ⊖ ominus; ⊗ otimes; ⊙ odot; ⊛ circledast; ⊞ boxplus; ⊟ boxminus; ⊠ boxtimes; ⋄ diamond;
+    ◁ triangleleft lhd vartriangleleft; ⊵ trianglerighteq unrhd; ⋈ bowtie; ⌣ smile; ⌢ frown;
+    ⇝ leadsto rightsquigarrow; ≻ succ; ≽ succcurlyeq; ⊐ sqsupset; ⊒ sqsupseteq; ≳ gtrsim; ≐ doteq; ⊢ vdash;
+    ↪ hookrightarrow; ↠ twoheadrightarrow; ⋖ lessdot; ⊘ oslash; ⊚ circledcirc; ⊡ boxdot; ⋎ curlyvee;
+    ⋏ curlywedge; ≀ wr; ▽ triangledown bigtriangledown;
+    ⋆ star; ⊕ oplus; ⊖ ominus; ⊗ otimes; ⊙ odot; ⊛ circledast; ⊞ boxplus; ⊟ boxminus; ⊠ boxtimes;
+    ⋄ diamond Diamond;
     △ triangle bigtriangleup vartriangle; • bullet; ⊔ sqcup; ⊓ sqcap; ⊎ uplus; ↑ uparrow; † dagger;
     ∇ nabla; ∂ partial; hat hat widehat; tilde tilde widetilde; ⟨ langle; ⟩ rangle; # sharp #; ♭ flat"""
 )
@@ -50,8 +54,9 @@ _SIGNS = _table(
     ↔ <-> <=> <==> ⇔ ⟺ ⟷; ∧ /\\ &&; ∨ \\/; … ... ⋯; ≔ :=; ∖ \\; ' ′; mod %; ± +-; ++ ++; :: :: ∷; ∃! ∃!;
     ▷ ⊳; ◁ ⊲; ⋄ ◇; ⋆ ★; △ ∆; # ♯"""
 )
-FREE_SIGNS = frozenset("∼≁≈≃≅≍≺⪯⪰≼⊏⊑≪≫≲▷◁⊴⊵⋈⌣⌢⇝⋆⊕⊖⊗⊙⊛⊞⊟⊠⋄△•⊔⊓⊎↑")
+FREE_SIGNS = frozenset("∼≁≈≃≅≍≺⪯⪰≼⊏⊑≪≫≲▷◁⊴⊵⋈⌣⌢⇝⋆⊕⊖⊗⊙⊛⊞⊟⊠⋄△•⊔⊓⊎↑≻≽⊐⊒≳≐⊢↪↠⋖⊘⊚⊡▽⋎⋏≀")
 """They stand between two values, and mean what a project defines."""
+_SIGNS_BY_NAME = frozenset([*"NZQRC", "mod", "lim", "div"])
 _GREEK = (
     """alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi omega"""
 )
@@ -183,7 +188,8 @@ def _at(span: Span, latex: str) -> list[Symbol]:
 
 
 def _command(symbol: Symbol) -> Symbol:
-    if symbol.text in _COMMANDS:
+    is_name = symbol.kind == "operator" and symbol.text not in _SIGNS_BY_NAME
+    if symbol.text in _COMMANDS and not is_name:
         return replace(symbol, kind="sign", text=_COMMANDS[symbol.text])
     name = symbol.text.removeprefix("var")
     if name.lower() in _GREEK.split():

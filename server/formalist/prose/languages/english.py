@@ -36,9 +36,16 @@ def entries(wording: str, concept: Concept) -> Iterator[Entry]:
         yield from sorts
     elif concept.gives != "prop":
         yield from _values(wording)
+    elif found := re.fullmatch(r"#1, #2 and #3 (are )?(.+)", wording):
+        yield Entry("<mutual complement>" if found[1] else "<mutual verb>", found[2], "joint")
+        yield from (
+            [] if found[1] else [Entry("<mutual verb>", re.sub(r"\b ", "s ", found[2], count=1), "joint")]
+        )
     elif found := re.fullmatch(r"#1 and #2 (are )?(.+)", wording):
         adjective = "<mutual complement>" if "#" in found[2] or " of " in found[2] else "<mutual adjective>"
         yield Entry(adjective if found[1] else "<mutual verb>", found[2], "mutual")
+        if concept.constant and found[1] and re.match(r"[\w-]+[^su]s(?: mod|$)", found[2]):
+            yield Entry("<worded noun>", found[2], "plural mutual")
     elif found := re.fullmatch(r"#(\d) is (.+)", wording):
         yield from _complements(found[2], int(found[1]))
     elif found := re.fullmatch(r"#(\d) (\w+s)\b(.*)", wording):
@@ -46,6 +53,10 @@ def entries(wording: str, concept: Concept) -> Iterator[Entry]:
         gerund = re.sub(r"(?<![eo])e$", "", re.sub(r"ie$", "y", stem)) + "ing"
         for category, form in (("<verb>", found[2]), ("<verb>", stem), ("<participle>", gerund)):
             yield Entry(category, form + found[3], "predicate", int(found[1]))
+        if (found[1], found[3]) == ("1", " #2"):
+            yield from (Entry("<transitive verb>", form, "concept") for form in (found[2], stem))
+        if (found[1], found[2]) == ("1", "has") and (owned := re.fullmatch(rf" ({WORDS}) #2", found[3])):
+            yield Entry("<attribute>", owned[1], "concept")
     else:
         yield Entry("<fact>", wording, "fact")
 
@@ -60,6 +71,10 @@ def _values(wording: str) -> Iterator[Entry]:
 def _complements(words: str, subject: int) -> Iterator[Entry]:
     if nouns := _NOUNS.complements(words, subject, compound="<compound noun>"):
         yield from nouns
+        if subject == 1 and (found := re.fullmatch(rf"an? ({WORDS}) of #2( mod(?:ulo)? #3)", words)):
+            yield Entry("<worded noun>", found[1] + found[2], "owned")
+    elif re.fullmatch(rf"#\d {WORDS}", words):
+        yield Entry("<worded adjective>", words, "predicate", subject)
     elif words.startswith("the "):
         yield Entry("<worded role>", words, "predicate", subject)
     else:

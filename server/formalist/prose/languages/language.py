@@ -1,11 +1,10 @@
 """A language's grammar: its file of rules, and one rule for each wording of the lexicon."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
 from unicodedata import normalize
 
 from formalist.lexicon.concepts import Language, Lexicon
@@ -13,7 +12,6 @@ from formalist.prose.formula.definitions import notation
 from formalist.prose.languages import english, french, swedish
 from formalist.prose.languages.wordings import Entry, Role, Wordings
 from formalist.prose.meaning import phrases, predicates, text
-from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.values import Phrase
 from formalist.prose.syntax.chart import Grammar
 from formalist.prose.syntax.rules import Action, State, Step, load
@@ -21,6 +19,7 @@ from formalist.statement.terms import App
 
 _NAMES: dict[Language, str] = {"en": "english", "fr": "french", "sv": "swedish"}
 _WORDINGS: dict[Language, Wordings] = {"en": english, "fr": french, "sv": swedish}
+_ATTRIBUTIVE = ("<worded adjective>", "<worded noun>", "<compound noun>")
 _FORMULA = re.compile(r"\$[^$]*\$|`[^`]*`|\\\w+")
 _NOT_WORDS = re.compile(r"^#.*|=>.*|@.*|<[\w ]+>", re.MULTILINE)
 _DECIMAL = re.compile(r"(?<![\d.,])(\d+)(,|\{,\})(\d+)(?!,?\d)")
@@ -32,12 +31,21 @@ def grammar(language: Language, lexicon: Lexicon) -> Grammar:
     wordings = _WORDINGS[language]
     added: dict[str, State] = {}
     seen: set[tuple[str, str, str]] = set()
+    # Where a built-in wording has two meanings and the project defines it for numbers, that settles it.
+    settled = {
+        wording: root(name, lexicon)
+        for name, concept in lexicon.concepts.items()
+        if concept.constant and set(concept.takes) <= {"nat", "int", "rat", "real"}
+        for wording in concept.wordings(language)
+    }
     for name, concept in lexicon.concepts.items():
-        for entry in (
-            e for wording in concept.wordings(language) for e in wordings.entries(wording, concept)
-        ):
+        own = root(name, lexicon)
+        kept = (
+            each for each in concept.wordings(language) if concept.constant or settled.get(each, own) == own
+        )
+        for entry in (e for wording in kept for e in wordings.entries(wording, concept)):
             # Types choose between a concept and what overloads it, so one rule serves both.
-            if (key := (entry.category, entry.words, root(name, lexicon))) not in seen:
+            if (key := (entry.category, entry.words, own)) not in seen:
                 seen.add(key)
                 added.setdefault(entry.category, State()).add(_steps(entry, language), _action(name, entry))
     return Grammar({**_rules(language), **added})
@@ -119,14 +127,23 @@ def _steps(entry: Entry, language: Language) -> tuple[Step, ...]:
     slot = "<one>" if entry.role in ("value", "fact") else "<object>"
     pieces = re.findall(r"#\d|\w+'?|,", entry.words.lower().replace("non-", "non"))
     words = (word for piece in pieces for word in spelling(language).get(piece, [piece]))
-    return tuple((slot, int(word[1])) if word.startswith("#") else (word, 0) for word in words)
+    steps = [(slot, int(word[1])) if word.startswith("#") else (word, 0) for word in words]
+    if entry.category in _ATTRIBUTIVE and steps[0][1]:
+        # The k of "k-smooth" is no noun phrase, which could itself begin with this word.
+        steps[0] = ("<prefixed value>", steps[0][1])
+    return tuple(steps)
 
 
 def _action(concept: str, entry: Entry) -> Action:
-    actions: dict[Role, Callable[[Discourse, Mapping[int, Phrase]], Any]] = {
+    actions: dict[Role, Action] = {
         "predicate": lambda here, slots: predicates.lexical(here, concept, slots, entry.subject),
         "plural predicate": lambda here, slots: replace(actions["predicate"](here, slots), plural=True),
         "mutual": lambda here, slots: predicates.mutual(here, concept, slots),
+        "plural mutual": lambda here, slots: replace(actions["mutual"](here, slots), plural=True),
+        "joint": lambda here, slots: predicates.joint(here, concept, slots),
+        "owned": lambda here, slots: predicates.lexical(
+            here, concept, {**slots, 2: Phrase((predicates.OWNER,))}
+        ),
         "word": lambda here, slots: (concept, False),
         "plural word": lambda here, slots: (concept, True),
         "concept": lambda here, slots: concept,

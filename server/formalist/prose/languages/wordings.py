@@ -8,7 +8,18 @@ from typing import Literal, Protocol
 from formalist.lexicon.concepts import Concept
 
 Role = Literal[
-    "predicate", "plural predicate", "mutual", "word", "plural word", "concept", "type", "value", "fact"
+    "predicate",
+    "plural predicate",
+    "mutual",
+    "joint",
+    "plural mutual",
+    "owned",
+    "word",
+    "plural word",
+    "concept",
+    "type",
+    "value",
+    "fact",
 ]
 WORDS = r"[^#]+"
 """A pattern for words with no slot among them."""

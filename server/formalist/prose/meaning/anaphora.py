@@ -8,6 +8,8 @@ from formalist.prose.meaning.values import (
     Rejected,
 )
 from formalist.statement.terms import (
+    children,
+    concept_of,
     free_names,
     subterms,
 )
@@ -30,6 +32,7 @@ def referred(here: Discourse, kind: Predicate | None) -> Phrase:
 
 def subject(here: Discourse, phrase: Phrase) -> Phrase:
     here.subject = phrase.terms
+    here.function = concept_of(phrase.terms[0]) if len(children(phrase.terms[0])) == 1 else None
     here.mentions.append(Mention(phrase.terms, here.span.start))
     return phrase
 

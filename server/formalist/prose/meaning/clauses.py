@@ -6,7 +6,7 @@ from itertools import takewhile
 from formalist.prose.formula.relations import limit, negation, relate
 from formalist.prose.meaning.discourse import Discourse, Mention
 from formalist.prose.meaning.laws import generalized
-from formalist.prose.meaning.predicates import holds
+from formalist.prose.meaning.predicates import OTHER, holds, reciprocally
 from formalist.prose.meaning.scope import ASIDES, TRUE, arguments_of_functions, close, conjunction, connect
 from formalist.prose.meaning.values import (
     Claim,
@@ -56,7 +56,10 @@ def said(here: Discourse, subject: Phrase, predicate: Predicate | None) -> Claim
         replace(q, force="generic") if q.force in ("a", "any", "however many") else q
         for q in subject.quantifiers
     )
-    claim = holds(predicate, replace(subject, quantifiers=quantifiers))
+    subject = replace(subject, quantifiers=quantifiers)
+    claim = holds(predicate, subject)
+    if len(subject.terms) == 2 and OTHER.name in free_names(claim.term):
+        claim = reciprocally(predicate, subject)
     for part in operands("and", claim.term):
         if isinstance(part, App) and part.concept == "is_a":
             here.declared.update(variable.name for variable in named(part.args[0]))
@@ -182,6 +185,10 @@ def tends(arrow: Term, approach: Term | None) -> Claim:
     match arrow, approach:
         case App("tends", (value, target)), App("tends", (Var(name), point)):
             return Claim(limit(Bind("lambda", name, UNKNOWN, value, span=approach.span), point, target))
+        case App("tends", (Var(name) as sequence, target)), None if name in "abuv" and target != App(
+            "infinity"
+        ):
+            return Claim(limit(sequence, App("infinity"), target))
         case App("tends", (value, target)), None if "n" in free_names(value):
             return Claim(limit(Bind("lambda", "n", UNKNOWN, value, span=arrow.span), App("infinity"), target))
     raise Rejected
@@ -327,3 +334,8 @@ def both_ways(claim: Claim) -> Claim:
             rest = conjunction(part for part in parts if part not in kinds)
             return Claim(app("iff", rest, conclusion), (*claim.pending, Quantifier("generic", (), kinds)))
     raise Rejected
+
+
+def for_some(here: Discourse, predicate: Predicate, things: Phrase) -> Predicate:
+    """As in "That is k-smooth for some k"."""
+    return replace(predicate, of=lambda terms: Claim(close(after(here, predicate.of(terms), things))))

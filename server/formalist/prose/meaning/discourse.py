@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from formalist.lexicon.concepts import Lexicon
+from formalist.prose.formula.definitions import letters
 from formalist.prose.meaning.values import Predicate, Rejected
 from formalist.statement.source import Span
-from formalist.statement.terms import Term, Var, free_names
+from formalist.statement.terms import Call, Term, Var, free_names, subterms
 
 Option = TypeVar("Option")
 ANONYMOUS = "?"
@@ -42,6 +43,8 @@ class Discourse:
     subject: tuple[Term, ...] = ()
     predicate: Predicate | None = None
     equation: Term | None = None
+    function: str | None = None
+    """The one that the last subject applies."""
 
     def fork(self, choices: Sequence[int]) -> "Discourse":
         return replace(
@@ -66,6 +69,8 @@ class Discourse:
     def take_new(self, term: Term) -> tuple[Var, ...]:
         """The variables that first occur in this phrase. The caller binds them, so they may be new again."""
         new = [name for name in free_names(term) if self.first_use.get(name, -1) >= self.span.start]
+        applied = {part.function for part in subterms(term) if isinstance(part, Call)}
+        new = [name for name in new if not (name in letters(self.lexicon) and Var(name) in applied)]
         for name in new:
             del self.first_use[name]
         return tuple(Var(name, span=term.span or self.span) for name in new)

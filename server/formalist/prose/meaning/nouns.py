@@ -14,9 +14,10 @@ from formalist.prose.meaning.predicates import (
     in_steps,
     related,
     step_between,
+    undergone,
 )
 from formalist.prose.meaning.scope import TRUE, close, conjunction
-from formalist.prose.meaning.values import Claim, Nominal, Phrase, Predicate, Quantifier, Rejected
+from formalist.prose.meaning.values import Claim, Force, Nominal, Phrase, Predicate, Quantifier, Rejected
 from formalist.prose.readings import Unreadable
 from formalist.statement.terms import (
     App,
@@ -265,3 +266,17 @@ def extreme_value(here: Discourse, concept: str, quantity: Term, domain: Phrase 
     value = here.anonymous()
     attained = Claim(app("eq", value, quantity), tuple(replace(q, force="some") for q in ranges))
     return related(here, concept, Phrase((Bind("set", value.name, UNKNOWN, close(attained)),)))
+
+
+def with_attribute(
+    here: Discourse, force: Force, concept: str, qualities: Sequence[Predicate] | None
+) -> Predicate:
+    """As in "Has a positive period"."""
+    value = here.anonymous()
+    conditions = tuple(close(each.of((value,))) for each in qualities or ())
+    return related(here, concept, Phrase((value,), (Quantifier(force, (value,), conditions),)))
+
+
+def as_its(here: Discourse, noun: tuple[str, bool], thing: Phrase) -> Predicate:
+    """As in "Has 0 as a fixed point"."""
+    return undergone(here, noun[0], thing)

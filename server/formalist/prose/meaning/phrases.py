@@ -135,7 +135,14 @@ def bare(here: Discourse, nominal: Nominal, count: Term | None = None) -> Phrase
     """A plural with no determiner."""
     if not (nominal.kind and nominal.kind.plural) or (count and nominal.names):
         raise Rejected
+    if nominal.kind.collective and not (count or nominal.names) and _is_own(here, nominal.kind):
+        return introduced(here, "a", nominal, Num("2"))
     return introduced(here, "however many" if count else "a", nominal, count)
+
+
+def _is_own(here: Discourse, kind: Predicate) -> bool:
+    known = (here.lexicon.concepts.get(name) for name in kind.concepts)
+    return any(concept and concept.constant for concept in known)
 
 
 def with_names(here: Discourse, force: Force, nominal: Nominal) -> Phrase:
@@ -150,6 +157,8 @@ def given(here: Discourse, nominal: Nominal) -> Phrase:
         return referred(here, nominal.kind)
     if nominal.kind and _are_defined(here, nominal.kind, nominal.names):
         return Phrase(nominal.names.variables)
+    if nominal.kind and _is_their_own_noun(here, nominal.kind, nominal.names):
+        raise Rejected
     phrase = introduced(here, "generic", nominal)
     *outer, own = phrase.quantifiers
     return replace(phrase, quantifiers=(*outer, replace(own, variables=())))
@@ -166,6 +175,17 @@ def _are_defined(here: Discourse, kind: Predicate, names: Names) -> bool:
             for v in names.variables
         )
     )
+
+
+def _is_their_own_noun(here: Discourse, kind: Predicate, names: Names) -> bool:
+    """In "the repunit R_k", R is no new name for some repunit."""
+    defined = letters(here.lexicon)
+    constants = (
+        here.lexicon.concepts[defined[v.name][0]].constant for v in names.variables if v.name in defined
+    )
+    nouns = (here.lexicon.concepts.get(name) for name in kind.concepts)
+    meanings = [noun.means.split() for noun in nouns if noun and noun.means]
+    return any(constant in words for constant in constants for words in meanings)
 
 
 def restricted(phrase: Phrase, modifier: Predicate | None) -> Phrase:
@@ -208,6 +228,13 @@ def applied(here: Discourse, concept: str, argument: Phrase) -> Phrase:
         )
     terms = argument.terms[::-1] if concept == "sub" and argument.ascending else argument.terms
     return Phrase((folded(here, concept, terms),), argument.quantifiers)
+
+
+def likewise(here: Discourse, argument: Phrase) -> Phrase:
+    """As in "The length of l is twice that of s"."""
+    if here.function not in here.lexicon.concepts:
+        raise Rejected
+    return applied(here, here.function, argument)
 
 
 def composed(here: Discourse, concept: str, slots: Mapping[int, Phrase]) -> Phrase:

@@ -19,6 +19,7 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
+    concept_of,
     free_names,
     joined,
     operands,
@@ -28,6 +29,7 @@ from formalist.statement.types import NAT, UNKNOWN
 
 OWNER, OWNERS = Var(f"{ANONYMOUS}owner"), Var(f"{ANONYMOUS}owners")
 """Stand for whoever has "a prime factor" or "a common divisor", until the subject is known."""
+OTHER = Var(f"{ANONYMOUS}other")
 
 
 def atom(here: Discourse, concept: str, *args: Term) -> Term:
@@ -93,6 +95,18 @@ def holds(predicate: Predicate, phrase: Phrase) -> Claim:
     return over(phrase, lambda term: predicate.of((term,)))
 
 
+def the_other() -> Phrase:
+    return Phrase((OTHER,))
+
+
+def reciprocally(predicate: Predicate, pair: Phrase) -> Claim:
+    """As in "Each divides the other"."""
+    others = dict(zip(pair.terms, reversed(pair.terms), strict=True))
+    return over(
+        pair, lambda term: Claim(substitute(close(predicate.of((term,))), {OTHER.name: others[term]}))
+    )
+
+
 def filled(here: Discourse, concept: str, slots: Mapping[int, Phrase], known: Mapping[int, Term]) -> Claim:
     """A concept of some known arguments, and of the phrases in the other slots of its wording."""
     if not slots:
@@ -107,16 +121,37 @@ def lexical(here: Discourse, concept: str, slots: Mapping[int, Phrase], subject:
     return Predicate(lambda terms: filled(here, concept, slots, {subject: terms[0]}), concepts=(concept,))
 
 
-def mutual(here: Discourse, concept: str, slots: Mapping[int, Phrase]) -> Predicate:
+def mutual(here: Discourse, concept: str, slots: Mapping[int, Phrase] | None = None) -> Predicate:
     """Here "Coprime" of three numbers could be pairwise or not, so only equalities extend by themselves."""
 
     def of(terms: tuple[Term, ...]) -> Claim:
+        terms = _spread(terms) if here.lexicon.concepts[concept].constant else terms
         if len(terms) < 2 or (len(terms) > 2 and concept not in ("eq", "ne")):
             raise Rejected
         pairs = pairwise(terms) if concept == "eq" else combinations(terms, 2)
-        return Claim(conjunction(close(filled(here, concept, slots, {1: a, 2: b})) for a, b in pairs))
+        return Claim(conjunction(close(filled(here, concept, slots or {}, {1: a, 2: b})) for a, b in pairs))
 
     return Predicate(of, collective=True, concepts=(concept,))
+
+
+def joint(here: Discourse, concept: str, slots: Mapping[int, Phrase]) -> Predicate:
+    """Of three things, or of their triple."""
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        if len(terms := _spread(terms)) != 3:
+            raise Rejected
+        return filled(here, concept, slots, dict(enumerate(terms, 1)))
+
+    return Predicate(of, collective=True, concepts=(concept,))
+
+
+def _spread(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+    return terms if terms[1:] else tuple(operands("tuple", terms[0]))
+
+
+def undergone(here: Discourse, concept: str, agent: Phrase) -> Predicate:
+    """As in "Which no prime divides"."""
+    return lexical(here, concept, {1: agent}, subject=2)
 
 
 def related(here: Discourse, concept: str, other: Phrase) -> Predicate:
@@ -211,7 +246,8 @@ def of_the_form(here: Discourse, form: Phrase, aside: Phrase | None = None) -> P
     named = {name for quantifier in stated for name in quantifier.names}
     new = tuple(v for v in here.take_new(App("tuple", form.terms)) if v.name not in named)
     here.declared -= named
-    own = Quantifier("some", new, tuple(app("is_a", variable, App("coefficient")) for variable in new))
+    numbers = () if concept_of(form.terms[0]) in ("append", "cons") else new
+    own = Quantifier("some", new, tuple(app("is_a", variable, App("coefficient")) for variable in numbers))
     quantifiers = (*[own] * bool(new), *stated)
     return identical(here, replace(form, quantifiers=quantifiers))
 
@@ -299,7 +335,7 @@ def alike(here: Discourse, concept: str, other: Phrase) -> Predicate:
 
 
 def containing(here: Discourse, things: Phrase) -> Predicate:
-    return lexical(here, "member", {1: things}, subject=2)
+    return undergone(here, "member", things)
 
 
 def sharing(here: Discourse, concept: str) -> Predicate:

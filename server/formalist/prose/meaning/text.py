@@ -6,7 +6,17 @@ from inspect import getmembers, isfunction
 from typing import Any, TypeVar
 
 from formalist.prose.formula.relations import INDEXED
-from formalist.prose.meaning import anaphora, chains, clauses, nouns, phrases, predicates, questions, totals
+from formalist.prose.meaning import (
+    anaphora,
+    axioms,
+    chains,
+    clauses,
+    nouns,
+    phrases,
+    predicates,
+    questions,
+    totals,
+)
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Fork
 from formalist.prose.meaning.scope import close, connect
 from formalist.prose.meaning.values import Claim, Rejected, Sentence
@@ -32,7 +42,7 @@ _EITHER_WAY = "subset_either_way"
 
 
 def actions() -> dict[str, Callable[..., Any]]:
-    modules = (predicates, nouns, phrases, anaphora, chains, clauses, questions, totals)
+    modules = (predicates, nouns, phrases, anaphora, axioms, chains, clauses, questions, totals)
     return {name.rstrip("_"): action for module in modules for name, action in getmembers(module, isfunction)}
 
 
@@ -123,5 +133,6 @@ def _leaks(term: Term, unnamed: str) -> bool:
         part.name for part in subterms(term) if isinstance(part, Bind) and part.binder.startswith("exists")
     }
     existentials = (part for part in subterms(term) if isinstance(part, Bind) and part.name in witnesses)
-    witnesses |= {inner.name for part in existentials for inner in subterms(part) if isinstance(inner, Bind)}
+    inner = (each for part in existentials for each in subterms(part) if isinstance(each, Bind))
+    witnesses |= {each.name for each in inner if each.binder != "lambda"}
     return any(name in witnesses or name.startswith(unnamed) for name in free_names(term))

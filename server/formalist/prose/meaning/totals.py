@@ -4,12 +4,13 @@ from functools import reduce
 
 from formalist.prose.formula.definitions import letters
 from formalist.prose.formula.finite_sets import finite_set
-from formalist.prose.meaning.anaphora import possessor
+from formalist.prose.formula.series import index_range
+from formalist.prose.meaning.anaphora import possessor, pronoun
 from formalist.prose.meaning.discourse import Discourse, Mention
-from formalist.prose.meaning.phrases import introduced, nominal, set_of_those
-from formalist.prose.meaning.predicates import OWNER, atom
+from formalist.prose.meaning.phrases import introduced, nominal, restricted, set_of_those
+from formalist.prose.meaning.predicates import OWNER, atom, having, negated
 from formalist.prose.meaning.scope import close, conjunction
-from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
+from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
 from formalist.statement.terms import App, Bind, Call, Num, Term, Var, app, free_names, operands, substitute
 from formalist.statement.types import NAT, PROP, UNKNOWN, function
 
@@ -28,7 +29,33 @@ def total(here: Discourse, concept: str, members: Phrase, each: str | None = Non
     return Phrase((app(concept, indices, Bind("lambda", condition.name, NAT, summand)),), whole.quantifiers)
 
 
-def owned(here: Discourse, kind: Predicate) -> Phrase:
+def index_between(index: Term, first: Term, last: Term) -> Phrase:
+    if not isinstance(index, Var):
+        raise Rejected
+    conditions = (app("is_a", index, NAT), app("le", first, index), app("le", index, last))
+    return Phrase((index,), (Quantifier("a", (index,), conditions),))
+
+
+def over_range(concept: str, summand: Term, members: Phrase) -> Phrase:
+    """As in "The sum of k² for k from 1 to n"."""
+    whole = set_of_those(members)
+    match whole.terms[0]:
+        case Bind(_, name, _, body) as condition if name in free_names(summand):
+            match operands("and", body):
+                case [
+                    App("is_a", (_, kind)),
+                    App("le", (Num() as first, _)),
+                    App("le", (Var(same), last)),
+                ] if kind == NAT and same == name:
+                    indices: Term | None = index_range(first, last)
+                case _:
+                    indices = finite_set(condition)
+            if indices:
+                return Phrase((app(concept, indices, Bind("lambda", name, NAT, summand)),), whole.quantifiers)
+    raise Rejected
+
+
+def owned(here: Discourse, kind: Predicate, force: Force = "a") -> Phrase:
     """As in "Its proper divisors"."""
     owner = {OWNER.name: possessor(here).terms[0]}
 
@@ -37,7 +64,26 @@ def owned(here: Discourse, kind: Predicate) -> Phrase:
             raise Rejected
         return Claim(substitute(claim, owner))
 
+    return introduced(here, force, nominal(Predicate(of), None))
+
+
+def owned_jointly(here: Discourse, kind: Predicate) -> Phrase:
+    """As in "Their common divisors"."""
+    owners = pronoun(here, plural=True, reflexive=True).terms
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        ownership = having(Phrase(terms, (Quantifier("a", (), (close(kind.of(terms)),)),)))
+        if not ownership.collective:
+            raise Rejected
+        return Claim(conjunction(ownership.of(owners).pending[0].conditions))
+
     return introduced(here, "a", nominal(Predicate(of), None))
+
+
+def all_of_whose(here: Discourse, kind: Predicate, predicate: Predicate) -> Predicate:
+    """As in "All of whose prime factors are odd"."""
+    exceptions = restricted(introduced(here, "no", nominal(kind, None)), negated(predicate))
+    return having(exceptions)
 
 
 def set_of_values(here: Discourse, value: Term, condition: Claim) -> Phrase:

@@ -61,7 +61,12 @@ _MARKS = re.compile(
     r"|(\[\[(?:[^\W\d][^][|$]*\|)?)[^\W\d_]{2}[^][|$,]*(\]\])|(\\boxed)(?=\s*\{)"
     r"|(</?(?:center|br|div|p|i|b|em|span)(?:\s+\w+=\"[^\"]*\")*\s*/?>)|([∎□]|\\(?:qed|square|blacksquare|qedhere)\b)"
 )
-_HYPHEN = re.compile(r"\$\$.*?\$\$|\$[^$]+\$(-(?=[a-z]{2}))?|(?<![\w-])[a-z](-)th\b", re.DOTALL)
+_HYPHEN = re.compile(
+    r"""\$\$.*?\$\$ | `[^`]*` | \$[^$]+\$(-(?=[A-Za-z][a-z]))?
+    | (?<![\w-])(?:[A-Za-z]|\d+)(-)
+      (?=th\b|(?!sqrt|sinh|cosh|abc)(?=\w*[aeiou])[A-Za-z][a-z]{3,}\b(?![(^]))""",
+    re.VERBOSE | re.DOTALL,
+)
 """Of "n-th" and "$k$-smooth", where it is no minus sign."""
 
 

@@ -14,7 +14,17 @@ from formalist.statement.terms import App, Call, Num, Term, Var, Verbatim, joine
 from formalist.statement.types import NUMBERS
 
 TERMINALS = frozenset(
-    ["<value>", "<formula>", "<symbol>", "<bounded>", "<numbers>", "<numeral>", "<arrow>", "<bracketed>"]
+    [
+        "<value>",
+        "<formula>",
+        "<symbol>",
+        "<bounded>",
+        "<numbers>",
+        "<numeral>",
+        "<arrow>",
+        "<bracketed>",
+        "<sign>",
+    ]
 )
 _DECLARING = frozenset(
     [
@@ -49,6 +59,9 @@ def classify(item: Word | Run, prose: str, names: Names, predicates: Container[s
     written = item.span.of(prose)
     as_word = [written.lower()] if item.notation == "plain" else []
     code = item.notation == "code"
+    signs = (t for t in names.templates if t.is_infix and t.parts[1:-1] == (item.symbols[0].text,))
+    if not item.symbols[1:] and (sign := next(signs, None)):
+        return Token(frozenset(["<sign>"]), item.span, App(sign.concept, span=item.span))
     try:
         parser = Code(item.symbols, names) if code else Notated(item.symbols, names, item.notation == "latex")
         term = parser.whole()

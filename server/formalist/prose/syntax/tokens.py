@@ -49,7 +49,7 @@ _OPENING, _CLOSING = frozenset("([{⦃⌊⌈⟨"), frozenset(")]}⦄⌋⌉⟩")
 _BINDERS = frozenset(["∀", "∃", "∃!", "∄", "fun"])
 _CONNECTIVES = frozenset("⇒↔∧∨")
 _INFIX = RELATIONS | _CONNECTIVES | {*"+-*/^_×±∪∩∖∘→↦:∸", "mod", "div", "++", "::", "not", "pmod"}
-_INFIX |= FREE_SIGNS
+_INFIX |= {*FREE_SIGNS, "#"}
 _PREFIX = _BINDERS | {*"¬√∑∏∫,", "frac", "binom", "lim", "hat", "tilde", *"∇∂"}
 _PUNCTUATION = frozenset('.,;:?"“”«»—\n')
 _WITHOUT_BRACKETS = frozenset(["sin", "cos", "tan", "log", "ln", "exp", "sqrt", "sinh", "cosh", "cot", "sec"])
@@ -125,6 +125,9 @@ def _punctuated(items: list[Word | _Piece]) -> list[Word | _Piece]:
         if isinstance(item, Word):
             opened, binding = [(at, True) for at, _ in opened], False
             continue
+        if _is_preposition(item, items[max(index - 2, 0) : index]):
+            items[index] = _as_word(item)
+            continue
         text = item.symbol.text
         binding = binding or text in _BINDERS or (text in "∑∏" and item.notation == "code")
         if text in _OPENING:
@@ -140,6 +143,14 @@ def _punctuated(items: list[Word | _Piece]) -> list[Word | _Piece]:
         ):
             items[index], binding = _as_word(item), False
     return items
+
+
+def _is_preposition(piece: _Piece, before: Sequence[Word | _Piece]) -> bool:
+    """The "mod" of "a unit mod m" and of "an inverse of $a$ mod $m$"."""
+    match before:
+        case [*_, Word()] | [Word("of"), _Piece(delimited=Span())]:
+            return piece.symbol.text == "mod" and not piece.delimited
+    return False
 
 
 def _holds_formula(items: Sequence[Word | _Piece], index: int, binding: bool) -> bool:
@@ -219,12 +230,13 @@ def _trimmed(token: Word | Run) -> Iterator[Word | Run]:
         return
     texts = [symbol.text for symbol in found]
     modulus = next(
-        (i for i, text in enumerate(texts) if text == "pmod" or texts[i : i + 2] == ["(", "mod"]), 0
+        (i for i, text in enumerate(texts) if text == "pmod" or texts[i : i + 2] == ["(", "mod"]), None
     )
-    if modulus and RELATIONS.isdisjoint(texts):
+    if modulus is not None and RELATIONS.isdisjoint(texts):
         # As in "x ≡ 0 or 1 (mod 4)", or "x is congruent to 1 (mod 4)".
         rest = found[modulus + 1 :] if texts[modulus] == "pmod" else found[modulus + 2 : -1]
-        yield from (replace(token, symbols=found[:modulus]), Word("modulo", found[modulus].span))
+        yield from [replace(token, symbols=found[:modulus])] * bool(modulus)
+        yield Word("modulo", found[modulus].span)
         yield from [replace(token, symbols=rest)] * bool(rest)
         return
     if token.notation != "code" and (opening := _side_condition(found)):

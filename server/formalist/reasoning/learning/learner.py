@@ -8,7 +8,6 @@ from pathlib import Path
 from formalist.lexicon.concepts import Lexicon
 from formalist.prose.corpus.passages import Passage
 from formalist.prose.definitions.reader import UnknownWords, read_passage
-from formalist.prose.definitions.spotting import is_convention
 from formalist.prose.reader import read
 from formalist.prose.readings import Unreadable
 from formalist.provers.protocols import Place, Progress
@@ -20,7 +19,7 @@ from formalist.reasoning.learning.filtering import Filter
 from formalist.reasoning.learning.graph import Users, in_order, layers, with_needs
 from formalist.reasoning.learning.library import Library, Rejected
 from formalist.reasoning.learning.mentions import Mentions, phrase_of, spellings, words_of
-from formalist.reasoning.learning.notions import Notion, stated_in
+from formalist.reasoning.learning.notions import Notion, sets_a_convention, stated_in
 from formalist.reasoning.learning.replies import Concept, Definitions, Merger
 from formalist.reasoning.learning.writing import definitions_of, written
 from formalist.reasoning.translation.agreement import all_of
@@ -43,7 +42,7 @@ class Learner:
         self._names: dict[Notion, dict[str, str]] = defaultdict(dict)
         """What each definition that the grammar has read came to be called."""
         self._conventions: dict[Path, list[Passage]] = defaultdict(list)
-        for passage in (each for each in passages if each.kind == "prose" and is_convention(each.text)):
+        for passage in (each for each in passages if sets_a_convention(each)):
             self._conventions[passage.path].append(passage)
         for notion in self.notions:
             notion.needs = self._users.needed_by(notion, notion.says)

@@ -1,12 +1,19 @@
 """What a corpus needs defined, and what became of each."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
+from formalist.lexicon.companions import KINDS
 from formalist.prose.corpus.passages import Passage
-from formalist.prose.definitions.spotting import defined_terms, is_definition
+from formalist.prose.definitions.spotting import (
+    defined_terms,
+    is_convention,
+    is_definition,
+    names_anything,
+    with_bearer,
+)
 from formalist.statement.tree import Origin
 
 Status = Literal["new", "kept", "known", "merged", "failed", "held back", "impossible"]
@@ -104,11 +111,21 @@ def defines_something(passage: Passage) -> bool:
     return passage.kind == "definition" or (passage.kind == "prose" and is_definition(passage.text))
 
 
+def sets_a_convention(passage: Passage) -> bool:
+    """As "Definition. A sequence is a function from ℕ to ℝ" does too."""
+    is_plain = passage.kind == "definition" and not names_anything(passage.text)
+    return (passage.kind == "prose" or is_plain) and is_convention(passage.text)
+
+
 def stated_in(passages: Sequence[Passage]) -> list[Notion]:
     """A passage that is repeated counts once."""
     found: dict[str, Notion] = {}
-    for passage in passages:
-        if passage.text not in found and defines_something(passage):
+    before = ""
+    for passage in filter(defines_something, passages):
+        passage = replace(passage, text=(before := with_bearer(passage.text, before)))
+        if passage.text not in found:
             words = defined_terms(passage.labelled) or [passage.title.lower()] * bool(passage.title)
+            # Nothing waits for what a text says a list or a sequence is.
+            words = [word for word in words if word.lower().removesuffix("s") not in KINDS]
             found[passage.text] = Notion(tuple(words), passage.text, passage)
     return list(found.values())

@@ -1,0 +1,150 @@
+"""The actions of the grammar file that give a value: by one formula, by cases or by recursion."""
+
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from formalist.prose.definitions.notation import head_of
+from formalist.prose.definitions.said import Row, Said, Words, assumed, besides, fixed, joined_words
+from formalist.prose.formula.finite_sets import enclosed_set, extreme_member
+from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.phrases import interval, set_of_those
+from formalist.prose.meaning.predicates import holds
+from formalist.prose.meaning.scope import TRUE
+from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Call,
+    Num,
+    Term,
+    Var,
+    app,
+    concept_of,
+    operands,
+)
+from formalist.statement.types import NAT
+
+
+def typing_of(formula: Term) -> Term:
+    if concept_of(formula) != "is_a":
+        raise Rejected
+    return formula
+
+
+def titled(title: Words | None, notation: Term | None, also: Said | None) -> Said:
+    wordings = (joined_words(fixed("the"), title),) if title else ()
+    if isinstance(notation, App) and notation.concept == "is_a":
+        return besides(Said(wordings, notation.args[0], (notation,)), also)
+    return besides(Said(wordings, notation), also)
+
+
+def restricted_to(thing: Said, kind: str, type: Term) -> Said:
+    if kind != "function" or not isinstance(thing.notation, Var):
+        raise Rejected
+    return replace(thing, conditions=(app("is_a", thing.notation, type),))
+
+
+def quantity(phrase: Phrase) -> Term:
+    if phrase.quantifiers or phrase.terms[1:]:
+        raise Rejected
+    return phrase.terms[0]
+
+
+def extreme_among(concept: str, members: Phrase) -> Term:
+    whole = quantity(set_of_those(members))
+    if not isinstance(whole, Bind) or not (extreme := extreme_member(concept, whole)):
+        raise Rejected
+    return extreme
+
+
+def enclosed_total(concept: str, members: Phrase) -> Term:
+    whole = quantity(set_of_those(members))
+    if not isinstance(whole, Bind) or not (indices := enclosed_set(whole)):
+        raise Rejected
+    return app(concept, indices, Bind("lambda", whole.name, NAT, Var(whole.name)))
+
+
+def intervals(rows: tuple[Row, ...]) -> tuple[Row, ...]:
+    return tuple(replace(row, value=interval(row.value).terms[0]) for row in rows)
+
+
+def valued(value: Term) -> tuple[Row, ...]:
+    return (Row(None, value),)
+
+
+def equations(formula: Term) -> tuple[Row, ...]:
+    """`F_1 = F_2 = 1` is two. Of any other chain, the first link defines and the rest is a remark."""
+    links = [link.args for link in operands("and", formula) if isinstance(link, App) and link.concept == "eq"]
+    if len(links) != len(operands("and", formula)):
+        raise Rejected
+    lefts = [left for left, _ in links]
+    if all(isinstance(left, Call) and all(isinstance(a, Num) for a in left.args) for left in lefts):
+        return tuple(Row(left, links[-1][1]) for left in lefts)
+    return (Row(lefts[0], links[0][1]),)
+
+
+def case(claim: Claim) -> Row:
+    return Row(None, TRUE, tuple(part for part in operands("and", assumed(claim).term) if part != TRUE))
+
+
+def according(
+    here: Discourse, values: Phrase, thing: Phrase, options: tuple[Predicate, ...]
+) -> tuple[Row, ...]:
+    """As in "0 or 1 according as n is even or odd"."""
+    if values.quantifiers or len(values.terms) != len(options):
+        raise Rejected
+    cases = (case(holds(option, thing)) for option in options)
+    return tuple(replace(row, value=value) for row, value in zip(cases, values.terms, strict=True))
+
+
+def remaining() -> Row:
+    return Row(None, TRUE, is_last=True)
+
+
+def guarded(rows: tuple[Row, ...], guard: Row | None) -> tuple[Row, ...]:
+    if guard is None:
+        return rows
+    # "… for n ≥ 1 and f(0) = 0" goes on with another equation.
+    lefts = (part.args[0] for part in guard.guard if isinstance(part, App) and part.concept == "eq")
+    heads = {row.left.function for row in rows if isinstance(row.left, Call)}
+    if any(isinstance(left, Call) and left.function in heads for left in lefts):
+        raise Rejected
+    return tuple(replace(row, guard=guard.guard, is_last=guard.is_last) for row in rows)
+
+
+def spelled_out(value: Term, rows: tuple[Row, ...]) -> tuple[Row, ...]:
+    """As in "… is m(n), where m(0) = 1 and…"."""
+    if any(not row.left or head_of(row.left)[0] != head_of(value)[0] for row in rows):
+        raise Rejected
+    return rows
+
+
+def shown(symbol: Term | None, rows: tuple[Row, ...]) -> tuple[Row | Term, ...]:
+    """As in "The function f : ℕ → ℕ given by…", whose type goes with the rows."""
+    return (*rows, symbol) if symbol and concept_of(symbol) == "is_a" else rows
+
+
+def by_rules(thing: Said | None, given: tuple[Row | Term, ...]) -> tuple[Said, ...]:
+    rows = tuple(each for each in given if isinstance(each, Row))
+    if not (thing and (thing.wordings or thing.notation)) and not rows[0].left:
+        raise Rejected
+    if any(not row.guard and later.left == row.left for row, later in pairwise(rows)):
+        raise Rejected  # The first case has a condition too, which this parse has put elsewhere.
+    kinds = tuple(each for each in given if isinstance(each, Term))
+    if rows[0].is_last:
+        raise Rejected
+    groups = [tuple(own) for _, own in groupby(rows, lambda row: head_of(row.left or TRUE)[0])]
+    if thing is None and groups[1:] and all(isinstance(row.left, Call) for row in rows):
+        return tuple(each for own in groups for each in by_rules(None, own))
+    return (replace(thing or Said(), rows=rows, conditions=(thing.conditions if thing else ()) + kinds),)
+
+
+def sending(thing: Said, argument: Words, rows: tuple[Row, ...]) -> tuple[Said, ...]:
+    """As in "The map T sends x to 2x"."""
+    if not isinstance(thing.notation, Var) or not isinstance(point := argument.parts[0], Var):
+        raise Rejected
+    if argument.parts[1:] or any(not isinstance(row, Row) or row.left for row in rows):
+        raise Rejected
+    applied = Call(thing.notation, (point,))
+    thing = replace(thing, conditions=thing.conditions + argument.conditions)
+    return by_rules(thing, tuple(replace(row, left=applied) for row in rows))
