@@ -18,6 +18,7 @@ from formalist.statement.source import Span
 from formalist.statement.terms import (
     App,
     Bind,
+    Call,
     Cast,
     Const,
     Num,
@@ -269,7 +270,7 @@ class Caster:
 def _presumed_natural(argument: Term) -> Term:
     """Whoever writes s(s(n)) takes s(n) = σ(n) - n to be a natural number."""
     match argument:
-        case Cast(Const() as value) if (value.type, argument.type) == (INT, NAT):
+        case Cast(Const() | Call() as value) if (value.type, argument.type) == (INT, NAT):
             return App("natural", (value,), type=NAT, span=argument.span)
     return argument
 

@@ -34,7 +34,7 @@ class Notated(Mathematics):
 
     def sum(self, congruence: bool = False) -> Term:
         start = self.index
-        left, links = super().sum(congruence), []
+        left, links = super().sum(congruence), list[Term]()
         while True:
             args, end = [left], self.index
             denied = self.skip("not")
