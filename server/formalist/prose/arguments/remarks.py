@@ -57,13 +57,15 @@ Cue = Literal[
 Role = Purpose | Cue | Literal["unread"]
 _PURPOSES = frozenset(["claim", "reason", "assume", "if", "write", "choose", "instance", "aim", "claimed"])
 _SUPPOSING = ("assume", "if")
-_GLUE = frozenset(["and", "that", "both", "also", "with", "where", "(", ")", ","])
+_GLUE = frozenset(["and", "that", "both", "also", "instead", "with", "where", "(", ")", ","])
 _STOPS = frozenset([",", ";", ":", "(", ")", "—", "and", "which", "that", "us", "too", "again", "holds"])
 _CLOSING = frozenset(
     {"follows", "completes", "proves", "done", "qed", "required", "desired", "claim", "claimed", "result"}
     | {"cases", "clear", "obvious", "trivial", "immediate", "true", "contradiction"}
 )
 """Words that speak of the proof, and so leave nothing unread."""
+_LOOSE = frozenset(["sign", "signs", "between", "increasing", "decreasing"])
+"""Writers differ on whether these allow equality."""
 _GAP = "Ж"
 _BACKWARDS = re.compile(r"[($\s]*(?:⇐|⟸|<=|\\(?:Longl|L)eftarrow|\\impliedby)[)$:\s]*")
 _SKIPPED = re.compile(
@@ -192,7 +194,7 @@ class _Scan:
     def _cue(self, end: int, role: Any) -> None:
         span, following = span_of(self.tokens[self.at : end]), self.tokens[end : end + 4]
         self.doubted |= "⇒" in self.tokens[self.at].keys
-        self.at, self.after_stop = end, role != "doubt"
+        self.at, self.after_stop = end, role != "doubt" and not self._continues_a_phrase()
         if role == "doubt":
             self.doubted = True
         elif role == "aside":
@@ -213,6 +215,11 @@ class _Scan:
             self.awaited and self.purpose in (*_SUPPOSING, "aim") and role in ("if", "reason", "write")
         ):
             self._turn_to(role, span)
+
+    def _continues_a_phrase(self) -> bool:
+        """The cue is an ordinary word, as in "bounded by x = 1" or "the next two are 0 and 1"."""
+        here, before = self.tokens[self.at].keys, self.tokens[self.at - 1].keys if self.at else ()
+        return not self.after_stop and ("the" in before or "by" in here)
 
     def _replacement(self, cue: Span, following: Sequence[Token]) -> None:
         """As in "Replacing x by -x"."""
@@ -294,6 +301,7 @@ class _Scan:
             sides = zip(("left", "right"), steps.ends(self.last) if self.last else (), strict=False)
             term, is_sure = substitute(term, {steps.SIDE + name: value for name, value in sides}), False
         is_sure &= not (term and concept_of(operands("and", term)[0]) == "iff")
+        is_sure &= all(token.keys.isdisjoint(_LOOSE) for token in self.tokens[self.at : end])
         if term and steps.ends(term):
             self.last = term
         self._say(end, [term] if term else [], is_sure, witnesses)

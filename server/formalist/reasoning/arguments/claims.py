@@ -56,8 +56,9 @@ def made(remark: Remark, now: Situation) -> Made:
             typed, is_exact = now.typed(_closed(part, now), term)
         except Unreadable as problem:
             moves += [Unread(str(problem), span=remark.span)] * (Unread(str(problem)) not in moves)
-            # Its letters may not be the theorem's at all.
-            now = replace(now, sure=now.sure and not now.strangers(part))
+            # Its letters may not be the theorem's at all, or it may be a condition on new ones.
+            is_harmless = remark.role in ("claim", "reason") and not now.strangers(part)
+            now = replace(now, sure=now.sure and is_harmless)
             continue
         literal = remark.literal and now.sure and is_exact and not now.strangers(part)
         if typed not in now.facts and not _is_reflexive(typed):

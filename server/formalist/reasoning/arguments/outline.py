@@ -27,7 +27,7 @@ from formalist.statement.argument import (
     Unread,
 )
 from formalist.statement.source import Span
-from formalist.statement.terms import App, Term, app, children, concept_of, joined, operands
+from formalist.statement.terms import App, Term, app, children, concept_of, free_names, joined, operands
 from formalist.statement.tree import Statement
 
 MOST_REMARKS = 300
@@ -45,11 +45,20 @@ def read_argument(prose: str, goal: Statement, lexicon: Lexicon) -> Moves:
         row = remarks(prose, lexicon, blocks.variables(now))
         if len(row) > MOST_REMARKS:
             raise Unreadable(f"this has more than the limit of {MOST_REMARKS} claims and cues")
-        return (*opening, *_moves(row, now))
+        return (*opening, *_moves(row, replace(now, sure=not _has_other_notation(row, now))))
     except Unreadable as problem:
         return (Unread(str(problem), span=whole),)
     except RecursionError:
         return (Unread("this is nested too deeply to read", span=whole),)
+
+
+def _has_other_notation(row: Row, now: Situation) -> bool:
+    """The goal has a function that the prose never names, so it may be what the prose writes as `a * b`."""
+    named = {name.lower() for remark in row if remark.term for name in free_names(remark.term)}
+    functions = (
+        name for name in free_names(now.goal) if concept_of(now.types.get(name, FALSE)) == "function"
+    )
+    return any(name.lower() not in named for name in functions)
 
 
 def _moves(row: Row, now: Situation) -> Moves:
