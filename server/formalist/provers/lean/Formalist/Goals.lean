@@ -39,8 +39,10 @@ def keep (search : Nat) (parent : GoalState) (goals : List MVarId) : MetaM (List
     states.modify fun all => all.modify search (·.insertIfNew key { parent with context, goal })
     let env ← getEnv
     goal.setTag .anonymous
+    -- The text is stated again as a theorem, where a bare `↑n` would not say what it is cast to.
+    let text ← withOptions (·.setBool `pp.coercions.types true) (ppGoal goal)
     return Json.mkObj [
-      ("key", key), ("text", (← ppGoal goal).pretty 100),
+      ("key", key), ("text", text.pretty 100),
       ("symbols", toJson (whole.getUsedConstants.filter (!isInstanceCore env ·))),
       ("independent", (← isProp target) && !whole.hasExprMVar && !target.hasSorry)]
 

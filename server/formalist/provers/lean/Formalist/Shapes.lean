@@ -8,7 +8,8 @@ namespace Formalist.Shapes
 def operators : List (Name × Nat) := [
   (``And, 2), (``Or, 2), (``Iff, 2), (``Not, 1), (``Eq, 2), (``Ne, 2), (``LE.le, 2), (``LT.lt, 2), (``GE.ge, 2),
   (``GT.gt, 2), (``Dvd.dvd, 2), (``HAdd.hAdd, 2), (``HSub.hSub, 2), (``HMul.hMul, 2), (``HDiv.hDiv, 2),
-  (``HMod.hMod, 2), (``HPow.hPow, 2), (``Neg.neg, 1), (`Inv.inv, 1)]
+  (``HMod.hMod, 2), (``HPow.hPow, 2), (``Neg.neg, 1), (`Inv.inv, 1),
+  (``Nat.cast, 1), (`Even, 1), (`Odd, 1)]
 
 def headName (e : Expr) : String := (e.getAppFn.constName?.map toString).getD ""
 

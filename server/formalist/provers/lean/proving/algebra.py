@@ -1,7 +1,8 @@
 """Lean's arithmetic as polynomials, whose atoms are texts, and back. Naturals are taken as integers."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
+from math import prod
 
 from formalist.provers.lean.proving.shapes import ARGUMENT, INTEGERS, Formula
 from formalist.statement.polynomials import Polynomial, atom, constant
@@ -46,7 +47,53 @@ def quotient(term: Formula) -> Quotient:
         case "HPow.hPow", (base, Formula(type="Nat", value=int(power))) if power <= _HIGHEST_POWER:
             numerator, denominator = quotient(base)
             return numerator ** constant(power), {factor: n * power for factor, n in denominator.items()}
-    return _atom(term), {}
+    return quotient(inner) if (inner := _regrouped(term)) else (_atom(term), {})
+
+
+def is_atom(term: Formula) -> bool:
+    return polynomial(term) == _atom(term)
+
+
+def is_regrouped(term: Formula) -> bool:
+    """Its polynomial has atoms that it does not show."""
+    return _regrouped(term) is not None
+
+
+def cast(natural: Formula, type_: str) -> Formula:
+    return Formula(head="Nat.cast", type=type_, args=(natural,))
+
+
+def lowest(power: Formula) -> Formula:
+    """`x ^ n`, for `x ^ (n + 2)`."""
+    inner = _regrouped(power)
+    return lowest(inner.args[0]) if inner else power
+
+
+def _regrouped(term: Formula) -> Formula | None:
+    """`x ^ (n + 1)` is `x ^ n * x ^ 1`, and the cast of a sum or a product is that of the casts."""
+    match term.head, term.args:
+        case "HPow.hPow", (base, exponent) if exponent.type == "Nat" and (own := _with_offset(exponent)):
+            head, args = "HMul.hMul", [term.model_copy(update={"args": (base, each)}) for each in own]
+        case "Nat.cast", (Formula(head="HAdd.hAdd" | "HMul.hMul" as head, args=operands),):
+            args = [cast(each, term.type) for each in operands]
+        case "Nat.cast", (Formula(head="HPow.hPow" as head, args=(base, exponent)),):
+            args = [cast(base, term.type), exponent]
+        case "Nat.cast", (Formula(head="numeral") as number,):
+            return number.model_copy(update={"type": term.type})
+        case _:
+            return None
+    return Formula(head=head, type=term.type, args=tuple(args))
+
+
+def _with_offset(exponent: Formula) -> tuple[Formula, ...]:
+    """`n` and `1` for `n + 1`, and `2 * n` and `2` for `2 * (n + 1)`."""
+    match exponent.head, exponent.args:
+        case "HAdd.hAdd", (_, Formula(head="numeral")):
+            return exponent.args
+        case "HMul.hMul", (Formula(value=int(times)) as factor, inner) if own := _with_offset(inner):
+            offset = factor.model_copy(update={"text": str(times * int(own[1].text))})
+            return exponent.model_copy(update={"args": (factor, own[0])}), offset
+    return ()
 
 
 def difference(left: Formula, right: Formula) -> Quotient:
@@ -78,26 +125,70 @@ def written(value: Polynomial, *, enclosed: bool = False) -> str:
     return f"({text})" if enclosed and not is_atom else text
 
 
-def exact_quotient(term: Formula, less: Fraction, divisor: Fraction) -> str | None:
-    """`(term - less) / divisor` for a natural or an integer, if its type can write that with no division."""
-    value = (polynomial(term) - constant(less)) * constant(1 / divisor)
+def exact_quotient(
+    value: Polynomial, divisor: Polynomial, parts: Sequence[Formula], type_: str
+) -> str | None:
+    """If naturals or integers can write it with no division, and with the atoms of those `parts`."""
+    terms = [*parts, *(lowest(part) for part in parts if part.head == "HPow.hPow")]
     uncast = {
-        base: part.written(ARGUMENT - 1)
-        for part in term.parts()
-        if part.type == term.type
-        for base in atoms_of(_atom(part))
+        base: term.written(ARGUMENT - 1)
+        for term in terms
+        if term.type == type_
+        for base in atoms_of(_atom(term))
     }
-    is_whole = all(
-        weight.denominator == 1 and (weight > 0 or term.type == "Int") for _, weight in value.terms
-    )
-    if not is_whole or not uncast.keys() >= set(atoms_of(value)):  # Too large a product stays unexpanded.
+    if (result := _divided(value, divisor)) is None:
+        return None
+    is_whole = all(weight.denominator == 1 and (weight > 0 or type_ == "Int") for _, weight in result.terms)
+    if not is_whole or not uncast.keys() >= set(atoms_of(result)):  # Too large a product stays unexpanded.
         return None
     return written(
         Polynomial.of(
             (frozenset((uncast[base], power) for base, power in monomial), weight)
-            for monomial, weight in value.terms
+            for monomial, weight in result.terms
         )
     )
+
+
+def _divided(value: Polynomial, divisor: Polynomial) -> Polynomial | None:
+    """By long division, unless it leaves a remainder."""
+    bases = sorted({*atoms_of(value), *atoms_of(divisor)}, key=str)
+
+    def leading(of: Polynomial) -> tuple[list[int], Fraction]:
+        return max(([dict(monomial).get(base, 0) for base in bases], weight) for monomial, weight in of.terms)
+
+    result = constant(0)
+    while value.terms and divisor.terms:
+        (top, weight), (bottom, unit) = leading(value), leading(divisor)
+        powers = [a - b for a, b in zip(top, bottom, strict=True)]
+        if min(powers, default=0) < 0:
+            return None
+        monomial = frozenset((base, power) for base, power in zip(bases, powers, strict=True) if power)
+        term = Polynomial.of([(monomial, weight / unit)])
+        result, value = result + term, value - term * divisor
+    return result if divisor.terms else None
+
+
+def eliminated(value: Polynomial, equations: Sequence[Polynomial]) -> Polynomial:
+    """With each equation solved for an atom that it has once, to the first power, and the fewest times."""
+    if not equations:
+        return value
+    first, *rest = equations
+    uses = atoms_of(first)
+    weights = {
+        base: coefficient_of(first, atom(base)) for base in sorted(uses, key=str) if uses.count(base) == 1
+    }
+    for base in sorted(filter(weights.__getitem__, weights), key=lambda base: abs(weights[base]))[:1]:
+        solution = atom(base) - first * constant(1 / weights[base])
+        value, *rest = (_substituted(each, base, solution) for each in (value, *rest))
+    return eliminated(value, rest)
+
+
+def _substituted(value: Polynomial, base: Hashable, solution: Polynomial) -> Polynomial:
+    total = constant(0)
+    for monomial, weight in value.terms:
+        factors = ((solution if each == base else atom(each)) ** constant(power) for each, power in monomial)
+        total += prod(factors, start=constant(weight))
+    return total
 
 
 def degree(value: Polynomial) -> int:
@@ -115,9 +206,12 @@ def coefficient_of(value: Polynomial, monomial: Polynomial) -> Fraction:
 
 
 def _atom(term: Formula) -> Polynomial:
-    if term.type != "Nat":
-        return atom(term.written(ARGUMENT - 1))
-    return atom(f"({term.text} : Int)" if term.head == "variable" else f"(({term.written()} : Nat) : Int)")
+    """Its text has its type wherever it stands."""
+    if term.type == "Nat":
+        term = cast(term, "Int")
+    if term.head == "HPow.hPow" and all(part.args or part.value is not None for part in term.args[0].parts()):
+        return atom(f"({term.written()} : {term.type})")
+    return atom(term.written(ARGUMENT - 1))
 
 
 def _sum(a: Quotient, b: Quotient, sign: int) -> Quotient:

@@ -3,14 +3,14 @@
 The answer is a hint, found in floating point. Lean checks it.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, combinations_with_replacement, islice
 from math import prod
 from typing import Literal
 
-from formalist.provers.lean.proving.algebra import atoms_of, coefficient_of, degree
+from formalist.provers.lean.proving.algebra import atoms_of, coefficient_of, degree, eliminated
 from formalist.statement.polynomials import Monomial, Polynomial, atom, constant
 
 _MOST_ATOMS = 6
@@ -30,19 +30,26 @@ class Factor:
     def value(self) -> Polynomial:
         return self.base * self.base if self.sign == "squared" else self.base
 
+    @cached_property
+    def degree(self) -> int:
+        return degree(self.value)
+
 
 Product = tuple[Factor, ...]
 
 
-def certificate(constraints: Sequence[Factor]) -> list[Product] | None:
-    """The last constraint is the denial of the claim."""
+def certificate(constraints: Sequence[Factor], roots: Sequence[Polynomial] = ()) -> list[Product] | None:
+    """The last constraint is the denial of the claim. The squares of the `roots` are tried first."""
+    squares = [Factor("squared", root) for root in dict.fromkeys(roots)]
+    if found := linear_certificate([*constraints, *squares]):
+        return found
     bases = {base for each in constraints for base in atoms_of(each.base)}
-    highest = max(degree(each.base) for each in constraints)
+    highest = max((degree(each.base) for each in constraints), default=0)
     if len(bases) > _MOST_ATOMS or not 2 <= highest <= 6:
         return None
     atoms = [atom(base) for base in sorted(bases, key=str)]
-    squares = [Factor("squared", root) for root in _roots(constraints, atoms, highest)]
-    plain = [(each,) for each in (Factor("positive", constant(1)), *constraints, *squares)]
+    squares += [Factor("squared", root) for root in _roots(constraints, atoms, highest) if root not in roots]
+    plain = _alone([*constraints, *squares])
     if found := _contradiction(plain):
         return found
     for limit in (highest, highest + 1):
@@ -52,18 +59,33 @@ def certificate(constraints: Sequence[Factor]) -> list[Product] | None:
     return None
 
 
+def is_linear_consequence(claim: Factor, known: Sequence[Factor]) -> bool:
+    """The claim is that a polynomial is positive, or nonnegative."""
+    denial = Factor("nonnegative" if claim.sign == "positive" else "positive", -claim.base)
+    return linear_certificate([*known, denial]) is not None
+
+
+def linear_certificate(constraints: Sequence[Factor]) -> list[Product] | None:
+    """With no products, and so for any number of constraints."""
+    return _contradiction(_alone(constraints))
+
+
+def _alone(factors: Sequence[Factor]) -> list[Product]:
+    return [(each,) for each in (Factor("positive", constant(1)), *factors)]
+
+
 def _products(
     constraints: Sequence[Factor], squares: Sequence[Factor], atoms: Sequence[Polynomial], limit: int
 ) -> Iterator[Product]:
     signed = [each for each in constraints if each.sign != "zero"]
     multipliers = [Factor("any", each) for each in _monomials(atoms, 2)[1:]]
     candidates: list[Product] = [
-        *((multiplier, each) for each in constraints if each.sign == "zero" for multiplier in multipliers),
         *combinations_with_replacement(signed, 2),
+        *((multiplier, each) for each in constraints if each.sign == "zero" for multiplier in multipliers),
         *((each, square) for square in squares for each in signed),
         *combinations_with_replacement(signed, 3),
     ]
-    return (each for each in candidates if sum(degree(factor.value) for factor in each) <= limit)
+    return (each for each in candidates if sum(factor.degree for factor in each) <= limit)
 
 
 def _monomials(atoms: Sequence[Polynomial], highest: int) -> list[Polynomial]:
@@ -75,7 +97,7 @@ def _roots(constraints: Sequence[Factor], atoms: Sequence[Polynomial], highest: 
     """Those that complete the constraints' squares, then differences and sums of monomials."""
     equations = [each.base for each in constraints if each.sign == "zero"]
     values = [each.base for each in reversed(constraints)]
-    values.insert(1, _eliminated(values[0], equations))
+    values.insert(1, eliminated(values[0], equations))
     roots = [root for value in values for signed in (-value, value) for root in _completed(signed, atoms)]
     monomials = _monomials(atoms, 2 if highest >= 4 and len(atoms) <= 3 else 1)
     roots += [*monomials[1:], *(a - b for a, b in combinations(monomials, 2))]
@@ -93,28 +115,6 @@ def _completed(value: Polynomial, atoms: Sequence[Polynomial]) -> Iterator[Polyn
                 root += other * constant(coefficient_of(value, pivot * other) / (2 * weight))
             value -= root * root * constant(weight)
             yield root
-
-
-def _eliminated(value: Polynomial, equations: Sequence[Polynomial]) -> Polynomial:
-    """With each equation solved for an atom that it has once, and to the first power."""
-    if not equations:
-        return value
-    first, *rest = equations
-    uses = atoms_of(first)
-    for base in sorted(uses, key=str):
-        if uses.count(base) == 1 and (weight := coefficient_of(first, atom(base))):
-            solution = atom(base) - first * constant(1 / weight)
-            value, *rest = (_substituted(each, base, solution) for each in (value, *rest))
-            break
-    return _eliminated(value, rest)
-
-
-def _substituted(value: Polynomial, base: Hashable, solution: Polynomial) -> Polynomial:
-    total = constant(0)
-    for monomial, weight in value.terms:
-        factors = ((solution if each == base else atom(each)) ** constant(power) for each, power in monomial)
-        total += prod(factors, start=constant(weight))
-    return total
 
 
 def _contradiction(products: Sequence[Product]) -> list[Product] | None:

@@ -1,49 +1,40 @@
 """Nonlinear inequalities: denominators are cleared, and squares and products go to a linear closer."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
 from formalist.provers.lean.proving import algebra
 from formalist.provers.lean.proving.algebra import written
-from formalist.provers.lean.proving.certificates import Factor, Product, certificate
+from formalist.provers.lean.proving.certificates import Product, certificate, linear_certificate
+from formalist.provers.lean.proving.constraints import constraints, product_proof, relations, square_roots
+from formalist.provers.lean.proving.libraries import MATHLIB, Library, library_of
+from formalist.provers.lean.proving.script import hanging
 from formalist.provers.lean.proving.shapes import INTEGERS, ORDERED_FIELDS, ORDERS, Formula, Shape
 from formalist.provers.proving import Step
-from formalist.statement.polynomials import atom
 
-_MOST_FACTS = 8
-
-
-@dataclass(frozen=True, slots=True)
-class Library:
-    square: str
-    prefix: str
-    """Of `mul_pos` and `mul_nonneg`."""
-    closer: str
-    denial: str
-
-
-CORE = Library("Lean.Grind.OrderedRing.sq_nonneg", "Lean.Grind.OrderedRing.", "grind", "false_or_by_contra")
-MATHLIB = Library("sq_nonneg _", "", "linarith", "by_contra!")
+_MOST_FACTS = 10
+_ORDERED = (*INTEGERS, *ORDERED_FIELDS)
 _SCALING = "Lean.Grind.Field.IsOrdered.mul_{0}_mul_iff_of_pos_right"
-CONSTANTS = (CORE.square, "sq_nonneg")
 
 
 def steps(shape: Shape) -> Iterator[Step]:
-    target = shape.target
-    if target.head not in ORDERS or target.operand_type not in (*INTEGERS, *ORDERED_FIELDS):
-        return
-    library = MATHLIB if {"sq_nonneg", "linarith"} <= shape.available else CORE
-    if cleared := _without_denominators(target, library):
-        yield cleared
-    elif hinted := _with_hints(shape, library):
-        yield hinted
+    target, library = shape.target, library_of(shape)
+    if target.head in ORDERS and target.operand_type in ORDERED_FIELDS:
+        yield from _without_denominators(target, library)
+    if any(map(algebra.is_regrouped, shape.parts)):
+        library = replace(library, closer="grind")  # `linarith` takes such a term for an atom.
+    lines = _from_both_sides(shape, library) if target.head == "Eq" else _hinted(shape, target, library)
+    if lines and len(lines) > 1 and not any("✝" in line for line in lines):
+        # `grind` does without hints where equations are enough.
+        has_signs = target.head != "Eq" and any(not line.endswith("= 0 := by grind") for line in lines[:-1])
+        yield Step("\n".join(lines), 0.7 if has_signs else 1, 2)
 
 
-def _without_denominators(target: Formula, library: Library) -> Step | None:
+def _without_denominators(target: Formula, library: Library) -> Iterator[Step]:
     small, large = target.sides
     numerator, factors = algebra.difference(large, small)
     if not factors:
-        return None
+        return
     top, bottom = written(numerator), written(algebra.expanded(factors), enclosed=True)
     sign, name = ("<", "lt") if target.is_strict else ("≤", "le")
     gap = f"{large.written()} - {small.written(66)}"
@@ -54,32 +45,61 @@ def _without_denominators(target: Formula, library: Library) -> Step | None:
     else:
         lines.append(f"  have := {_SCALING.format(name)} (a := 0) (b := {gap}) this.1")
         lines.append(f"  have : ({gap}) * {bottom} = {top} := by grind")
-    return Step("\n".join([*lines, f"  {library.closer}"]), 0.8, 2)
+    yield Step("\n".join([*lines, f"  {library.closer}"]), 0.8, 2)
 
 
-def _constraint(relation: Formula, *, denied: bool = False) -> Factor:
-    small, large = relation.sides
-    gap = algebra.polynomial(large) - algebra.polynomial(small)
-    if relation.head == "Eq":
-        return Factor("zero", gap)
-    return Factor("positive" if relation.is_strict != denied else "nonnegative", -gap if denied else gap)
+def _from_both_sides(shape: Shape, library: Library) -> list[str]:
+    """An equation that needs the sign of a square or a product, as one that rings alone cannot give."""
+    left, right = shape.target.args
+    if algebra.polynomial(left) == algebra.polynomial(right):
+        return []
+    lines = []
+    for sides in ((left, right), (right, left)):
+        bound = Formula(head="LE.le", type="", args=sides)
+        if (proof := _hinted(shape, bound, library)) is None:
+            return []
+        if len(proof) > 1:
+            lines += [f"have : ({sides[0].written()} : {left.type}) ≤ {sides[1].written()} := by"]
+            lines += hanging("  ", proof)
+    return [*lines, library.closer]
 
 
-def _with_hints(shape: Shape, library: Library) -> Step | None:
-    type_ = shape.target.operand_type
-    kin = INTEGERS if type_ in INTEGERS else (type_,)
-    facts = [_constraint(f) for f in shape.facts if f.head in (*ORDERS, "Eq") and f.operand_type in kin]
-    denial = _constraint(shape.target, denied=True)
-    if type_ == "Nat":
-        bases = sorted({str(base) for base in algebra.atoms_of(denial.base)})
-        facts += [Factor("nonnegative", atom(base)) for base in bases]
-    products = certificate([*facts[-_MOST_FACTS:], denial]) or []
-    needed = [product for product in products if len(product) > 1 or product[0].sign == "squared"]
-    lines = list(dict.fromkeys(_hint(product, library) for product in needed))
-    if not lines or any("✝" in line for line in lines):
+def _hinted(shape: Shape, claim: Formula, library: Library) -> list[str] | None:
+    """A proof's lines, which are the closer alone if the claim is linear in what is known."""
+    facts = [each for fact in shape.facts for each in relations(fact)]
+    denials = relations(claim, holds=False)
+    about = denials or (facts[-1:] if claim.head == "False" else [])
+    if not about or (type_ := about[0].operand_type) not in _ORDERED:
         return None
-    opening = [library.denial] if any(denial in product for product in needed) else []
-    return Step("\n".join([*opening, *lines, library.closer]), 0.7, 2)
+    given = constraints(shape, facts, type_, library)
+    known = constraints(shape, [*facts, *denials], type_, library)
+    denied = [each for each in known if each not in given]
+    newest = list(given)[::-1]
+    plainest = sorted(newest[_MOST_FACTS // 2 :], key=lambda each: algebra.degree(each.base))
+    chosen = [*newest[: _MOST_FACTS // 2], *plainest][:_MOST_FACTS][::-1]
+    products = linear_certificate(list(known)) or certificate([*chosen, *denied], square_roots(shape, type_))
+    if products is None:
+        return None
+    used = {factor for product in products for factor in product}
+    stated = [line for each, line in known.items() if line and each in used]
+    hints = [_hint(each, library) for each in products if len(each) > 1 or each[0].sign == "squared"]
+    needs_denial = any(
+        each in product and (len(product) > 1 or known[each]) for each in denied for product in products
+    )
+    stated += _regroupings(shape, type_)
+    opening = [library.denial] * (needs_denial and claim.head != "False")
+    closer = library.closer if claim.head in ORDERS else "grind"
+    return "\n".join(dict.fromkeys([*opening, *stated, *hints, closer])).split("\n")
+
+
+def _regroupings(shape: Shape, type_: str) -> list[str]:
+    """In an inequality of a field, no closer sees that `x ^ (n + 1)` is `x ^ n * x`."""
+    powers = (part for part in shape.parts if part.head == "HPow.hPow" and part.type == type_)
+    return [
+        f"have : ({power.written()} : {type_}) = {written(algebra.polynomial(power))} := by grind"
+        for power in dict.fromkeys(powers)
+        if type_ in ORDERED_FIELDS and algebra.is_regrouped(power)
+    ]
 
 
 def _hint(product: Product, library: Library) -> str:
@@ -89,8 +109,6 @@ def _hint(product: Product, library: Library) -> str:
     if product[-1].sign == "zero":
         return f"have : {text} = 0 := by grind"
     is_strict = all(each.sign == "positive" for each in product)
-    proofs = (library.square if each.sign == "squared" else f"by {library.closer}" for each in product)
-    proof = next(proofs)
-    for other in proofs:
-        proof = f"{library.prefix}{'mul_pos' if is_strict else 'mul_nonneg'} ({proof}) ({other})"
+    proofs = [library.square if each.sign == "squared" else f"by {library.closer}" for each in product]
+    proof = product_proof(proofs, library, is_strict=is_strict)
     return f"have : 0 {'<' if is_strict else '≤'} {text} := {proof}"

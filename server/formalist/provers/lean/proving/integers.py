@@ -6,7 +6,7 @@ from math import lcm, prod
 from formalist.provers.lean.proving.shapes import INTEGERS, ORDERS, Formula, Shape
 from formalist.provers.proving import Step
 
-_MOST_RESIDUES = 12
+MOST_RESIDUES = 12
 _MOST_CASES = 20
 _MOST_DECIDED = 1_500
 _LARGEST_RANGE = 1_100
@@ -16,14 +16,17 @@ _PARITIES = ("Even", "Odd")
 def steps(shape: Shape) -> Iterator[Step]:
     yield from _residues(shape)
     yield from _factors(shape)
+    yield from _zero_products(shape)
     yield from _bounded(shape)
 
 
-def _moduli(formulas: list[Formula]) -> list[int]:
+def moduli(formulas: list[Formula]) -> list[int]:
     found = []
     for part in (part for formula in formulas for part in formula.parts()):
         if part.head in ("HMod.hMod", "Dvd.dvd"):
             found.append(part.args[1 if part.head == "HMod.hMod" else 0].value)
+        elif part.head == "HDiv.hDiv" and part.type in INTEGERS:
+            found.append(part.args[1].value)
         elif part.head in _PARITIES:
             found.append(2)
     return [modulus for modulus in dict.fromkeys(found) if modulus and modulus > 1]
@@ -43,13 +46,17 @@ def _residues(shape: Shape) -> Iterator[Step]:
                 yield Step(
                     f"obtain ⟨{k}, rfl⟩ : ∃ {k}, {claim} := ⟨{x.text} / {modulus.value}, by omega⟩", 1.1
                 )
-    moduli = _moduli([shape.target, *shape.facts])
-    wanted = [m for m in dict.fromkeys([lcm(*moduli), *moduli]) if 1 < m <= _MOST_RESIDUES][:2]
+    found = moduli([shape.target, *shape.facts])
+    wanted = [m for m in dict.fromkeys([lcm(*found), *found]) if 1 < m <= MOST_RESIDUES][:2]
     for name in [name for name in variables if name not in known][:3]:
         for m in wanted:
-            cases = " ∨ ".join(f"{name} = {m} * {k}" + (f" + {r}" if r else "") for r in range(m))
-            pattern = " | ".join(["rfl"] * m)
-            yield Step(f"obtain ⟨{k}, {pattern}⟩ : ∃ {k}, {cases} := ⟨{name} / {m}, by omega⟩", 1.7 + m / 20)
+            yield Step(by_residue(name, m, k), 1.7 + m / 20)
+
+
+def by_residue(name: str, modulus: int, k: str) -> str:
+    cases = " ∨ ".join(f"{name} = {modulus} * {k}" + (f" + {r}" if r else "") for r in range(modulus))
+    pattern = " | ".join(["rfl"] * modulus)
+    return f"obtain ⟨{k}, {pattern}⟩ : ∃ {k}, {cases} := ⟨{name} / {modulus}, by omega⟩"
 
 
 def _factors(shape: Shape) -> Iterator[Step]:
@@ -67,6 +74,15 @@ def _factors(shape: Shape) -> Iterator[Step]:
                 f"  Nat.div_eq_of_eq_mul_right (Nat.pos_of_ne_zero (by rintro rfl; omega)) {name}.symm",
             ]
             yield Step("\n".join(lines), 1.1, safe=True)
+
+
+def _zero_products(shape: Shape) -> Iterator[Step]:
+    """`grind` knows that a factor is zero only in a field."""
+    for fact in shape.facts:
+        if fact.head == "Eq" and fact.operand_type in INTEGERS:
+            product, value = fact.args
+            if product.head == "HMul.hMul" and value.value == 0:
+                yield Step(f"have := {product.type}.mul_eq_zero.1 (show {fact.written()} by grind)\ngrind", 1)
 
 
 def _bounded(shape: Shape) -> Iterator[Step]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from formalist.provers.lean.proving import inequalities, instances, integers, structure
+from formalist.provers.lean.proving import inequalities, instances, integers, libraries, structure, sums
 from formalist.provers.lean.proving.shapes import INTEGERS, NUMBERS, ORDERS, Shape
 from formalist.provers.proving import Step
 
@@ -65,7 +65,11 @@ CLOSERS = (
     Closer("infer_instance", 2, lambda shape: shape.data is None and not shape.binders, seconds=0.3),
     Closer("solve_by_elim", 2.5, _has_hypotheses, seconds=0.3),
     Closer("simp +arith [*]", 3, _has_integers),
-    Closer("norm_cast at *", 3, lambda shape: any("↑" in part.text for part in shape.parts)),
+    Closer(
+        "norm_cast at *",
+        3,
+        lambda shape: any("↑" in part.text or part.head == "Nat.cast" for part in shape.parts),
+    ),
     Closer("ac_rfl", 3, _is_equation, seconds=0.3),
     Closer("bv_omega", 3, lambda shape: any(part.type == "BitVec" for part in shape.parts)),
     Closer("exact?", 8, seconds=3),
@@ -89,35 +93,32 @@ CLOSERS = (
     Closer("noncomm_ring", 3, _is_equation),
     Closer("bound", 3, _is_inequality),
 )
-TACTICS = (*(closer.text for closer in CLOSERS), "interval_cases n")
+TACTICS = (*(closer.text for closer in CLOSERS), "interval_cases n", "grobner")
 _MEMBER = "Membership.mem"
-_LAST_TERMS = {"Finset.sum": "Finset.sum_range_succ", "Finset.prod": "Finset.prod_range_succ"}
-CONSTANTS = (*inequalities.CONSTANTS, *_LAST_TERMS.values())
+CONSTANTS = (*libraries.CONSTANTS, *sums.CONSTANTS)
 
 
 def portfolio(shape: Shape) -> list[Step]:
-    steps = [
+    return list(
+        dict.fromkeys(sorted([*general(shape), *inequalities.steps(shape)], key=lambda step: step.cost))
+    )
+
+
+def general(shape: Shape) -> list[Step]:
+    """All but those for nonlinear inequalities, which take a computation to find."""
+    return [
         *(Step(c.text, c.cost, c.seconds) for c in CLOSERS if c.text in shape.available and c.suits(shape)),
         *_unfolding(shape),
-        *_peeling(shape),
+        *sums.steps(shape),
         *structure.steps(shape),
         *instances.steps(shape),
         *integers.steps(shape),
-        *inequalities.steps(shape),
     ]
-    return list(dict.fromkeys(sorted(steps, key=lambda step: step.cost)))
 
 
 def blind() -> list[Step]:
     """For a goal whose shape is not known. A tactic that does not exist here just fails."""
     return [Step(closer.text, closer.cost, closer.seconds) for closer in CLOSERS]
-
-
-def _peeling(shape: Shape) -> Iterator[Step]:
-    """Takes the last term off a sum or a product, as the step of an induction needs."""
-    for operator, lemma in _LAST_TERMS.items():
-        if lemma in shape.available and any(part.head == operator for part in shape.target.parts()):
-            yield from (Step(f"rw [{lemma}]", 0.3, safe=True), Step(f"simp [{lemma}]", 0.9))
 
 
 def _unfolding(shape: Shape) -> Iterator[Step]:

@@ -75,6 +75,10 @@ class Formula(_Frozen):
             text = f"{left.written(own + (sign == '^'))} {sign} {right.written(own + (sign != '^'))}"
         elif self.head == "Neg.neg":
             text, own = f"-{self.args[0].written(76)}", 65
+        elif self.head == "Nat.cast":
+            [natural] = self.args
+            inner = natural.text if natural.head == "variable" else f"({natural.written()} : Nat)"
+            text, own = f"({inner} : {self.type})", ARGUMENT
         elif self.head == "Inv.inv":
             text, own = f"{self.args[0].written(ARGUMENT)}⁻¹", ARGUMENT - 1
         else:

@@ -82,7 +82,10 @@ def _solved(known: Formula, slope: Fraction, offset: Fraction, *, is_whole: bool
     """The `x` of `known = slope * x + offset`."""
     if slope == 1 and not offset:
         return known.written(70)
-    if is_whole and (exact := algebra.exact_quotient(known, offset, slope)):
+    value = algebra.polynomial(known) - constant(offset)
+    if is_whole and (
+        exact := algebra.exact_quotient(value, constant(slope), list(known.parts()), known.type)
+    ):
         return exact
     if not offset or (is_whole and 0 <= offset < slope):  # Division drops a remainder.
         top = known.written(70)
