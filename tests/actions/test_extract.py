@@ -84,6 +84,21 @@ def run(prover, standin):
             r"Suppose for a contradiction that $x^2 + 1 = 0$. Then $x^2 = -1$. But $x^2 \ge 0$.",
             ["intro x", "intro h₁"],
         ),
+        (
+            "(n : ℕ) : ∑ i ∈ Finset.range n, (2 * i + 1) = n ^ 2",
+            r"Induct on $n$. If it holds for $n$, then $\sum_{i=0}^{n} (2i+1) = n^2 + (2n+1) = (n+1)^2$.",
+            ["sum_range_succ"],
+        ),
+        (
+            "(x : ℝ) (hx : -1 ≤ x) (n : ℕ) : 1 + n * x ≤ (1 + x) ^ n",
+            r"By induction. Suppose $(1+x)^n \ge 1+nx$. Then $(1+x)^{n+1} \ge (1+nx)(1+x) \ge 1 + (n+1)x$.",
+            ["induction n with", "mul_nonneg"],
+        ),
+        (
+            "(a b c d : ℤ) (h1 : a ∣ b) (h2 : c ∣ d) : a * c ∣ b * d",
+            "Write $b = ak$ and $d = cl$. Then $bd = akcl$.",
+            ["exact ⟨k * l, by grind⟩"],
+        ),
         (f": {FACTORS}", "Take $a = 1009$ and $b = 1013$.", ["1009", "1013"]),
     ],
 )
@@ -172,3 +187,21 @@ async def test_a_model_conjectures_in_rounds(run):
     assert stated == [(1, "proved"), (1, "rejected"), (1, "false"), (2, "proved")]
     assert (result.attempt.status, result.rounds, false_steps(result.steps)) == ("proved", 2, [])
     assert result.steps[-1].span.of(text) == "It knows factors."
+
+
+async def test_nothing_is_proved_from_a_conjecture_that_stays_open(run):
+    claims = [r"$\sin(\sin 1) > 1/2$", r"$\sin(\sin 1) > 1/3$"]
+    prompts = []
+
+    def reply(request):
+        if "small conjectures" not in request.prompt:
+            return "skip"
+        prompts.append(request.prompt)
+        return {"conjectures": [{"shows": claim} for claim in claims]}
+
+    with ScriptedEndpoint(reply) as server:
+        async with connect(server.settings()) as endpoint:
+            options = {"model": endpoint.model(), "seconds": 14, "ends_with_rounds": True}
+            result, _ = await run(": Real.sin 1 < 1", "We have $0 < 1 < 2$.", **options)
+    assert [step.status for step in result.steps if step.round] == ["open", "open"]
+    assert "- [proved] 0 < 1\n- [proved] 1 < 2" in prompts[0]

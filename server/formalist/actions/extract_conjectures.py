@@ -41,9 +41,13 @@ class Conjecturer:
             move: Move = Unread("It could not be formalized.", span=self._span(conjecture), origin="model")
             reason = ""
             if statement:
-                known = [each.move.term for each in engine.lines if isinstance(each.move, Have)]
+                said = {
+                    each.move.term: each for each in reversed(engine.lines) if isinstance(each.move, Have)
+                }
+                known = [term for term, each in said.items() if not (each.is_dropped or each.is_guess)]
                 try:
                     term = as_step(statement, self.goal, known, by_contradiction=conjecture.by_contradiction)
+                    reason = f"It repeats a step that is {said[term].status}." if term in said else ""
                 except Rejected as rejection:
                     term, reason = statement.as_term(), str(rejection)
                 move = Have(term, literal=False, span=move.span, origin="model")

@@ -52,12 +52,15 @@ async def conjectures(
     model: Model, prompts: Prompts, informal: InformalProof, goal: str, earlier: Sequence[Line]
 ) -> Sequence[Conjecture]:
     """The model is told what has become of the earlier steps."""
+    tried: dict[str, str] = {}
+    for line in earlier:
+        tried.setdefault(line.says if line.round else line.claim, line.status)
     prompt = prompts.render(
         "extract",
         statement=informal.statement,
         proof=informal.comment.prose.strip(),
         goal=goal,
-        earlier=[{"says": line.says, "status": line.status} for line in earlier if line.says],
+        earlier=[{"says": says, "status": status} for says, status in tried.items() if says],
         most=MOST_CONJECTURES,
     )
     reply = await ask_twice(model, prompts, "extract", [Message("user", prompt)], ExtractionReply)

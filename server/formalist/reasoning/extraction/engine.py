@@ -82,7 +82,9 @@ class Engine:
         return bool(self.written or self._complete) or self.counterexample is not None
 
     def add(self, moves: Moves) -> list[Line]:
+        """They go before a model's conjectures that stayed open, which may be false."""
         self.lines += (added := lines_of(moves, self._labels))
+        self.lines.sort(key=lambda line: line.is_guess and line.status == "open")
         self._changed()
         return added
 
@@ -98,7 +100,8 @@ class Engine:
     async def search_alone(self, seconds: float) -> None:
         if not self.is_done and seconds > 0:
             began = time.monotonic()
-            if found := await proved([self._solver.search(self._root)], seconds):
+            (search := self._solver.search(self._root)).width = self._composition.bench.width
+            if found := await proved([search], seconds):
                 self.written = Written(found.replay, found.proofs[0])
             self.seconds_alone += time.monotonic() - began
 
@@ -151,12 +154,12 @@ class Engine:
                 await self._recall(sketch, share(0.15))
             await self.search_alone(share(1))
             return
-        sketch = await self._attempt(Plan(), share(0.35))
+        sketch = await self._attempt(Plan(), share(0.55))
         await self._without_open_steps(sketch, share(0.1))
         await self.search_alone(share(0.1))
         await self._recall(sketch, share(0.1))
         is_near = len(self._solver.open_gaps(sketch)) <= _FEW_GAPS
-        sketch = await self._attempt(Plan(), share(0.3 if is_near else 0.1))
+        sketch = await self._attempt(Plan(), share(0.2 if is_near else 0.1))
         if late := self._overtaken(sketch):
             await self._attempt(Plan(late=late), share(0.05))
         await self._without_open_steps(sketch, share(0.1))
@@ -173,7 +176,7 @@ class Engine:
         deadline = time.monotonic() + seconds
 
         async def attack(sketch: Sketch, gap: Gap) -> None:
-            await self._solver.attack(gap, deadline - time.monotonic())
+            await self._solver.attack(gap, deadline - time.monotonic(), rivals=len(left) - 1)
             if plan == Plan() and time.monotonic() < deadline + _TESTING_SECONDS:
                 await self._solver.test(gap.goal)
             if self._is_false(gap):
@@ -182,10 +185,9 @@ class Engine:
 
         while True:
             sketch = await self._sketch(plan)
+            left = self._solver.open_gaps(sketch)
             with suppress(_Refuted):
-                await all_of(
-                    [attack(sketch, gap) for gap in self._solver.open_gaps(sketch) if not self.is_done]
-                )
+                await all_of([attack(sketch, gap) for gap in left if not self.is_done])
                 self._note(plan, sketch)
                 return sketch
 
@@ -238,12 +240,14 @@ class Engine:
 
     def _note(self, plan: Plan, sketch: Sketch, tried: Gap | None = None) -> None:
         """Only the whole argument can say that a step is open."""
+        after_a_guess = False
         for fork in forks(sketch):
             line, left = fork.line, self._open_in(fork)
-            if not (left or line.is_dropped):
+            if not (left or line.is_dropped or after_a_guess):
                 line.status = "proved" if line.is_claim else "applied"
-            elif plan == Plan() and tried in left:
+            elif plan == Plan() and (tried in left or (line.is_guess and not left)):
                 line.status = "open"
+            after_a_guess |= line.is_guess
         if not (self._solver.open_gaps(sketch) or self._complete or plan in self._rejected):
             self._complete = plan
         self._changed()

@@ -82,6 +82,8 @@ class Sketcher:
                     if not (without or late or line is self._opening):
                         line.drop("rejected", f"{split[:1].upper()}{split[1:]}.")
                     continue
+                if line.is_claim:
+                    line.claim = " ".join(split.goals[0].text.rpartition("⊢")[2].split())
                 own = [[], *line.branches] if isinstance(line.move, Obtain | Cases) else line.branches
                 parts = [await branch(split.goals[n], moves, (line, n)) for n, moves in enumerate(own)]
                 if isinstance(line.move, Have | Obtain | Introduce | Witness):

@@ -28,7 +28,7 @@ class Solver:
         self._seconds: dict[Proof, float] = {}
         """What running each again may take."""
         self._tested: set[Goal] = set()
-        self._tried: set[tuple[Goal, object]] = set()
+        self._tried: set[tuple[Goal | Role, object]] = set()
 
     def open_gaps(self, sketch: Sketch) -> list[Gap]:
         return [gap for gap in gaps(sketch) if gap.goal not in self.proofs]
@@ -38,9 +38,11 @@ class Solver:
             self._searches[goal] = self._new_search(goal)
         return self._searches[goal]
 
-    async def attack(self, gap: Gap, seconds: float) -> None:
+    async def attack(self, gap: Gap, seconds: float, *, rivals: int) -> None:
+        """It shares the cores with that many other gaps, whose likely steps go before its unlikely ones."""
         if gap.goal in self.refuted or await self.carried(gap):
             return
+        self.search(gap.goal).width = max(self._bench.width // (rivals + 1), 1)
         began = time.monotonic()
         if proof := await self._searched(gap.goal, seconds):
             self._keep(gap, proof, 2 * (time.monotonic() - began))
@@ -77,7 +79,11 @@ class Solver:
                 self._keep(gap, joined(found), 2 * seconds)
 
     async def ask(self, gap: Gap, advisers: Advisers) -> None:
-        if gap.goal not in self.refuted and self._is_new(gap.goal, "model"):
+        """Once for each step. The goal that the steps leave is asked for again when they have changed."""
+        line = gap.role[0]
+        if gap.goal not in self.refuted and self._is_new(
+            gap.role if line and line.is_claim else gap.goal, "model"
+        ):
             for step in await advisers.whole_proof(self._bench, 0, gap.goal):
                 self._keep(gap, Proof(step), step.seconds)
 
@@ -135,7 +141,7 @@ class Solver:
         if proof not in self._found[gap.role]:
             self._found[gap.role].append(proof)
 
-    def _is_new(self, goal: Goal, way: object) -> bool:
+    def _is_new(self, goal: Goal | Role, way: object) -> bool:
         is_new = (goal, way) not in self._tried
         self._tried.add((goal, way))
         return is_new

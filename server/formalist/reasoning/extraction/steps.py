@@ -23,7 +23,14 @@ class Line:
     round: int = 0
     """In which the model stated it. The grammar's is 0."""
     says: str = ""
-    """In the model's words."""
+    """Its words in the prose, or the model's."""
+    claim: str = ""
+    """What it was read as, in the prover's words."""
+
+    @property
+    def is_guess(self) -> bool:
+        """A model has stated it and nothing has proved it, so what follows from it is not proved either."""
+        return bool(self.round) and self.status in ("waiting", "open")
 
     @property
     def is_dropped(self) -> bool:

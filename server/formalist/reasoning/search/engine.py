@@ -50,6 +50,8 @@ class Search:
         self._tree = Hypertree(Proposer(0, self._jobs))
         self.root = self._tree.node(replace(goal, obvious=()) if typed else goal)
         self._patience = 1.0
+        self.width = bench.width
+        """How many of its jobs run at once. Searches that go on side by side share the cores."""
 
     async def proof(self, seconds: float) -> Proof | None:
         """It can be asked again, to go on after `prune`."""
@@ -92,7 +94,7 @@ class Search:
         running: dict[asyncio.Task[None], _Work] = {}
         try:
             while not (is_done() or self.counterexample) and (left := deadline - time.monotonic()) > 0:
-                width, wait = (1, min(left, HEAD_START_SECONDS)) if is_alone else (self.bench.width, left)
+                width, wait = (1, min(left, HEAD_START_SECONDS)) if is_alone else (self.width, left)
                 while sum(each.takes_a_core for each in running.values()) < width and (choice := choose()):
                     work = _Work(choice.node, *self._tree.take(choice.node))
                     running[asyncio.create_task(self._do(work, choice.path))] = work
