@@ -93,7 +93,7 @@ def _naturals(
                 continue
             bound = f"(show {least} ≤ {natural.written()} by omega)"
             proof = f"by exact_mod_cast {bound}"
-            if library.prefix:
+            if library.prefix == CORE.prefix:
                 proof = f"by\n  have := {CORE.prefix}natCast_le_natCast_of_le (R := {part.type}) _ _ {bound}"
                 proof += "\n  grind"
             yield Factor("nonnegative", value - constant(least)), f"have : {least} ≤ {text} := {proof}"
