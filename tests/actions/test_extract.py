@@ -124,6 +124,13 @@ async def test_a_step_is_not_accused_under_an_assumption_that_was_not_read(run):
     assert (result.attempt.status, false_steps(result.steps)) == ("proved", [])
 
 
+async def test_a_goal_that_spells_out_injectivity_keeps_its_variables(run):
+    result, _ = await run(
+        "(f : ℤ → ℤ) (h : ∀ n, f n = n + 3) (a b : ℤ) (k : f a = f b) : a = b", "So $a+3 = b+3$."
+    )
+    assert [step.status for step in result.steps] == ["proved"]
+
+
 async def test_a_false_theorem_gets_its_counterexample_and_no_text(run):
     result, _ = await run("(x : ℝ) : x ≤ x ^ 2", r"We have $x^2 \ge 0$.")
     assert (result.attempt.status, result.edits) == ("failed", ())

@@ -27,7 +27,9 @@ async def statement(states: States, goal: Goal) -> Statement | None:
         patterns = vocabulary_of(worker)[1]
         await patterns.learn(worker, answer["own"])
         own = {name: name for name, is_own in answer["own"].items() if is_own}
-        return decompose(Decoder(own, patterns=patterns.by_head).term(answer["term"]), "prover")
+        # Or `(a b) (h : f a = f b) : a = b` would come back as "f is injective", without its variables.
+        unquantified = {head: each for head, each in patterns.by_head.items() if head != "forall"}
+        return decompose(Decoder(own, patterns=unquantified).term(answer["term"]), "prover")
 
     return await states.session.run(states.document, decoded)
 
