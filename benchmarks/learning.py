@@ -1,12 +1,13 @@
 """Offline learning from lecture notes, through the command line; and how its time grows with the corpus.
 
-    python -m benchmarks.learning NOTES... [--prover standin|core|agda] [--show]
+    python -m benchmarks.learning NOTES... [--definitions N] [--prover standin|core|agda] [--show]
     python -m benchmarks.learning --scale [--prover …]
 
 Each NOTES folder has `notes.*`, and `theorems.jsonl` with `informal` texts. The documented definitions of
-a `Reference.lean` there say how many the notes have. A definition counts if it is written to a module
-that compiles or is shown to exist already, and a theorem if `formalize --write` states it. Neither says
-that the meaning is right: `--show` prints both files and the references, to be read.
+a `Reference.lean` there say how many the notes have; without one, give the number as `--definitions N`.
+A definition counts if it is written to a module that compiles or is shown to exist already, and a theorem
+if `formalize --write` states it. Neither says that the meaning is right: `--show` prints both files and
+the references, to be read.
 """
 
 import argparse
@@ -55,7 +56,11 @@ def make_project(root: Path, prover: str) -> str:
     return "lean"
 
 
-def trial(folder: Path, root: Path, suffix: str, show: bool) -> Counter[str]:
+def documented(folder: Path) -> int:
+    return len(re.findall(r"(?m)^/--", (folder / "Reference.lean").read_text("utf-8")))
+
+
+def trial(folder: Path, count: int, root: Path, suffix: str, show: bool) -> Counter[str]:
     start, library, file = time.perf_counter(), f"Notes/Defs.{suffix}", root / f"Theorems.{suffix}"
     (root / library).unlink(missing_ok=True)
     entries = formalist(root, "learn", str(next(folder.glob("notes.*")).resolve()), "--into", library)
@@ -73,8 +78,6 @@ def trial(folder: Path, root: Path, suffix: str, show: bool) -> Counter[str]:
     )
     checked = run(root, *compiler, *[library] * (suffix == "agda"))
     compiles = (root / library).exists() and checked.returncode < 2 and "error:" not in checked.stdout
-    reference = folder / "Reference.lean"
-    count = len(re.findall(r"(?m)^/--", reference.read_text("utf-8"))) if reference.exists() else len(entries)
     if show:
         print(*(path.read_text("utf-8") for path in (root / library, file) if path.exists()), file=sys.stderr)
         lines = [
@@ -123,7 +126,10 @@ def main(options: argparse.Namespace, root: Path) -> None:
     if options.scale:
         scale(root, suffix)
         return
-    rows = {folder.name: trial(folder, root, suffix, options.show) for folder in options.notes}
+    rows = {
+        folder.name: trial(folder, options.definitions or documented(folder), root, suffix, options.show)
+        for folder in options.notes
+    }
     rows["all"] = total = sum(rows.values(), Counter())
     print(f"{'':12}" + "".join(f"{column:>13}" for column in COLUMNS))
     for name, marks in rows.items():
@@ -136,10 +142,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("notes", nargs="*", type=Path, help="folders of notes")
     parser.add_argument("--prover", choices=("standin", "core", "agda"), default="standin")
+    parser.add_argument("--definitions", type=int, metavar="N", help="how many each folder's notes have")
     parser.add_argument("--scale", action="store_true", help="time generated notes of three sizes")
     parser.add_argument("--show", action="store_true", help="print what was written, and why not")
     arguments = parser.parse_args()
     if not (arguments.notes or arguments.scale):
         parser.error("give folders of notes, or --scale")
+    if not arguments.definitions and not all((each / "Reference.lean").exists() for each in arguments.notes):
+        parser.error("notes without a Reference.lean need --definitions N")
     with tempfile.TemporaryDirectory() as scratch:
         main(arguments, Path(scratch).resolve())

@@ -36,16 +36,33 @@ def variants(wording: str) -> Iterator[str]:
         yield f"#1 is {found[1]} of #2"
     elif found := re.fullmatch(r"#1 is ([\w-]+) for #2", wording):
         yield f"#1 is a {found[1]} point of #2"
+    elif found := re.fullmatch(r"the ([\w -]+) (?:on|at) #1", wording):
+        yield f"the {found[1]} of #1"
     if " modulo " in wording:
         yield wording.replace(" modulo ", " mod ")
 
 
 def companions(concept: Concept, legend: Legend) -> Iterator[Concept]:
     """Concepts that stand for a formula of the definition: it as a function, or being among its values."""
+    named = (re.fullmatch(r"([a-z]{4,})\(#1\)", template) for template in legend.notation)
+    for name in filter(None, named) if concept.gives != "prop" and not legend.wordings else ():
+        means = f"{concept.constant} #1"
+        yield Concept(takes=concept.takes, gives=concept.gives, means=means, en=(f"the {name[1]} of #1",))
     for wording in legend.wordings:
         given = slots(wording)
         if concept.gives != "prop" and len(given) < len(concept.takes):
             yield _function(concept, given, wording)
+            if (found := re.fullmatch(r"the ([^#]+[^su])s of #1", wording)) and concept.takes[1:2] == (
+                "nat",
+            ):
+                yield from _among_values(concept, found[1], 1, legend.first_index)
+        elif (found := re.fullmatch(r"the #([12])-th ([^#]+) of #[12]", wording)) and len(given) == 2:
+            yield from _among_values(concept, found[2], int(found[1]) - 1, legend.first_index)
+        elif (found := re.fullmatch(r"(the [^#]+) (?:of|at|on) #1", wording)) and concept.gives != "prop":
+            # Of whole numbers, a bare "the weight" is rather that of the number in question.
+            bare = [found[1]] * (concept.takes == ("real",) == (concept.gives,))
+            whole = _function(concept, [], f"{found[1]} function")
+            yield whole.model_copy(update={"en": (*whole.en, *bare)})
         elif (found := re.fullmatch(r"the #1-th ([^#]+)", wording)) and concept.takes == ("nat",):
             noun, start = found[1], f"{legend.first_index} ≤ k ∧ " if legend.first_index else ""
             kind = f"#1 is {'an' if noun[0].lower() in 'aeio' else 'a'} {noun}"
@@ -61,6 +78,19 @@ def companions(concept: Concept, legend: Legend) -> Iterator[Concept]:
             whole = _function(concept, [], f"the {noun}s")
             names = (*whole.en, f"the sequence of {noun}s", f"the {noun.removesuffix(' number')} sequence")
             yield whole.model_copy(update={"en": names})
+
+
+def _among_values(concept: Concept, noun: str, index: int, first: int) -> Iterator[Concept]:
+    """A bit of x is the k-th bit of x for some k. `index` is the place of k among the arguments."""
+    if len(concept.takes) > 3:
+        return
+    value = f"{concept.constant} {'#2 k' if index else 'k #2'}"
+    value = f"(fun x ↦ {value} x)" if concept.takes[2:] else value
+    yield Concept(
+        takes=("function A B" if concept.takes[2:] else concept.gives, concept.takes[1 - index]),
+        means=f"∃ k : ℕ, {f'{first} ≤ k ∧ ' * bool(first)}#1 = {value}",
+        en=(f"#1 is {'an' if noun[0].lower() in 'aeio' else 'a'} {noun} of #2",),
+    )
 
 
 def _function(concept: Concept, given: list[int], wording: str) -> Concept:

@@ -18,6 +18,7 @@ SIGNS = {
     "#1 ++ #2": "append",
     "#1 → #2": "converges_to",
     "|#1|": "abs",
+    "𝒫(#1)": "powerset",
     "#1!": "factorial",
     "\\binom{#1}{#2}": "choose",
 }

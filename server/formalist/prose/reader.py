@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from formalist.lexicon.concepts import Language, Lexicon
 from formalist.prose.elaboration.statements import elaborate
+from formalist.prose.elaboration.unknowns import refuse_unknown_functions
 from formalist.prose.languages.language import (
     grammar,
     language_of,
@@ -89,6 +90,7 @@ def _read(
     failures = [problem for _, problem in unread]
     for partial in partials:
         for term, _ in outcomes(partial.discourse, proposition, partial.sentences):
+            refuse_unknown_functions(term, partial.discourse.presumed.intersection(free_names(term)))
             if not functions and (declared := _functions_taken_for_factors(term)):
                 return _read(text, lexicon, variables, language, declared)
             try:

@@ -53,6 +53,9 @@ def test_wrapping_and_line_ends_change_nothing():
         "Let $w(n) = n$ if $n$ is even; $z(n) = 0$ otherwise.",
         "Let $f(n) = 1$ if $n$ is even, so $n = 2k$, and $0$ otherwise.",
         "We call $n$ *fair* if the following hold: $n > 1$. $n$ is odd. $n$ is wibbly.",
+        "Let $k(a, b) = a/b$, the result being rounded down.",
+        "Definition. The *rounded half*, ignoring any remainder, comes to $h(n) = n/2$.",
+        "Definition. A wibbly number $n$ is good if $n > 3$.",
         "",
     ],
 )
@@ -141,6 +144,15 @@ def test_theorems_use_the_new_words_and_are_read_back_with_them(numbers, theorem
             "If $f$ and $g$ are small, so is $f + g$.",
             "(f g : ℝ → ℝ) (hf : IsSmall f) (hg : IsSmall g) : IsSmall (fun x : ℝ ↦ f x + g x)",
         ),
+        ("Definition. (a,b) is level if a = b.", "(1,1) is not level.", ": ¬IsLevel 1 1"),
+        ("The *clamp* is $c(x) = x^3/2$.", "The clamp is injective.", ": Function.Injective clamp"),
+        ("The *fee* on an integer $n$ is $2n$.", "The fee of 1 is 2.", ": feeOn 1 = 2"),
+        ("Let $\\mathsf{total}(n) = 2n$.", "The total of 1 is 2.", ": total 1 = 2"),
+        (
+            "The $n$th *bit* of a real $x$ is $b_n(x) = \\lfloor 2^n x \\rfloor$.",
+            "1 is a bit of 2.",
+            ": ∃ k : ℕ, 1 = bit k 2",
+        ),
         ("Let $T_n = n^2$.", "$T_1 = 1$.", ": T 1 = 1"),
         ("Let $a \\star b = ab + 1$.", "$(1 \\star 2) \\star 3 = 10$.", ": star (star 1 2) 3 = 10"),
         ("For a real $x$, let $x^+ = \\max(x, 0)$.", "$(-1)^+ = 0$.", ": plusSign (-1) = 0"),
@@ -174,6 +186,18 @@ def test_a_convention_defines_nothing_and_gives_types(convention):
     assert is_convention(convention) and not is_definition(convention)
     prose = "We say that $a$ *beats* $b$ if $a > 2b$."
     assert last_as_lean(prose, standing=[convention]) == "Beats (a b : ℤ) : Prop := a > 2 * b"
+
+
+def test_capital_letters_may_stand_for_sets():
+    standing = ["Capital letters stand for subsets of $\\mathbb Z$."]
+    found = last_as_lean("$A$ is *rooted* if $0 \\in A$.", standing=standing)
+    assert found == "IsRooted (A : Set ℤ) : Prop := 0 ∈ A"
+
+
+@pytest.mark.parametrize("prose", ["The function f is continuous.", "The map D is increasing."])
+def test_a_function_that_nothing_defines_is_not_arbitrary(prose):
+    with pytest.raises(Unreadable, match="nothing here says what"):
+        read(prose, builtin())
 
 
 def test_it_is_what_the_last_definition_spoke_of():

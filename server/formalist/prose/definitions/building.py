@@ -89,7 +89,7 @@ def _name_of_sign(template: str, result: Term) -> str:
     """Its own name, or Unicode's for its sign: `circledPlus`."""
     signs = re.sub(r"#\d|[\s^_{}(),\\]", "", template)
     spelled = signs if signs.isascii() and signs.isalpha() else unicodedata.name(signs[:1] or " ").lower()
-    return name_in(template) or name_for(
+    return (name_in(template) or "").replace("𝒫", "P") or name_for(
         re.sub("operator|greek small letter|white| above .*", "", spelled), result
     )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.signatures import parse_type
 from formalist.statement.terms import App, Term, Var, subterms
-from formalist.statement.types import NAT, NUMBERS, function, list_of, set_of
+from formalist.statement.types import NAT, NUMBERS, PROP, function, list_of, set_of
 
 _ANY_NUMBERS = (
     r"(?P<nat>(?i:natural|(?:non-?negative|positive) (?:integer|whole number)|whole numbers\W+0)"
@@ -18,9 +18,10 @@ _ANY_NUMBERS = (
     r"|(?P<complex>(?i:complex)|ℂ|\\(?:mathbb\W*)?C\b)"
 )
 _KIND = re.compile(
-    r"\b(variable|letter|everything|we work|(?:sub)?set|list|sequence|function"
-    r"|number(?=s?(?: \w+)? (?:are|in|will)\b|\W+mean))"
+    r"\b(variable|letter|everything|we work|(?:sub)?set|list|sequence|function|relation(?=s)"
+    r"|number(?=s?\W?(?: \w+)? (?:are|is|in|will|we)\b|\W+mean))"
 )
+_STANDING_FOR = re.compile(r"\b(?:letter|variable)s?(?=.*\b(?:subset|set|list|sequence|function)s\b)")
 _LETTERS = re.compile(
     r"(?<![\w\\])([A-Za-z](?:\$?(?:, ?|,? and )\$?[A-Za-z])*)\$?"
     r"(?: always| will| all)* (?:stands? for|denotes?|are|is|be|ranges? over|an?|(?=integer|real|natural))"
@@ -58,7 +59,8 @@ def conventions_in(standing: Sequence[str], lexicon: Lexicon) -> Conventions:
 
 
 def _stated(clause: str) -> Iterator[tuple[str, Term]]:
-    kind = _KIND.search(clause.lower())
+    # "Capital letters stand for subsets of ℤ" is about sets.
+    kind = _KIND.search(_STANDING_FOR.sub("", clause.lower()))
     types = [App(found.lastgroup or "") for found in re.finditer(_ANY_NUMBERS, clause)]
     if not kind and len(set(types)) == 1 and (letters := _LETTERS.search(clause)):
         yield from ((letter, types[0]) for letter in re.findall(r"\b[A-Za-z]\b", letters[1]))
@@ -71,4 +73,5 @@ def _stated(clause: str) -> Iterator[tuple[str, Term]]:
     elif len(set(types)) == 1:
         name = kind[1].removeprefix("sub")
         made = {"set": set_of(types[0]), "list": list_of(types[0]), "sequence": function(NAT, types[0])}
+        made["relation"] = function(types[0], function(types[0], PROP))
         yield (name, made[name]) if name in made else ("number", types[0])

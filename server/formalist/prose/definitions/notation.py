@@ -23,6 +23,7 @@ _SIGN = f"[{''.join(FREE_SIGNS)}]"
 _INDEX = rf"_ (?:\{{ )?{_LETTER} (?:\}} )?"
 _VALUE_AT = rf"(?:\( [^(),]+ \) |_ {_SCRIPT})"
 _INFIX = re.compile(rf"{_LETTER} (?P<sign>{_SIGN}|\#|[≡+*×](?= _))(?P<index> {_INDEX}| ){_LETTER} {_END}")
+_LABELLED = re.compile(rf"{_LETTER} (?P<sign>{_SIGN}|[≤<≥>⊆]) _ {_SCRIPT}{_LETTER} {_END}")
 _POINTWISE = re.compile(rf"\( {_LETTER} (?P<sign>{_SIGN}) {_LETTER} \) {_VALUE_AT}{_END}")
 _OPERATOR = re.compile(
     rf"(?:\( )?(?P<name>[A-ZΑ-Ω∇∂]|nabla|partial|hat|widehat|tilde|widetilde|check|bar) (?P<index>{_INDEX})?"
@@ -30,7 +31,9 @@ _OPERATOR = re.compile(
 )
 _APPLIED = re.compile(rf"(?P<name>{_LETTER}+) (?P<args>{_ARGUMENTS}){_END}")
 _CURRIED = re.compile(rf"(?P<name>{_LETTER}+) (?P<args>{_ARGUMENTS}){_VALUE_AT}(?=[=≔] )")
-_SCRIPTED = re.compile(rf"(?P<name>{_LETTER}+) (?P<mark>[_^]) {_SCRIPT}(?P<args>{_ARGUMENTS})?{_END}")
+_SCRIPTED = re.compile(
+    rf"(?:\{{ )?(?P<name>{_LETTER}+) (?:\}} )?(?P<mark>[_^]) {_SCRIPT}(?P<args>{_ARGUMENTS})?{_END}"
+)
 _FENCED = {
     rf"‖ {_LETTER} ‖ {_END}": "‖#1‖",
     rf"⟨ {_LETTER} ⟩ {_END}": "⟨#1⟩",
@@ -44,7 +47,7 @@ _FENCED = {
     rf"{_LETTER} # {_END}": "#1\\#",
     rf".* ! ! {_END}": "#1!!",
 }
-_DECORATIONS = frozenset("*+-†∘⋆⊥♭'")
+_DECORATIONS = frozenset("*+-†∘⋆⊥♭'#•")
 _OPERATIONS = frozenset("#⋆⊕⊖⊗⊙⊛⊞⊟⊠⋄△•⊔⊓⊎↑⊘⊚⊡▽⋎⋏≀")
 
 
@@ -86,7 +89,9 @@ def applied_letters(runs: Sequence[Run]) -> frozenset[str]:
 
 def _templates(formula: str, formulas: Sequence[str], lexicon: Lexicon) -> Iterator[tuple[str, str]]:
     """Each with `prop` for a relation."""
-    if found := _INFIX.match(formula):
+    if (found := _LABELLED.match(formula)) and _is_name(label := found["braced"] or found["bare"], formulas):
+        yield f"#1 {found['sign']}_{{{label}}} #2", "A" if found["sign"] in _OPERATIONS else "prop"
+    elif found := _INFIX.match(formula):
         is_operation = found["sign"] in _OPERATIONS or formula[found.end() :].startswith(("=", "≔"))
         sign = found["sign"].replace("#", "♯") + "_#3" * bool(found["index"].strip())
         yield f"#1 {sign} #2", "A" if is_operation else "prop"
@@ -112,17 +117,26 @@ def _scripted(found: re.Match[str], formulas: Sequence[str]) -> str | None:
         if bracketed := re.fullmatch(r"([\[(]) [^,]+ ([\])])", script):
             return f"#1^{{{bracketed[1]}#2{bracketed[2]}}}{_slotted(args, 3)}"
         is_word = script.isalpha() and (script[1:] or script in "RT")
-        mark = f"\\mathrm{{{script}}}" if is_word and script[1:] else script
+        mark = f"\\mathrm{{{script}}}" if is_word and script[1:] else script.replace("#", "♯")
         return f"#1^{{{mark}}}{_slotted(args, 2)}" if is_word or script in _DECORATIONS else None
     stands_alone = any(re.search(rf"(?<!\S){name} (?!_)", formula) for formula in formulas)
-    is_label = not any(re.search(rf"(?<![_{{] )(?<!\S){re.escape(script)} ", each) for each in formulas)
-    if stands_alone and is_label and (script.isalpha() or script in _DECORATIONS):
+    if stands_alone and _is_label(script, formulas) and (script.isalpha() or script in _DECORATIONS):
         return f"#1_{{{script}}}{_slotted(args, 2)}"
     count = script.count(",") + 1
     if count == 1 and not args:
         return None
     indices = "#1" if count == 1 else f"{{{_slotted(script, 1)[1:-1]}}}"
     return f"{name}_{indices}{_slotted(args, count + 1)}"
+
+
+def _is_label(script: str, formulas: Sequence[str]) -> bool:
+    """It is no variable, as it stands in subscripts alone."""
+    return not any(re.search(rf"(?<![_{{] )(?<!\S){re.escape(script)} ", each) for each in formulas)
+
+
+def _is_name(script: str, formulas: Sequence[str]) -> bool:
+    """The p of `u ≤_p v`, unless p occurs anywhere else, as the R of `x ∼_R y` may in `N_R(x)`."""
+    return script.isalnum() and sum(formula.split().count(script) for formula in formulas) == 1
 
 
 def _slotted(arguments: str, first: int) -> str:

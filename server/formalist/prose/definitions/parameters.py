@@ -17,6 +17,7 @@ from formalist.statement.tree import Variable
 from formalist.statement.types import INT, NAT, NUMBERS, REAL, TYPE, UNKNOWN
 
 _COUNTING, _MEASURING = frozenset("nmk"), frozenset("xyztrεδ")
+_COLLECTING = frozenset("ABSTXY")
 
 
 class UnknownWords(Unreadable):
@@ -42,8 +43,8 @@ class Typer:
         self, names: Sequence[str], conditions: Sequence[Term], claim: Term, types: Mapping[str, Term]
     ) -> Typed:
         """Types that the prose leaves open follow the text's conventions, as far as they can."""
-        typed = self.typed(names, conditions, claim, types)
         given = set(types)
+        typed, types = self._first_typed(names, conditions, claim, types)
         for name, parameter in zip(names, typed.parameters, strict=True):
             if parameter.name in typed.reading.unstated and name not in types:
                 for type in self._preferred(name, parameter.type, typed):
@@ -68,12 +69,26 @@ class Typer:
         )
         return replace(typed, reading=replace(typed.reading, notes=(*taken, *typed.reading.notes)))
 
+    def _first_typed(
+        self, names: Sequence[str], conditions: Sequence[Term], claim: Term, types: Mapping[str, Term]
+    ) -> tuple[Typed, Mapping[str, Term]]:
+        """What is done to each entry of a list may have no type until the entries have one."""
+        try:
+            return self.typed(names, conditions, claim, types), types
+        except Unreadable:
+            usual = self.conventions.stated.get("list") or self.conventions.usual.get("list")
+            mapped = {children(part)[1] for part in subterms(claim) if concept_of(part) == "map"}
+            lists = {name: usual for name in names if usual and Var(name) in mapped and name not in types}
+            if not lists:
+                raise
+            return self.typed(names, conditions, claim, {**types, **lists}), {**types, **lists}
+
     def _preferred(self, name: str, inferred: Term, typed: Typed) -> Iterator[Term]:
         kind, stated, usual = kind_of_type(inferred), self.conventions.stated, self.conventions.usual
         is_general = any(isinstance(part, Var) for part in subterms(inferred))
         if kind == "number" and name in stated:
             yield stated[name]
-        elif kind == "set" and "set" not in {*stated, *usual}:
+        elif kind == "set" and "set" not in {*stated, *usual} and name not in _COLLECTING:
             # Lists have elements too.
             yield from filter(None, [stated.get("list"), usual.get("list")])
         elif kind != "number":

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from inspect import getmembers, isfunction
+from itertools import product
 from pathlib import Path
 
 from formalist.lexicon.concepts import Lexicon
@@ -13,6 +14,7 @@ from formalist.lexicon.defined import with_definitions
 from formalist.prose.definitions import equations, said
 from formalist.prose.definitions.building import built
 from formalist.prose.definitions.conventions import conventions_in
+from formalist.prose.definitions.glosses import extents, nameable
 from formalist.prose.definitions.layout import flattened
 from formalist.prose.definitions.notation import applied_letters, with_new_notation
 from formalist.prose.definitions.parameters import Typer, UnknownWords
@@ -38,21 +40,10 @@ from formalist.statement.types import PROP
 
 __all__ = ["Passage", "UnknownWords", "read_definitions", "read_passage"]
 
-_GRAMMATICAL = re.compile(
-    "an?|the|and|or|iff?|when|whenever|provided|is|are|be|that|which|such|for|of|to|by|on|at|in|with|modulo|mod"
-    "|from|under|over|between|than|as|not?|every|all|each|some|any|there|we|its?|their|called|said|written"
-    "|denoted|defined|given|means|otherwise|exactly|precisely|has|have|then|where|equals|denotes|write|nth"
-)
 _SHORT_WORD = re.compile(
     r"\$[^$]*\$|\\\w+|(?<![\w^{])(?=\w*[aeiouy])(?!abc|xy)([A-Za-z][a-z]{2,3})\b(?![(_^])"
 )
 _APPLIED_NAME = re.compile(r"\b([A-Za-z]{2,})\((?!s\))\w(?:, ?\w)*\)")
-_NUMBERS = re.compile("integer|natural|rational|real|complex|positive|prime|even|odd")
-_QUALIFYING = re.compile(
-    r"\b(?:if|when|whenever|for|let|given|suppose|assume|unless|except|not|no|modulo|only)\b"
-    rf"|\b(?:in|on|over|among|with|to)\b.*\b(?:{_NUMBERS.pattern})",
-    re.IGNORECASE,
-)
 _AMENDING = re.compile(
     r"\s*(?:by convention|here|where|except|otherwise|however|in addition,? we|(?:we )?(?:also )?"
     r"(?:set|put|require|exclude|insist|agree|assume))\b",
@@ -61,28 +52,6 @@ _AMENDING = re.compile(
 _SAME_BEARER = re.compile(r"\s*(?:It is|They are|We (?:call|say(?: that)?) (?:it|them|they))\b")
 _ONE_CASE = re.compile(r"\b(?:if|when|for)\b", re.IGNORECASE)
 _NEXT_CASE = re.compile(r"\s*(?:If|When|For(?! example| instance))\b.*[(_].*=", re.DOTALL)
-_RESTATING = re.compile(r"(?:that is|i\W*e|equivalently|or equivalently|in other words|for example|e\W*g)\b")
-_REMARKING = re.compile(
-    r"(?:so(?! that| long)|thus|hence|for instance|as (?:happens|in|with)|in particular|informally"
-    r"|(?:which|it|this) (?:measures|counts|records|tells|says))\b"
-)
-_GOING_ON = re.compile(
-    r"\b(?:if|when|whenever|otherwise|else|provided|unless|except|where|for all)\b"
-    r"|[,;] (?:and|or|but)\b"
-)
-_LEADING_IN = {
-    *",:;—",
-    "gives",
-    "yields",
-    "get",
-    "obtain",
-    "now",
-    "then",
-    "next",
-    "finally",
-    "similarly",
-    "so",
-}
 _MOST_SENTENCES = 5
 
 
@@ -137,6 +106,8 @@ class _Reader:
         self._here = Discourse(lexicon)
         self._setting: Term = TRUE
         self._setting_prose: list[str] = []
+        self._is_awaited = False
+        """The label has promised a definition, and none has come yet."""
         self._coined = {word.lower() for word in _SHORT_WORD.findall(self._text) if word} | {"th"}
 
     def read(self) -> Passage:
@@ -144,8 +115,8 @@ class _Reader:
         label, index = LABEL.match(self._passage), 0
         while index < len(sentences):
             span, problem = sentences[index], None
-            is_cued = has_cue(span.of(self._passage)) or bool(label and not found.definitions)
-            if is_cued or not self._is_statement(span):
+            self._is_awaited = bool(label and not found.definitions)
+            if self._is_awaited or has_cue(span.of(self._passage)) or not self._is_statement(span):
                 try:
                     count, new = self._definitions_from(sentences[index:])
                 except Unreadable as error:
@@ -195,9 +166,10 @@ class _Reader:
         runs = [item for item in items if isinstance(item, Run)]
         notations = with_new_notation(self._lexicon, runs)
         tokens: list[Token] = []
+        is_sure = self._is_awaited or bool(emphasized(span.of(self._passage)))
         for sentence in sentences_of(text, rules, notations, functions=applied_letters(runs)):
             tokens += [Token(frozenset(";"), sentence[0].span)] * bool(tokens)
-            tokens += map(_nameable, sentence)
+            tokens += (nameable(token, is_sure) for token in sentence)
         return tokens, notations
 
     def _definitions_from(self, sentences: Sequence[Span]) -> tuple[int, list[NewDefinition]]:
@@ -235,8 +207,10 @@ class _Reader:
     def _definitions(self, span: Span) -> list[NewDefinition]:
         tokens, notations = self._tokens(span)
         chart, problems = Chart(self._grammar(), tokens), []
-        for start, end in _extents(tokens, self._text):
-            meanings = self._meanings(chart, start, end, span_of(tokens[start:end]))
+        # Words are passed over only if there is no way to read them.
+        parts = list(extents(tokens, self._text))
+        for is_glossed, (start, end) in [*product([False], parts), (True, (0, len(tokens)))]:
+            meanings = self._meanings(chart, start, end, span_of(tokens[start:end]), is_glossed)
             readings: list[list[NewDefinition]] = []
             for meaning in meanings:
                 try:
@@ -252,18 +226,20 @@ class _Reader:
                 raise self._with_words(problems[0], span_of(tokens))
         raise self._unread(tokens, chart.reached, span)
 
-    def _meanings(self, chart: Chart, start: int, end: int, span: Span) -> list[tuple[Said, ...]]:
+    def _meanings(
+        self, chart: Chart, start: int, end: int, span: Span, is_glossed: bool
+    ) -> list[tuple[Said, ...]]:
         """Those of the cheapest parses that have any. An emphasized word must be among the new ones."""
         marks = (Span(*found.span("term")) for found in emphasized(self._passage))
         marked = next((mark for mark in marks if mark.touches(span)), None)
         meanings: list[tuple[Said, ...]] = []
         best = None
-        for cost, tree in chart.parses("<definition>", start, end):
+        for cost, tree in chart.parses("<glossed definition>" if is_glossed else "<definition>", start, end):
             if best is not None and cost > best:
                 break
             for meaning, _ in outcomes(replace(self._here, lexicon=self._lexicon), interpret, tree):
                 words = (p for each in meaning for w in each.wordings for p in w.parts if isinstance(p, Span))
-                if (not marked or any(map(marked.touches, words))) and meaning not in meanings:
+                if (not marked or is_glossed or any(map(marked.touches, words))) and meaning not in meanings:
                     best = cost
                     meanings.append(meaning)
         return meanings
@@ -302,14 +278,14 @@ class _Reader:
         marks = [Span(*found.span("term")) for found in emphasized(self._passage)]
         known = grammar("en", self._lexicon).words | Grammar(_rules()).words
         meaning = next((i for i, token in enumerate(tokens) if token.keys & {"if", "when", "iff"}), 0)
-        start = max((start for start, _ in _extents(tokens, self._text)), default=0)
+        start = max((start for start, _ in extents(tokens, self._text)), default=0)
         rest = [
             t for t in tokens[max(start, 0 if marks else meaning) :] if not any(map(t.span.touches, marks))
         ]
         missing = [
             token
             for token in rest
-            if token.term is None and (token.keys - {"·name", "·sign", "·word"}).isdisjoint(known)
+            if token.term is None and (token.keys - {"·name", "·sign", "·word", "·idle"}).isdisjoint(known)
         ]
         if not missing:
             plain = [replace(token, keys=token.keys | {"if"}) for token in tokens]
@@ -329,31 +305,3 @@ class _Reader:
             problem.words = (missing[1],)
         problem.spans = problem.spans or (span,)
         return problem
-
-
-def _nameable(token: Token) -> Token:
-    if token.problem or "<sign>" in token.keys:
-        return replace(token, keys=token.keys | {"·sign"})
-    is_word = token.term is None and any(k[0].isalpha() and not _GRAMMATICAL.fullmatch(k) for k in token.keys)
-    is_idle = any(
-        key.isalpha() and not _QUALIFYING.match(key) and not _NUMBERS.match(key) for key in token.keys
-    )
-    return replace(token, keys=token.keys.union(["·name"] * is_word, ["·word"] * is_idle))
-
-
-def _extents(tokens: Sequence[Token], text: str) -> Iterator[tuple[int, int]]:
-    """The whole sentence, then without a lead-in that has no mathematics, or without a restatement."""
-    starts, ends = [0], [len(tokens)]
-    for index, token in enumerate(tokens[:-1]):
-        lead = Span(tokens[0].span.start, token.span.end).of(text)
-        is_plain = all(
-            each.term is None or not each.keys.isdisjoint(["a", "<numeral>"]) for each in tokens[: index + 1]
-        )
-        leads_in = token.keys & _LEADING_IN
-        if is_plain and not _QUALIFYING.search(lead) and (leads_in or re.search(r"[Rr]ecall that$", lead)):
-            starts.append(index + 1)
-        rest = span_of(tokens[index + 1 :]).of(text)
-        is_remark = _REMARKING.match(rest) and not _GOING_ON.search(rest)
-        if token.keys & {*",;:—"} and (is_remark or (_RESTATING.match(rest) and "otherwise" not in rest)):
-            ends.append(index)
-    yield from ((start, end) for start in starts for end in ends if start < end)

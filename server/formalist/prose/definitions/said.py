@@ -36,7 +36,7 @@ class Words:
     parts: tuple[Part, ...]
     conditions: tuple[Term, ...] = ()
     form: str = ""
-    """`copula` if it follows "is", and `stem` for a verb that is yet to be inflected."""
+    """`copula` if it follows "is", `stem` for a verb that is yet to be inflected, and `fact` for a clause."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +85,17 @@ def prefix(here: Discourse, symbol: Term) -> Words:
     return Words((symbol,))
 
 
+def letter(here: Discourse, symbol: Term) -> Words:
+    return arguments(here, Phrase((symbol,)))
+
+
+def as_fact(phrase: Words) -> Words:
+    """As in "a desert of length k follows n"."""
+    if not any(isinstance(part, Var) for part in phrase.parts) or isinstance(phrase.parts[0], Var):
+        raise Rejected
+    return replace(phrase, form="fact")
+
+
 def ordinal_n(here: Discourse) -> Words:
     return Words((Var("n"), "th"))
 
@@ -100,9 +111,12 @@ def _conditions(phrase: Phrase) -> tuple[Term, ...]:
 def bearing(here: Discourse, phrase: Phrase) -> Words:
     """The things of which something is defined, joined by "and"."""
     variables = [variable for term in phrase.terms for variable in named(term) or _reject()]
-    if len(set(variables)) != len(variables) or len(variables) > 3 or concept_of(phrase.terms[0]) == "tuple":
+    is_pair = concept_of(phrase.terms[0]) == "tuple"
+    if len(set(variables)) != len(variables) or len(variables) > (2 if is_pair else 3):
         raise Rejected
     here.declared.update(variable.name for variable in variables)
+    if is_pair:
+        return Words(("(", variables[0], ",", variables[1], ")"), _conditions(phrase))
     joints = (",", "and")[3 - len(variables) :]
     parts = (variables[0], *(part for pair in zip(joints, variables[1:], strict=True) for part in pair))
     return Words(parts, _conditions(phrase))
@@ -218,7 +232,7 @@ def followed(first: tuple[object, ...], rest: tuple[object, ...]) -> tuple[objec
 
 
 def _said_of(bearer: Words, term: Words) -> Words:
-    copula = fixed("are" if bearer.parts[1:] else "is") if term.form == "copula" else None
+    copula = fixed("are" if "and" in bearer.parts else "is") if term.form == "copula" else None
     return replace(joined_words(Words(bearer.parts), copula, term), form=term.form)
 
 
@@ -246,9 +260,11 @@ def described(bearer: Words, term: Words, also: Said | None) -> tuple[Said, ...]
 def kind_of(term: Words, also: Said | None, instance: Phrase) -> tuple[Said, ...]:
     """As in "A twin prime is a prime p such that…"."""
     *outer, own = instance.quantifiers
-    if outer or len(own.variables) != 1:
+    if outer or len(own.variables) not in (1, 2):
         raise Rejected
-    return described(Words(own.variables, _conditions(instance)), term, also)
+    first, *second = own.variables
+    parts: tuple[Part, ...] = ("(", first, ",", *second, ")") if second else (first,)
+    return described(Words(parts, _conditions(instance)), term, also)
 
 
 def those_that(here: Discourse, name: Words, kind: Predicate, modifier: Predicate) -> tuple[Said, ...]:

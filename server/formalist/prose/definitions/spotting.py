@@ -6,7 +6,7 @@ from formalist.lexicon.companions import KINDS
 
 LABEL = re.compile(
     r"""\s*(?:\#+\s*|[*_]+|\\(?:textbf|emph|textit)\{)?(?:Definition|Defn?|Notation)\b\.?
-    (?:\s*[A-Z]?\d+(?:[.-]\d+)*[a-z]?)?[.:]?[*_}]*(?:\s*[(\[][^()\[\]]*[)\]])?[.:]?[*_}]*\s*[.:—–]?""",
+    (?:\s*[A-Z]?\d+(?:[.-]\d+)*[a-z]?)?[.:]?[*_}]*(?:\s*[(\[](?!\w,\s?\w[,)])[^()\[\]]*[)\]])?[.:]?[*_}]*\s*[.:—–]?""",
     re.VERBOSE | re.IGNORECASE,
 )
 EMPHASIS = re.compile(
@@ -55,6 +55,7 @@ _CONVENTION = re.compile(
     r"|(?:number|set|function|sequence|list)\W* (?:always |will )?means?|we (?:study|work|consider)"
     r"|in (?:this|these) \w+|conventions?|(?:letters|variables|numbers)\b.* (?:stand|denote|range|will)"
     r"|(?:lists|sets|sequences|functions|numbers) (?:here |below |today )?(?:are|will|have)"
+    r"|think of an? (?:\w+ )?(?:list|set|sequence)|by an? \W?number\W? we|indices (?:run|range|start)"
     r"|stands? for|everything\b|unless (?:we|otherwise|stated)|from now on|in what follows|for us|always"
     r"|(?:a|every|all|our) \*?(?:sequence|list|set|function|number)s?\W* (?:here |below )?(?:is|are|will))\b",
     re.IGNORECASE,

@@ -29,7 +29,7 @@ def _slotted(words: Words, names: Sequence[str], text: str) -> str:
         if not (isinstance(part, Span) and index and _overlaps(words.parts[index - 1], part))
     )
     wording = re.sub(r"(#\d) (?:th|st)\b", r"\1-th", " ".join(" ".join(pieces).replace("$", " ").split()))
-    return _with_an(wording).replace("’", "'").replace(" ,", ",")
+    return _with_an(wording).replace("’", "'").replace(" ,", ",").replace("( ", "(").replace(" )", ")")
 
 
 def _with_an(wording: str) -> str:
@@ -46,13 +46,16 @@ def _overlaps(before: object, span: Span) -> bool:
 
 def predicate_wording(words: Words, names: Sequence[str], text: str) -> str:
     wording = _slotted(words, names, text)
-    subject, verb, rest = re.findall(r"^(#\d(?:, #\d)?(?: and #\d)?) (\S+)(.*)", wording)[0]
+    if words.form == "fact":
+        return re.sub("^(?:An?|The) ", lambda article: article[0].lower(), wording)
+    subject, verb, rest = re.findall(r"^(\(?#\d(?:, #\d\)?)?(?: and #\d)?) (\S+)(.*)", wording)[0]
     if verb == "is" and re.fullmatch(r"(?! an? | the )[^#]* [a-z]+", rest) and _PLURAL.search(rest):
         return _with_an(f"{subject} is a{_singular(rest)}")
     if words.form == "stem" and "and" not in subject:
         verb = "has" if verb == "have" else re.sub(r"(?<=[^aeiou])y$", "ie", verb)
         verb += "" if verb == "has" else "es" if verb.endswith(("s", "x", "ch", "sh")) else "s"
-    if "and" not in subject and not verb.endswith("s"):
+    is_adverb = re.fullmatch(r"almost|\w+ly", verb) and re.match(r" \w+s\b", rest)
+    if "and" not in subject and not verb.endswith("s") and not is_adverb:
         raise Unreadable(
             f"“{verb}” is not understood as a verb", *(p for p in words.parts if isinstance(p, Span))
         )

@@ -1,11 +1,22 @@
 """Letters that the prose never introduces. Most are arbitrary numbers; some cannot be taken so."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from formalist.prose.formula.relations import INDEXED
 from formalist.prose.meaning.scope import arguments_of_functions
 from formalist.prose.readings import Unreadable
-from formalist.statement.terms import App, Bind, Call, Term, Var, app, children, free_names, subterms
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Call,
+    Term,
+    Var,
+    app,
+    children,
+    concept_of,
+    free_names,
+    subterms,
+)
 from formalist.statement.tree import decompose
 
 
@@ -21,6 +32,20 @@ def refuse_unknown_things(term: Term, names: Sequence[str]) -> None:
                 else "say whether this holds for all {}"
             )
             raise Unreadable(question.format(use.name), *filter(None, [use.span]))
+
+
+def refuse_unknown_functions(term: Term, names: Set[str]) -> None:
+    """The f of "The function f is continuous" is a certain one, of which only the kind is told."""
+    if not names:
+        return
+    statement = decompose(term)
+    for use in (
+        children(premise.term) for premise in statement.premises if concept_of(premise.term) == "is_a"
+    ):
+        if isinstance(name := use[0], Var) and name.name in names and concept_of(use[1]) == "function":
+            mentions = sum(name.name in free_names(premise.term) for premise in statement.premises)
+            if mentions == 1 and all(_sole_subject(c.term) == [name.name] for c in statement.conclusions):
+                raise Unreadable(f"nothing here says what {name.name} is", *filter(None, [name.span]))
 
 
 def _defined_elsewhere(term: Term) -> set[str]:

@@ -103,7 +103,8 @@ def _pattern(letters: str) -> re.Pattern[str]:
     signs = "|".join(map(re.escape, sorted(_SIGNS.keys() - {"\\"}, key=len, reverse=True)))
     return re.compile(
         rf"""(?P<space>[\s~]+ | \\\s | &(?!&) | \\(?:begin|end|label|tag)\{{[^{{}}]*\}})
-        | (?P<row>\\\\)
+        | (?P<row>\\\\) | (?P<append>(?:\\mathbin\s*\{{\s*)\+(?:\\!|\s)*\+\s*\}} | \+(?:\\!)+\+)
+        | \\math(?:bin|rel)\s*\{{\s*(?P<spaced>\\[A-Za-z\#]+|[^\w\s{{}}])\s*\}}
         | \\(?:text|textrm|textit|mbox)\s*\{{(?P<text>[^{{}}$]*)\}}
         | \\(?:operatorname|mathrm|mathit|mathsf|mathtt|mathrel)\s*\{{\s*(?P<operator>[^{{}}]*?)\s*\}}
         | \\(?:mathbb|mathbf|Bbb)\s*(?P<bold>\{{\s*[NZQRC]\s*\}}|[NZQRC])
@@ -155,6 +156,8 @@ def _scan(text: str, start: int, notation: Notation) -> Iterator[Symbol]:
         if group in ("raised", "lowered"):
             mark, script = ("^", _RAISED) if group == "raised" else ("_", _LOWERED)
             yield from _at(span, mark + "{" + "".join(script[c] for c in value) + "}")
+        elif group in ("append", "spaced"):
+            yield from _at(span, "++" if group == "append" else value)
         elif value in _FRACTIONS:
             yield from _at(span, _FRACTIONS[value])
         elif group in ("powerset", "universe") or value == "𝒫":

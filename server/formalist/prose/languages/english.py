@@ -32,6 +32,7 @@ _NOUNS = Nouns(
 
 
 def entries(wording: str, concept: Concept) -> Iterator[Entry]:
+    wording = re.sub(r"\((#\d), #\d\)", r"\1", wording)
     if concept.gives == "type" and (sorts := _NOUNS.sorts(wording)):
         yield from sorts
     elif concept.gives != "prop":

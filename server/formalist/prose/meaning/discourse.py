@@ -45,6 +45,8 @@ class Discourse:
     equation: Term | None = None
     function: str | None = None
     """The one that the last subject applies."""
+    presumed: frozenset[str] = frozenset()
+    """The letters that were first spoken of as if known: "the function f"."""
 
     def fork(self, choices: Sequence[int]) -> "Discourse":
         return replace(

@@ -40,6 +40,8 @@ def generalized(
 def _running(premise: Term) -> set[str]:
     if isinstance(premise, App) and premise.concept == "implies":
         return set()
+    if isinstance(premise, Call) and len(premise.args) == 2:
+        return set()  # R(x, y) relates two certain things.
     if isinstance(premise, Call) and premise.type == PROP:
         return set()  # `x R y` is a claim about x and y.
     return arguments_of_functions(premise) & set(free_names(premise))

@@ -30,6 +30,7 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
+    concept_of,
     free_names,
     operands,
     substitute,
@@ -164,6 +165,15 @@ def given(here: Discourse, nominal: Nominal) -> Phrase:
     return replace(phrase, quantifiers=(*outer, replace(own, variables=())))
 
 
+def presumed(here: Discourse, nominal: Nominal) -> Phrase:
+    """As in "The function f", which speaks as if f were known."""
+    named = {variable.name for variable in nominal.names.variables} if nominal.names else set()
+    here.presumed = here.presumed | (
+        named - here.declared - {n for n, at in here.first_use.items() if at < 0}
+    )
+    return given(here, nominal)
+
+
 def _are_defined(here: Discourse, kind: Predicate, names: Names) -> bool:
     """Here "The function σ" is the project's, unless the text has brought in one of its own."""
     defined, is_function = letters(here.lexicon), kind.concepts in (("function",), ("sequence",))
@@ -220,6 +230,10 @@ def applied(here: Discourse, concept: str, argument: Phrase) -> Phrase:
     if len(here.lexicon.concepts[concept].takes) == 1:
         return replace(
             argument, terms=tuple(atom(here, concept, term) for term in argument.terms), pronoun=False
+        )
+    if here.lexicon.concepts[concept].constant and concept_of(argument.terms[0]) == "tuple":
+        argument = replace(
+            argument, terms=tuple(p for term in argument.terms for p in operands("tuple", term))
         )
     if concept == "mean" and argument.terms[2:]:
         return Phrase(

@@ -110,11 +110,30 @@ def reciprocally(predicate: Predicate, pair: Phrase) -> Claim:
 def filled(here: Discourse, concept: str, slots: Mapping[int, Phrase], known: Mapping[int, Term]) -> Claim:
     """A concept of some known arguments, and of the phrases in the other slots of its wording."""
     if not slots:
-        return Claim(atom(here, concept, *(known[index] for index in sorted(known))))
+        return Claim(atom(here, concept, *_unpaired(here, concept, known)))
     (index, phrase), *rest = slots.items()
-    if phrase.pronoun and any(set(free_names(phrase.terms[0])) == set(free_names(t)) for t in known.values()):
+    # In "its aliquot sum exceeds it", the sum is another thing.
+    rivals = (t for t in known.values() if t == phrase.terms[0] or not _is_own_value(here, t))
+    if phrase.pronoun and any(set(free_names(phrase.terms[0])) == set(free_names(t)) for t in rivals):
         raise Rejected
     return over(phrase, lambda term: filled(here, concept, dict(rest), {**known, index: term}))
+
+
+def _is_own_value(here: Discourse, term: Term) -> bool:
+    concept = here.lexicon.concepts.get(term.concept) if isinstance(term, App) else None
+    return bool(concept and concept.constant)
+
+
+def _unpaired(here: Discourse, concept: str, known: Mapping[int, Term]) -> list[Term]:
+    """The one phrase in the slots `(#1, #2)` of a wording is a pair of arguments."""
+    entry, args = here.lexicon.concepts.get(concept), list[Term]()
+    for index, term in sorted(known.items()):
+        is_pair = bool(entry and entry.constant and any(f"(#{index}, " in each for each in entry.en))
+        parts = operands("tuple", term) if is_pair else [term]
+        if len(parts) != 1 + is_pair:
+            raise Rejected
+        args += parts
+    return args
 
 
 def lexical(here: Discourse, concept: str, slots: Mapping[int, Phrase], subject: int = 1) -> Predicate:

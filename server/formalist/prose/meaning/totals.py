@@ -4,14 +4,29 @@ from functools import reduce
 
 from formalist.prose.formula.definitions import letters
 from formalist.prose.formula.finite_sets import finite_set
+from formalist.prose.formula.relations import INDEXED
 from formalist.prose.formula.series import index_range
 from formalist.prose.meaning.anaphora import possessor, pronoun
 from formalist.prose.meaning.discourse import Discourse, Mention
-from formalist.prose.meaning.phrases import introduced, nominal, restricted, set_of_those
+from formalist.prose.meaning.phrases import introduced, names, nominal, restricted, set_of_those
 from formalist.prose.meaning.predicates import OWNER, atom, having, negated
-from formalist.prose.meaning.scope import close, conjunction
+from formalist.prose.meaning.scope import arguments_of_functions, close, conjunction
 from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
-from formalist.statement.terms import App, Bind, Call, Num, Term, Var, app, free_names, operands, substitute
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Call,
+    Cast,
+    Num,
+    Term,
+    Var,
+    app,
+    free_names,
+    fresh_name,
+    operands,
+    substitute,
+    subterms,
+)
 from formalist.statement.types import NAT, PROP, UNKNOWN, function
 
 
@@ -27,6 +42,29 @@ def total(here: Discourse, concept: str, members: Phrase, each: str | None = Non
         return Phrase((app("finset_cardinality", indices),), whole.quantifiers)
     summand = atom(here, each, Var(condition.name)) if each else Var(condition.name)
     return Phrase((app(concept, indices, Bind("lambda", condition.name, NAT, summand)),), whole.quantifiers)
+
+
+def mapped(here: Discourse, concept: str, entries: Phrase) -> Phrase:
+    """As in "The squares of the entries of l"."""
+    if len(here.lexicon.concepts[concept].takes) != 1:
+        raise Rejected
+    entry = Var(fresh_name("xyz", free_names(entries.terms[0])))
+    return _each_entry(entry, atom(here, concept, entry), entries)
+
+
+def tally(here: Discourse, predicate: Predicate, entries: Phrase) -> Phrase:
+    """How many entries of a list have a property."""
+    entry = here.anonymous()
+    marks = _each_entry(
+        entry, app("if", close(predicate.of((entry,))), Cast(Num("1"), type=NAT), Num("0")), entries
+    )
+    return Phrase((app("list_sum", *marks.terms),), marks.quantifiers)
+
+
+def _each_entry(entry: Var, value: Term, entries: Phrase) -> Phrase:
+    return Phrase(
+        (app("map", Bind("lambda", entry.name, UNKNOWN, value), entries.terms[0]),), entries.quantifiers
+    )
 
 
 def index_between(index: Term, first: Term, last: Term) -> Phrase:
@@ -97,6 +135,15 @@ def set_of_values(here: Discourse, value: Term, condition: Claim) -> Phrase:
     body = conjunction([*parts, app("eq", element, value)])
     body = reduce(lambda body, name: Bind("exists", name, UNKNOWN, body), reversed(bound), body)
     return Phrase((Bind("set", element.name, UNKNOWN, body, span=here.span),))
+
+
+def running(here: Discourse, force: Force, claim: Claim) -> Phrase:
+    """The n of "a_n > 1 infinitely often", or the x of "f(x) > 0 everywhere"."""
+    calls = [part for part in subterms(claim.term) if isinstance(part, Call)]
+    loose = arguments_of_functions(claim.term) - here.declared
+    if len(loose) != 1 or (force != "each" and any(call.type != INDEXED for call in calls)):
+        raise Rejected
+    return introduced(here, force, nominal(None, names(Var(loose.pop()))))
 
 
 def relation_on(carrier: Term | None) -> App:

@@ -64,7 +64,8 @@ _MARKS = re.compile(
 _HYPHEN = re.compile(
     r"""\$\$.*?\$\$ | `[^`]*` | \$[^$]+\$(-(?=[A-Za-z][a-z]))?
     | (?<![\w-])(?:[A-Za-z]|\d+)(-)
-      (?=th\b|(?!sqrt|sinh|cosh|abc)(?=\w*[aeiou])[A-Za-z][a-z]{3,}\b(?![(^]))""",
+      (?=th\b|(?!sqrt|sinh|cosh|abc)(?=\w*[aeiou])[A-Za-z][a-z]{3,}\b(?![(^])
+      |(?!sin|cos|tan|cot|sec|log|max|min|mod|len|sum|rad|det)[b-df-hj-np-tvw][aeiou][b-df-hj-np-tw]\b(?![(^_]))""",
     re.VERBOSE | re.DOTALL,
 )
 """Of "n-th" and "$k$-smooth", where it is no minus sign."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from formalist.lexicon.concepts import Lexicon
+from formalist.lexicon.files import builtin
 from formalist.prose.corpus.passages import Passage
 from formalist.prose.definitions.reader import UnknownWords, read_passage
 from formalist.prose.reader import read
@@ -19,7 +20,7 @@ from formalist.reasoning.learning.filtering import Filter
 from formalist.reasoning.learning.graph import Users, in_order, layers, with_needs
 from formalist.reasoning.learning.library import Library, Rejected
 from formalist.reasoning.learning.mentions import Mentions, phrase_of, spellings, words_of
-from formalist.reasoning.learning.notions import Notion, sets_a_convention, stated_in
+from formalist.reasoning.learning.notions import Notion, sets_a_convention, stated_in, with_tacit_definitions
 from formalist.reasoning.learning.replies import Concept, Definitions, Merger
 from formalist.reasoning.learning.writing import definitions_of, written
 from formalist.reasoning.translation.agreement import all_of
@@ -35,6 +36,8 @@ class Learner:
     ) -> None:
         self.filter = Filter(library.prover, library.document, place)
         passages = [each for each in passages if not self._is_own(each, library.document.path)]
+        # Without the project's words, so that a second run finds the same definitions.
+        passages = list(with_tacit_definitions(passages, builtin()))
         self.library, self.passages, self.problems = library, passages, list[str]()
         self.notions = stated_in(passages)
         self._progress, self._users = progress, Users(self.notions)

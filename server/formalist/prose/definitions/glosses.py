@@ -1,0 +1,91 @@
+"""The words of a defining sentence that need not be known: new terms, lead-ins, glosses and remarks."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from formalist.lexicon.companions import KINDS
+from formalist.prose.passage import span_of
+from formalist.prose.syntax.terminals import Token
+from formalist.statement.source import Span
+from formalist.statement.terms import concept_of
+
+_GRAMMATICAL = re.compile(
+    "an?|the|and|or|iff?|when|whenever|provided|is|are|be|that|which|such|for|of|to|by|on|at|in|with|modulo|mod"
+    "|from|under|over|between|than|as|not?|every|all|each|some|any|there|we|its?|their|called|said|written"
+    "|denoted|defined|given|means|otherwise|exactly|precisely|has|have|then|where|equals|denotes|write|nth"
+    "|being|rounded|truncated"
+)
+_NUMBERS = re.compile("integer|natural|rational|real|complex|positive|prime|even|odd")
+_QUALIFYING = re.compile(
+    r"\b(?:if|when|whenever|for|let|given|suppose|assume|unless|except|not|no|modulo|only)\b"
+    rf"|\b(?:in|on|over|among|with|to)\b.*\b(?:{_NUMBERS.pattern})",
+    re.IGNORECASE,
+)
+_RESTATING = re.compile(r"(?:that is|i\W*e|equivalently|or equivalently|in other words|for example|e\W*g)\b")
+_REMARKING = re.compile(
+    r"(?:so(?! that| long)|thus|hence|for instance|as (?:happens|in|with)|in particular|informally"
+    r"|(?:which|it|this) (?:measures|counts|records|tells|says))\b"
+)
+_GOING_ON = re.compile(
+    r"\b(?:if|when|whenever|otherwise|else|provided|unless|except|where|for all)\b"
+    r"|[,;] (?:and|or|but)\b"
+)
+_LEADING_IN = {
+    *",:;—",
+    "gives",
+    "yields",
+    "get",
+    "obtain",
+    "now",
+    "then",
+    "next",
+    "finally",
+    "similarly",
+    "so",
+}
+_TELLING = re.compile(
+    rf"(?:{'|'.join(KINDS)}|example|instance|counterexample|subset|pair|string|word|vector|matrix)s?$"
+    r"|round|floor|whole|truncat|ignor|mod|quotient|approx|about|roughly|never|wrong|false|otherwise"
+)
+"""These words may bear on what a formula beside them means."""
+_GLOSSING = re.compile(r"(?:the|read|pronounced|which (?:is|we read))\b")
+
+
+def nameable(token: Token, is_sure: bool) -> Token:
+    """With the keys of the grammar file's wildcards."""
+    if token.problem or "<sign>" in token.keys:
+        return replace(token, keys=token.keys | {"·sign"})
+    is_word = token.term is None and any(k[0].isalpha() and not _GRAMMATICAL.fullmatch(k) for k in token.keys)
+    is_idle = any(
+        key.isalpha() and not _QUALIFYING.match(key) and not _NUMBERS.match(key) for key in token.keys
+    )
+    is_gloss = is_idle and is_sure and not any(map(_TELLING.match, token.keys))
+    return replace(
+        token, keys=token.keys.union(["·name"] * is_word, ["·word"] * is_idle, ["·idle"] * is_gloss)
+    )
+
+
+def extents(tokens: Sequence[Token], text: str) -> Iterator[tuple[int, int]]:
+    """The whole sentence, then without a lead-in that has no mathematics, or without a restatement."""
+    starts, ends = [0], [len(tokens)]
+    for index, token in enumerate(tokens[:-1]):
+        lead = Span(tokens[0].span.start, token.span.end).of(text)
+        is_plain = all(
+            each.term is None or not each.keys.isdisjoint(["a", "<numeral>"]) for each in tokens[: index + 1]
+        )
+        leads_in = token.keys & _LEADING_IN
+        if is_plain and not _QUALIFYING.search(lead) and (leads_in or re.search(r"[Rr]ecall that$", lead)):
+            starts.append(index + 1)
+        rest = span_of(tokens[index + 1 :]).of(text)
+        is_remark = bool(_REMARKING.match(rest) and not _GOING_ON.search(rest))
+        is_remark |= bool(_GLOSSING.match(rest) and _is_gloss(tokens[:index], tokens[index + 1 :]))
+        if token.keys & {*",;:—"} and (is_remark or (_RESTATING.match(rest) and "otherwise" not in rest)):
+            ends.append(index)
+    yield from ((start, end) for start in starts for end in ends if start < end)
+
+
+def _is_gloss(before: Sequence[Token], words: Sequence[Token]) -> bool:
+    """As in "g(a, b) = |a - b|, the gap between a and b"."""
+    is_complete = bool(before and before[-1].term and concept_of(before[-1].term) == "eq")
+    return is_complete and all(not word.keys.isdisjoint(["·idle", "<symbol>", *'“”"']) for word in words)

@@ -1,0 +1,38 @@
+"""Definitions with no label, emphasis or "we say". Only a word or a symbol that is new gives them away."""
+
+import re
+from collections.abc import Container
+
+from formalist.lexicon.companions import KINDS
+from formalist.prose.syntax.asides import without_asides
+
+_SETTING = r"(?:(?:For|Given)\b(?:[^$.]|\$[^$]*\$)*?, )?"
+_CONDITIONAL = re.compile(
+    rf"{_SETTING}(?P<head>(?:[Aa]n? |[Tt]wo |\$|[A-Za-z] )[^.,;:]*?) (?:if|when|iff|provided)\b"
+)
+_BEARER = re.compile(rf"\b(?:{'|'.join(KINDS)}|real|prime|pair)s?\b|\$|\b[b-z]\b")
+_FORMULA = re.compile(r"\$[^$]*\$")
+_VALUED = re.compile(
+    rf"""{_SETTING.replace(" ", "[ ]")}(?P<head>(?:[Tt]he|[Tt]heir|[Ii]ts)\ [^.,;:=]*?)
+    (?<![\w\\])\$?(?P<name>\\(?:mathrm|operatorname)\{{\w+\}}|\\?[A-Za-z]+)
+    (?:_\w(?:\(\w(?:,\ ?\w)*\))?|\([A-Za-z](?:,\ ?[A-Za-z])*\))
+    (?:\ ?=|\$?\ (?:is|consists|denotes|counts)\b)""",
+    re.VERBOSE,
+)
+_OF_A_LETTER = re.compile(r"^(?:[Tt]heir|[Ii]ts)\b|\b(?:of|from|at|between) [\w ]*(?:\$\w\$|\b[b-z]\b)")
+_ILLUSTRATING = re.compile(r"\b(?:example|instance|counterexample|answer|solution)s?\b")
+
+
+def defines_tacitly(passage: str, known: Container[str], before: str) -> bool:
+    """`known` are the words that have a meaning, and `before` is the text so far."""
+    body = without_asides(passage)
+    is_titled, text = body.lstrip() != passage.lstrip(), " ".join(body.split())
+    if (found := _CONDITIONAL.match(text)) and _BEARER.search(found["head"]):
+        words = re.findall(r"[a-z]{3,}", _FORMULA.sub(" ", found["head"]))
+        if any(word not in known for word in words[-3:]):
+            return True
+    if not (found := _VALUED.match(text)) or _ILLUSTRATING.search(found["head"]):
+        return False
+    is_used = re.search(rf"(?<![A-Za-z\\]){re.escape(found['name'])}[(_]", before)
+    is_arbitrary = found["name"] in ("f", "g", "h")
+    return not (is_used or is_arbitrary) and bool(is_titled or _OF_A_LETTER.search(found["head"]))
