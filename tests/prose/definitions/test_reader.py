@@ -153,6 +153,11 @@ def test_theorems_use_the_new_words_and_are_read_back_with_them(numbers, theorem
             "1 is a bit of 2.",
             ": ∃ k : ℕ, 1 = bit k 2",
         ),
+        (
+            "A real function $f$ is *null* if it vanishes everywhere.",
+            "A null function vanishes everywhere.",
+            "(f : ℝ → ℝ) (x : ℝ) (hf : IsNull f) : f x = 0",
+        ),
         ("Let $T_n = n^2$.", "$T_1 = 1$.", ": T 1 = 1"),
         ("Let $a \\star b = ab + 1$.", "$(1 \\star 2) \\star 3 = 10$.", ": star (star 1 2) 3 = 10"),
         ("For a real $x$, let $x^+ = \\max(x, 0)$.", "$(-1)^+ = 0$.", ": plusSign (-1) = 0"),
@@ -198,6 +203,14 @@ def test_capital_letters_may_stand_for_sets():
 def test_a_function_that_nothing_defines_is_not_arbitrary(prose):
     with pytest.raises(Unreadable, match="nothing here says what"):
         read(prose, builtin())
+
+
+def test_a_projects_script_p_is_not_read_back_as_a_power_set():
+    lexicon = defined(["Let $\\mathcal{P}(n)$ be the set of primes dividing $n$."])[1]
+    statement = read("$2 \\in \\mathcal{P}(4)$.", lexicon)[0].statement
+    said = say(statement, lexicon, "en")
+    assert "power" not in said
+    assert read(said, lexicon)[0].statement == statement
 
 
 def test_it_is_what_the_last_definition_spoke_of():

@@ -146,6 +146,17 @@ def running(here: Discourse, force: Force, claim: Claim) -> Phrase:
     return introduced(here, force, nominal(None, names(Var(loose.pop()))))
 
 
+def everywhere(here: Discourse, predicate: Predicate) -> Predicate:
+    """It holds of each value of a function."""
+    point = here.anonymous()
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        claim = close(predicate.of((Call(terms[0], (point,)),)))
+        return Claim(Bind("forall", point.name, UNKNOWN, claim))
+
+    return Predicate(of)
+
+
 def relation_on(carrier: Term | None) -> App:
     return function(carrier or UNKNOWN, function(carrier or UNKNOWN, PROP))
 

@@ -71,7 +71,9 @@ class Vocabulary:
         concept = self.lexicon.concepts.get(name or "")
         if concept is None:
             return None
-        return next(iter(concept.wordings(self.voice.language)), None) or self._of_concept(concept.overloads)
+        # A project's own 𝒫(n) shares only the sign with the power set.
+        akin = None if concept.overloads == "powerset" else concept.overloads
+        return next(iter(concept.wordings(self.voice.language)), None) or self._of_concept(akin)
 
     def adjective(self, claim: Term, name: str, type: Term) -> str | None:
         """The one that says this of a variable."""
