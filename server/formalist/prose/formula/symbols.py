@@ -158,6 +158,9 @@ def _scan(text: str, start: int, notation: Notation) -> Iterator[Symbol]:
             yield from _at(span, mark + "{" + "".join(script[c] for c in value) + "}")
         elif group in ("append", "spaced"):
             yield from _at(span, "++" if group == "append" else value)
+        elif value == "!=" and notation == "latex" and not spaced:
+            # LaTeX sets it as a factorial and an equals sign.
+            yield from (Symbol("sign", sign, span) for sign in value)
         elif value in _FRACTIONS:
             yield from _at(span, _FRACTIONS[value])
         elif group in ("powerset", "universe") or value == "𝒫":
