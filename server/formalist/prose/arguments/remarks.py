@@ -197,6 +197,8 @@ class _Scan:
         self.at, self.after_stop = end, role != "doubt" and not self._continues_a_phrase()
         if role == "doubt":
             self.doubted = True
+        elif self.purpose == "assume" and span.of(self.text) == "but":
+            pass  # As in "Suppose that A but not B".
         elif role == "aside":
             self.at = len(self.tokens)
         elif role == "same":

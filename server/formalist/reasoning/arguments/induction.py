@@ -67,7 +67,8 @@ def _is_unannounced(row: Row, now: Situation) -> bool:
     is_hypothesis = (remark.role == "assume" and not _value(remark) for remark in row[1:])
     is_cued = any(is_hypothesis) or any(remark.role in ("induction", "step") for remark in row)
     is_first = _value(row[0]) in [Num(str(number)) for number in range(_HIGHEST_UNANNOUNCED)]
-    return is_cued and (is_first or _states_the_goal(row, now))
+    assumes_goal = (_states_the_goal(row[index:], now) for index in range(len(row)))
+    return is_cued and (is_first or any(assumes_goal))
 
 
 def _states_the_goal(row: Row, now: Situation) -> bool:

@@ -28,7 +28,7 @@ from formalist.statement.argument import (
 )
 from formalist.statement.source import Span
 from formalist.statement.terms import App, Term, app, children, concept_of, free_names, joined, operands
-from formalist.statement.tree import Statement
+from formalist.statement.tree import Statement, decompose
 
 MOST_REMARKS = 300
 
@@ -82,7 +82,12 @@ def _next(row: Row, now: Situation) -> tuple[int, Made]:
         return len(settings), instances(settings, now)
     if given := witness(first, now):
         return 1, given
-    if split := _induction(row, now) or _directions(row, now) or _refutation(row, now):
+    if (
+        split := _induction(row, now)
+        or _directions(row, now)
+        or _general_part(row, now)
+        or _refutation(row, now)
+    ):
         return len(row), ([split], now)
     if first.role in ("aim", "claimed") and first.term:
         return _aim(row, now)
@@ -90,9 +95,10 @@ def _next(row: Row, now: Situation) -> tuple[int, Made]:
         return supposed
     if first.term is None or first.role == "induction":
         return 1, ([], now)
-    return 1, made(
-        first if first.role in ("claim", "reason", "write") else replace(first, literal=False), now
-    )
+    # What leads to a contradiction is under some assumption, even if that was not seen.
+    is_refuted = now.goal != FALSE and any(remark.role == "absurd" for remark in row)
+    is_asserted = first.role in ("claim", "reason", "write") and not is_refuted
+    return 1, made(first if is_asserted else replace(first, literal=False), now)
 
 
 def _induction(row: Row, now: Situation) -> Move | None:
@@ -115,6 +121,17 @@ def _directions(row: Row, now: Situation) -> Move | None:
     goals = (app("implies", left, right), app("implies", right, left))
     first, second = (_moves(half, replace(now, goal=goal)) for half, goal in zip(halves, goals, strict=True))
     return Parts(first, second, span=row[0].span)
+
+
+def _general_part(row: Row, now: Situation) -> Move | None:
+    """As in "Then δ > 0. Let x satisfy…", where the goal is "δ > 0, and for all x…"."""
+    if concept_of(now.goal) != "and" or row[0].role not in SUPPOSING:
+        return None
+    general = children(now.goal)[1]
+    letters = {*row[0].letters, *(free_names(row[0].term) if row[0].term else ())} - now.types.keys()
+    if letters.isdisjoint(variable.name for variable in decompose(general).variables):
+        return None
+    return Parts((), _moves(row, replace(now, goal=general)), span=row[0].span)
 
 
 def _refutation(row: Row, now: Situation) -> Move | None:
