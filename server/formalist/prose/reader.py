@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from formalist.lexicon.concepts import Language, Lexicon
 from formalist.prose.elaboration.statements import elaborate
-from formalist.prose.elaboration.unknowns import refuse_unknown_functions
+from formalist.prose.elaboration.unknowns import refuse_new_operation, refuse_unknown_functions
 from formalist.prose.languages.language import (
     grammar,
     language_of,
@@ -95,6 +95,7 @@ def _read(
                 return _read(text, lexicon, variables, language, declared)
             try:
                 reading = elaborate(with_extremes(partial.discourse, term), lexicon, variables)
+                refuse_new_operation(reading.statement, text)
                 in_any_order = (frozenset(reading.statement.context), reading.statement.claim)
                 readings.setdefault(in_any_order, replace(reading, left_out=left_out))
             except Unreadable as problem:

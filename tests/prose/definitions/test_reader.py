@@ -56,6 +56,7 @@ def test_wrapping_and_line_ends_change_nothing():
         "Let $k(a, b) = a/b$, the result being rounded down.",
         "Definition. The *rounded half*, ignoring any remainder, comes to $h(n) = n/2$.",
         "Definition. A wibbly number $n$ is good if $n > 3$.",
+        "Definition. A positive integer $n$ is a *wibble*, that is, $n$ wobbles.",
         "",
     ],
 )
@@ -158,6 +159,22 @@ def test_theorems_use_the_new_words_and_are_read_back_with_them(numbers, theorem
             "A null function vanishes everywhere.",
             "(f : ℝ → ℝ) (x : ℝ) (hf : IsNull f) : f x = 0",
         ),
+        (
+            "Let $A(x, y) = (x + y)/2$. "
+            "A function $M$ of two real variables is a *mean* if $M(x, x) \\le x$ for all $x$.",
+            "$A$ is a mean.",
+            ": IsMean (fun x y : ℝ ↦ A x y)",
+        ),
+        (
+            "We say $z$ lies *between* $x$ and $y$ if $x < z < y$.",
+            "If $a$ and $b$ are reals and 0 lies between them, then $a < b$.",
+            "(a b : ℝ) (hab : Lies 0 a b) : a < b",
+        ),
+        (
+            "The *walk* from $x$ is the sequence $z_0(x) = x$, $z_{n+1}(x) = z_n(x)/2$.",
+            "The walk from $x$ eventually stays in $[-1, 1]$.",
+            "(x : ℝ) : ∃ N : ℕ, ∀ n ≥ N, (fun x₁ : ℕ ↦ walk x₁ x) n ∈ Set.Icc (-1 : ℝ) 1",
+        ),
         ("Let $T_n = n^2$.", "$T_1 = 1$.", ": T 1 = 1"),
         ("Let $a \\star b = ab + 1$.", "$(1 \\star 2) \\star 3 = 10$.", ": star (star 1 2) 3 = 10"),
         ("For a real $x$, let $x^+ = \\max(x, 0)$.", "$(-1)^+ = 0$.", ": plusSign (-1) = 0"),
@@ -185,7 +202,13 @@ def test_a_letter_that_is_defined_twice_is_reported():
 
 
 @pytest.mark.parametrize(
-    "convention", ["Letters denote integers unless we say otherwise.", "Conventions: $a, b$ integers."]
+    "convention",
+    [
+        "Letters denote integers unless we say otherwise.",
+        "Conventions: $a, b$ integers.",
+        "We stay inside the integers this week.",
+        "By a relation we mean a binary relation on the integers.",
+    ],
 )
 def test_a_convention_defines_nothing_and_gives_types(convention):
     assert is_convention(convention) and not is_definition(convention)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.signatures import parse_type
-from formalist.statement.terms import App, Term, Var, subterms
+from formalist.statement.terms import App, Term, Var, children, subterms
 from formalist.statement.types import NAT, NUMBERS, PROP, function, list_of, set_of
 
 _ANY_NUMBERS = (
@@ -18,7 +18,8 @@ _ANY_NUMBERS = (
     r"|(?P<complex>(?i:complex)|ℂ|\\(?:mathbb\W*)?C\b)"
 )
 _KIND = re.compile(
-    r"\b(variable|letter|everything|we work|(?:sub)?set|list|sequence|function|relation(?=s)"
+    r"\b(variable|letter|everything|we work|we stay|(?:sub)?set|list|sequence|function"
+    r"|relation(?=s|\W+we mean)"
     r"|number(?=s?\W?(?: \w+)? (?:are|is|in|will|we)\b|\W+mean))"
 )
 _STANDING_FOR = re.compile(r"\b(?:letter|variable)s?(?=.*\b(?:subset|set|list|sequence|function)s\b)")
@@ -55,7 +56,10 @@ def conventions_in(standing: Sequence[str], lexicon: Lexicon) -> Conventions:
     numbers = {part for type in definite for part in subterms(type) if part in NUMBERS}
     if len(numbers) > 1:
         usual.pop("number", None)
-    return Conventions(dict(each for clause in clauses for each in _stated(clause)), usual)
+    stated = dict(each for clause in clauses for each in _stated(clause))
+    if "relation" in stated:
+        stated.setdefault("number", children(stated["relation"])[0])
+    return Conventions(stated, usual)
 
 
 def _stated(clause: str) -> Iterator[tuple[str, Term]]:

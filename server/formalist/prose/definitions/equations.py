@@ -139,6 +139,16 @@ def by_rules(thing: Said | None, given: tuple[Row | Term, ...]) -> tuple[Said, .
     return (replace(thing or Said(), rows=rows, conditions=(thing.conditions if thing else ()) + kinds),)
 
 
+def excepting(thing: Said, value: Term, exceptions: tuple[Row, ...]) -> tuple[Said, ...]:
+    """As in "l(n) is the number of digits of n, with l(0) = 1"."""
+    if not isinstance(thing.notation, Call) or not all(
+        isinstance(row.left, Call) and not row.guard and all(isinstance(a, Num) for a in row.left.args)
+        for row in exceptions
+    ):
+        raise Rejected
+    return by_rules(thing, (*exceptions, Row(thing.notation, value)))
+
+
 def sending(thing: Said, argument: Words, rows: tuple[Row, ...]) -> tuple[Said, ...]:
     """As in "The map T sends x to 2x"."""
     if not isinstance(thing.notation, Var) or not isinstance(point := argument.parts[0], Var):

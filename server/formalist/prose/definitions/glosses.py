@@ -52,7 +52,7 @@ _TELLING = re.compile(
 _GLOSSING = re.compile(r"(?:the|read|pronounced|which (?:is|we read))\b")
 
 
-def nameable(token: Token, is_sure: bool) -> Token:
+def nameable(token: Token, is_sure: bool, is_stressed: bool) -> Token:
     """With the keys of the grammar file's wildcards."""
     if token.problem or "<sign>" in token.keys:
         return replace(token, keys=token.keys | {"·sign"})
@@ -61,9 +61,8 @@ def nameable(token: Token, is_sure: bool) -> Token:
         key.isalpha() and not _QUALIFYING.match(key) and not _NUMBERS.match(key) for key in token.keys
     )
     is_gloss = is_idle and is_sure and not any(map(_TELLING.match, token.keys))
-    return replace(
-        token, keys=token.keys.union(["·name"] * is_word, ["·word"] * is_idle, ["·idle"] * is_gloss)
-    )
+    fits = {"·name": is_word, "·stressed": is_word and is_stressed, "·word": is_idle, "·idle": is_gloss}
+    return replace(token, keys=token.keys.union(key for key in fits if fits[key]))
 
 
 def extents(tokens: Sequence[Token], text: str) -> Iterator[tuple[int, int]]:

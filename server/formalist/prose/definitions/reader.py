@@ -96,7 +96,8 @@ def _rules() -> Mapping[str, State]:
         for name, action in getmembers(module, isfunction)
         if action.__module__ == module.__name__
     }
-    return load(Path(__file__).with_name("english.grammar").read_text("utf-8"), actions() | own)
+    files = sorted(Path(__file__).parent.glob("*.grammar"))
+    return load("\n".join(file.read_text("utf-8") for file in files), actions() | own)
 
 
 class _Reader:
@@ -167,9 +168,10 @@ class _Reader:
         notations = with_new_notation(self._lexicon, runs)
         tokens: list[Token] = []
         is_sure = self._is_awaited or bool(emphasized(span.of(self._passage)))
+        stressed = [Span(*found.span("term")) for found in emphasized(self._passage) if self._is_awaited]
         for sentence in sentences_of(text, rules, notations, functions=applied_letters(runs)):
             tokens += [Token(frozenset(";"), sentence[0].span)] * bool(tokens)
-            tokens += (nameable(token, is_sure) for token in sentence)
+            tokens += (nameable(token, is_sure, any(map(token.span.touches, stressed))) for token in sentence)
         return tokens, notations
 
     def _definitions_from(self, sentences: Sequence[Span]) -> tuple[int, list[NewDefinition]]:

@@ -52,10 +52,11 @@ _NAMING = re.compile(
 _CONVENTION = re.compile(
     r"\b(?:throughout|all (?:\w+ )?(?:variables|numbers|functions|sets|sequences|lists)\b"
     r".* (?:are|range|go|denote|have)"
-    r"|(?:number|set|function|sequence|list)\W* (?:always |will )?means?|we (?:study|work|consider)"
+    r"|(?:number|set|function|sequence|list)\W* (?:always |will )?means?|we (?:study|work|stay|consider)"
     r"|in (?:this|these) \w+|conventions?|(?:letters|variables|numbers)\b.* (?:stand|denote|range|will)"
     r"|(?:lists|sets|sequences|functions|numbers) (?:here |below |today )?(?:are|will|have)"
-    r"|think of an? (?:\w+ )?(?:list|set|sequence)|by an? \W?number\W? we|indices (?:run|range|start)"
+    r"|think of an? (?:\w+ )?(?:list|set|sequence)|by an? \W?(?:number|relation)\W? we"
+    r"|indices (?:run|range|start)"
     r"|stands? for|everything\b|unless (?:we|otherwise|stated)|from now on|in what follows|for us|always"
     r"|(?:a|every|all|our) \*?(?:sequence|list|set|function|number)s?\W* (?:here |below )?(?:is|are|will))\b",
     re.IGNORECASE,

@@ -96,12 +96,16 @@ def _with_definitions(term: Term, defined: Mapping[str, tuple[str, int]]) -> Ter
             )
         case Var(name) if name in defined:
             concept, arity = defined[name]
-            return (
-                Bind("lambda", "x", UNKNOWN, app(concept, Var("x")))
-                if arity == 1
-                else App(concept, span=term.span)
-            )
+            return _unapplied(concept, "x") if arity == 1 else App(concept, span=term.span)
+        case App(said, (Var(name),)) if said.startswith("`") and name in defined and defined[name][1] == 2:
+            # Elsewhere the letter of a function of two arguments is more likely a variable.
+            return replace(term, args=(_unapplied(defined[name][0], "xy"),))
     return map_children(term, lambda child: _with_definitions(child, defined))
+
+
+def _unapplied(concept: str, letters: str) -> Term:
+    applied: Term = app(concept, *map(Var, letters))
+    return reduce(lambda body, letter: Bind("lambda", letter, UNKNOWN, body), reversed(letters), applied)
 
 
 def _with_constants(term: Term, variables: set[str]) -> Term:

@@ -1,10 +1,12 @@
 """Letters that the prose never introduces. Most are arbitrary numbers; some cannot be taken so."""
 
+import re
 from collections.abc import Sequence, Set
 
 from formalist.prose.formula.relations import INDEXED
 from formalist.prose.meaning.scope import arguments_of_functions
 from formalist.prose.readings import Unreadable
+from formalist.statement.source import Span
 from formalist.statement.terms import (
     App,
     Bind,
@@ -17,7 +19,7 @@ from formalist.statement.terms import (
     free_names,
     subterms,
 )
-from formalist.statement.tree import decompose
+from formalist.statement.tree import Statement, decompose
 
 
 def refuse_unknown_things(term: Term, names: Sequence[str]) -> None:
@@ -96,3 +98,18 @@ def _under_a_witness(term: Term) -> set[str]:
             case _:
                 waiting += children(part)
     return hidden - outside
+
+
+def refuse_new_operation(statement: Statement, text: str) -> None:
+    """Assuming "a * b = a + b + 1" of any a and b gives the star a new meaning."""
+    for premise in statement.premises:
+        others = (statement.claim, *(each.term for each in statement.premises if each is not premise))
+        used = {name for term in others for name in free_names(term)}.intersection(free_names(premise.term))
+        for part in subterms(premise.term):
+            if concept_of(part) != "eq" or concept_of(product := children(part)[0]) != "mul":
+                continue
+            names = free_names(product)
+            star = re.search(r"\s*(?:\*|∗|\\ast)\s*".join(map(re.escape, names)) + r"\s*:?=", text)
+            is_general = used.isdisjoint(names) and {*names} <= {*free_names(children(part)[1])}
+            if star and is_general and len(names) == 2:
+                raise Unreadable("this gives * a new meaning; use another sign", Span(*star.span()))

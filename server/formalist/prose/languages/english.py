@@ -54,6 +54,8 @@ def entries(wording: str, concept: Concept) -> Iterator[Entry]:
         gerund = re.sub(r"(?<![eo])e$", "", re.sub(r"ie$", "y", stem)) + "ing"
         for category, form in (("<verb>", found[2]), ("<verb>", stem), ("<participle>", gerund)):
             yield Entry(category, form + found[3], "predicate", int(found[1]))
+            if found[1] == "1" and found[3].endswith(" between #2 and #3"):
+                yield Entry(category, form + found[3].replace("#2 and #3", "them"), "of both")
         if (found[1], found[3]) == ("1", " #2"):
             yield from (Entry("<transitive verb>", form, "concept") for form in (found[2], stem))
         if (found[1], found[2]) == ("1", "has") and (owned := re.fullmatch(rf" ({WORDS}) #2", found[3])):

@@ -11,7 +11,7 @@ from formalist.lexicon.concepts import Language, Lexicon
 from formalist.prose.formula.definitions import notation
 from formalist.prose.languages import english, french, swedish
 from formalist.prose.languages.wordings import Entry, Role, Wordings
-from formalist.prose.meaning import phrases, predicates, text
+from formalist.prose.meaning import anaphora, phrases, predicates, text
 from formalist.prose.meaning.values import Phrase
 from formalist.prose.syntax.chart import Grammar
 from formalist.prose.syntax.rules import Action, State, Step, load
@@ -143,6 +143,9 @@ def _action(concept: str, entry: Entry) -> Action:
         "joint": lambda here, slots: predicates.joint(here, concept, slots),
         "owned": lambda here, slots: predicates.lexical(
             here, concept, {**slots, 2: Phrase((predicates.OWNER,))}
+        ),
+        "of both": lambda here, slots: predicates.lexical(
+            here, concept, {2: anaphora.one_of_two(here, False), 3: anaphora.one_of_two(here, True)}
         ),
         "word": lambda here, slots: (concept, False),
         "plural word": lambda here, slots: (concept, True),

@@ -14,6 +14,7 @@ Role = Literal[
     "joint",
     "plural mutual",
     "owned",
+    "of both",
     "word",
     "plural word",
     "concept",

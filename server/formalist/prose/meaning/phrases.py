@@ -99,6 +99,9 @@ def introduced(here: Discourse, force: Force, nominal: Nominal, count: Term | No
     variables = names.variables if names else kind.unknowns if kind else ()
     if count and (not number or number > _MOST_ANONYMOUS or (variables and len(variables) != number)):
         raise Rejected
+    new = {v for v in variables if here.first_use.get(v.name, -1) >= here.span.start}
+    if force == "each" and not kind and names and not names.conditions and new & here.sequences:
+        raise Rejected  # "Each N_k" ranges over k, not over N.
     if number and kind and kind.plural == (number == 1) and not names:
         raise Rejected
     terms: tuple[Term, ...] = variables or tuple(here.anonymous(index) for index in range(number or 1))

@@ -59,6 +59,8 @@ def as_function(here: Discourse, term: Term) -> Term:
             return as_function(here, element)
         case Call(function, (Var(name),)) if name not in here.declared:
             return function
+        case App(name) if (own := here.lexicon.concepts.get(name)) and own.gives.startswith("function"):
+            return term
         case App() | Call() if (running := set(free_names(term)) & set("xtnk") - here.declared) and len(
             running
         ) == 1:

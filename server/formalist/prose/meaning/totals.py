@@ -9,7 +9,7 @@ from formalist.prose.formula.series import index_range
 from formalist.prose.meaning.anaphora import possessor, pronoun
 from formalist.prose.meaning.discourse import Discourse, Mention
 from formalist.prose.meaning.phrases import introduced, names, nominal, restricted, set_of_those
-from formalist.prose.meaning.predicates import OWNER, atom, having, negated
+from formalist.prose.meaning.predicates import OWNER, atom, having, negated, related
 from formalist.prose.meaning.scope import arguments_of_functions, close, conjunction
 from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
 from formalist.statement.terms import (
@@ -203,3 +203,31 @@ def shown_as(here: Discourse, concept: str, value: Term) -> Phrase:
     if not applied.constant or set(applied.en).isdisjoint(here.lexicon.concepts[concept].en):
         raise Rejected
     return Phrase((value,))
+
+
+def several_members(here: Discourse, count: Term, whole: Phrase) -> Phrase:
+    """As in "Any two of its members"."""
+    return restricted(introduced(here, "any", nominal(None, None), count), related(here, "member", whole))
+
+
+def run_of(here: Discourse, first: Term, second: Term, third: Term | None, last: Term) -> Phrase:
+    """Each of "a, a + 1, …, b"."""
+    if second != _successor(first) or third not in (None, _successor(second)):
+        raise Rejected
+    steps = here.anonymous()
+    each = app("add", first, steps)
+    match last:
+        case App("sub", (end, Num("1"))):
+            bound = app("lt", each, end)
+        case _:
+            bound = app("le", each, last)
+    return Phrase((each,), (Quantifier("each", (steps,), (app("is_a", steps, NAT), bound)),))
+
+
+def _successor(term: Term) -> Term:
+    match term:
+        case Num(digits) if digits.isdigit():
+            return Num(str(int(digits) + 1))
+        case App("add", (start, Num() as step)):
+            return app("add", start, _successor(step))
+    return app("add", term, Num("1"))
