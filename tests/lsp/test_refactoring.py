@@ -39,6 +39,7 @@ def picture_in(message):
 
 @pytest.fixture
 def workspace(tmp_path):
+    (tmp_path / "formalist.toml").touch()
     (tmp_path / "notes.md").write_text(NOTES, "utf-8")
     return tmp_path
 

@@ -4,8 +4,10 @@ import asyncio
 from dataclasses import replace
 from difflib import unified_diff
 from functools import partial
+from pathlib import Path
 
 from lsprotocol import types
+from pygls.uris import to_fs_path
 
 from formalist.actions.corpus import Corpus, read_corpus
 from formalist.actions.define import Defined, define, unknown_word
@@ -123,8 +125,10 @@ async def _learned(
 
 
 async def _corpus(editor: Editor, document: Document) -> Corpus:
-    """A file in no project may lie in the home folder, so then only what is open is read."""
-    root = marked_root(document.path)
+    """A loose file may lie in the home folder, so then only what is open is read."""
+    folders = (Path(to_fs_path(uri) or "") for uri in editor.server.workspace.folders)
+    around = (each for each in folders if document.path.is_relative_to(each) and each != Path.home())
+    root = marked_root(document.path) or next(around, None)
     paths = [root] if root else [each.path for each in editor.documents if each.path.exists()]
     return await asyncio.to_thread(read_corpus, paths, editor.documents)
 

@@ -1,5 +1,6 @@
 """Random typed statements, built from the signatures of the lexicon's primitive concepts."""
 
+from formalist.lexicon.concepts import OF_DEFINITIONS
 from formalist.lexicon.files import builtin
 from formalist.lexicon.signatures import parse_type
 from formalist.statement.terms import App, Bind, Call, Cast, Num, Var, app, free_names, substitute
@@ -56,7 +57,6 @@ LIMITS = {
 }
 RANGES = {"N": ORDERED, "M": (NAT, REAL), "Z": (NAT, INT), **dict.fromkeys("ABC", (NAT, REAL, ALPHA))}
 EXPONENTS = {RAT: (NAT, INT), REAL: (NAT, INT, REAL)}
-OF_DEFINITIONS = ("if", "filter", "largest", "smallest", "chosen", "natural")
 """Read-back starts from a prover's term, and no such term is taken for one of these."""
 SIGNATURES = {
     name: ([parse_type(text) for text in concept.takes], parse_type(concept.gives))

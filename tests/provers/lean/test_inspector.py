@@ -5,6 +5,7 @@ from contextlib import suppress
 import pytest
 import pytest_asyncio
 
+from formalist.lexicon.concepts import OF_DEFINITIONS
 from formalist.lexicon.files import builtin
 from formalist.lexicon.signatures import parse_type
 from formalist.prose.reader import read
@@ -16,7 +17,6 @@ from formalist.statement.source import Document, Span
 from formalist.statement.terms import App, Bind, Call, Const, Var, Verbatim, app, map_children, subterms
 from formalist.statement.tree import Conclusion, Instance, LocalDefinition, Premise, Statement, Variable
 from formalist.statement.types import INT, NAT, PROP, RAT, REAL, TYPE
-from tests.prose.writer.trees import OF_DEFINITIONS
 from tests.provers.agda.trees import statement, term
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")

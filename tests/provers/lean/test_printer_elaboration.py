@@ -10,6 +10,7 @@ from itertools import product
 
 import pytest
 
+from formalist.lexicon.concepts import OF_DEFINITIONS
 from formalist.lexicon.files import builtin
 from formalist.provers.lean import printer
 from formalist.provers.lean.toolchain import search_path
@@ -18,7 +19,6 @@ from formalist.provers.spelling import Printed, fill
 from formalist.statement.terms import App, Bind, Call, Cast, Const, Num, Var, app, subterms
 from formalist.statement.tree import Conclusion, Statement, Variable
 from formalist.statement.types import COMPLEX, INT, NAT, NUMBERS, PROP, RAT, REAL, function, list_of, set_of
-from tests.prose.writer.trees import OF_DEFINITIONS
 
 CASES = int(os.environ.get("PRINTER_CASES", "250"))
 SEED = int(os.environ.get("PRINTER_SEED", "1"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from string import Formatter
 from typing import Any
 
-from formalist.lexicon.concepts import Concept, Lexicon, Spelling
+from formalist.lexicon.concepts import OF_DEFINITIONS, Concept, Lexicon, Spelling
 from formalist.lexicon.signatures import parse_type
 from formalist.provers.lean.vocabulary import LIBRARIES
 from formalist.provers.lean.worker import Worker
@@ -61,7 +61,7 @@ class Patterns:
         self._waiting = [
             Source(name, entry, spelling, library == "lean")
             for name, entry in lexicon.concepts.items()
-            if entry.gives != "type" and name != "implies"
+            if entry.gives != "type" and name not in ("implies", *OF_DEFINITIONS)
             for library in LIBRARIES
             for spelling in entry.spellings([library])
         ]
