@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from formalist.prose.arguments.remarks import Remark
+from formalist.prose.arguments.remarks import SUPPOSING, Remark
 from formalist.prose.formula.relations import negation
 from formalist.reasoning.arguments.situation import Situation, form, unpacked
 from formalist.statement.terms import (
@@ -22,7 +22,6 @@ from formalist.statement.terms import (
 from formalist.statement.tree import Variable
 
 Row = Sequence[Remark]
-SUPPOSING = ("assume", "if")
 _OPENING_A_CASE = (*SUPPOSING, "otherwise", "first", "next")
 
 

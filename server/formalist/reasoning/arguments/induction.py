@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from formalist.prose.arguments.remarks import Remark
+from formalist.prose.arguments.remarks import SUPPOSING, Remark
 from formalist.prose.elaboration.bounds import at_most
-from formalist.reasoning.arguments.blocks import SUPPOSING, Row, sentence_of
+from formalist.reasoning.arguments.blocks import Row, sentence_of
 from formalist.reasoning.arguments.situation import Situation, form, unpacked
 from formalist.statement.terms import App, Call, Num, Term, Var, app, free_names, substitute
 from formalist.statement.types import NAT

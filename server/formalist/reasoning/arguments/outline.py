@@ -5,12 +5,13 @@ from dataclasses import replace
 from itertools import takewhile
 
 from formalist.lexicon.concepts import Lexicon
-from formalist.prose.arguments.remarks import remarks
+from formalist.prose.arguments.remarks import SUPPOSING
+from formalist.prose.arguments.scanning import remarks
 from formalist.prose.formula.relations import negation
 from formalist.prose.reader import LONGEST_PROSE
 from formalist.prose.readings import Unreadable
 from formalist.reasoning.arguments import blocks
-from formalist.reasoning.arguments.blocks import SUPPOSING, Row
+from formalist.reasoning.arguments.blocks import Row
 from formalist.reasoning.arguments.claims import Made, instances, introduction, is_setting, made, witness
 from formalist.reasoning.arguments.induction import inductive_parts
 from formalist.reasoning.arguments.situation import FALSE, Situation, form, unpacked

@@ -1,0 +1,59 @@
+"""Scanning a proof for its claims and cues.
+
+Unlike a statement, a proof may be read loosely, since the prover checks every step. What it must not do
+is pass off a loose reading as the author's claim.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from inspect import getmembers, isfunction
+from pathlib import Path
+
+from formalist.lexicon.concepts import Lexicon
+from formalist.prose.arguments import steps
+from formalist.prose.arguments.cursor import Cursor
+from formalist.prose.arguments.remarks import Remark
+from formalist.prose.arguments.sentence import Scan
+from formalist.prose.languages.language import grammar
+from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.text import actions
+from formalist.prose.passage import sentences_of
+from formalist.prose.syntax.asides import without_markup
+from formalist.prose.syntax.chart import Chart, Grammar
+from formalist.prose.syntax.rules import State, load
+from formalist.statement.terms import Term
+from formalist.statement.tree import Variable
+
+_SKIPPED = re.compile(
+    r"""(?:&&?|\\q?quad)\s*\(?\\(?:text|mbox)\s*\{(?:[^{}]|\{[^{}]*\})*\}\)?(?=\s*(?:\\\\|\\end))
+    | \(\$?\s*(?:⇒|⟹|=>|\\(?:Longr|R)ightarrow|\\implies)\s*\$?\) | https?://\S+""",
+    re.VERBOSE,
+)
+"""The reason beside a row of a display, the mark of the forward direction, and a link."""
+
+
+def remarks(prose: str, lexicon: Lexicon, variables: Sequence[Variable]) -> list[Remark]:
+    """It may raise `Unreadable`, if the prose cannot even be split into words."""
+    rules = _grammar(lexicon)
+    text = without_markup(_SKIPPED.sub(lambda found: " " * len(found[0]), prose))
+    here = Discourse(lexicon, {variable.name: -1 for variable in variables})
+    found: list[Remark] = []
+    last: Term | None = None
+    for number, tokens in enumerate(sentences_of(text, rules, lexicon, variables, cuts="⇒↔")):
+        backwards = next((remark.role == "aim" for remark in reversed(found) if remark.term), True)
+        scan = Scan(Cursor(text, tokens, Chart(rules, tokens), here), number, last, backwards)
+        found += scan.run()
+        here, last = scan.cursor.here, scan.last
+    return found
+
+
+@lru_cache(maxsize=4)
+def _grammar(lexicon: Lexicon) -> Grammar:
+    return Grammar({**grammar("en", lexicon).categories, **_rules()})
+
+
+@cache
+def _rules() -> dict[str, State]:
+    source = Path(__file__).with_name("english.grammar").read_text("utf-8")
+    return load(source, {**actions(), **dict(getmembers(steps, isfunction))})
