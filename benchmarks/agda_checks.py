@@ -8,18 +8,15 @@ interfaces as the warm ones, so neither side compiles the library while it is ti
 
 import argparse
 import asyncio
-import os
-import subprocess
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+from timing.agda import cold_seconds, make_project
+
 from formalist.lexicon.files import builtin
-from formalist.provers.agda.libraries import project_of
-from formalist.provers.agda.mirror import Mirror
-from formalist.provers.agda.process import find_agda
 from formalist.provers.agda.prover import AgdaProver
 from formalist.provers.protocols import Draft
 from formalist.statement.source import Document
@@ -71,16 +68,10 @@ async def measure(prover: AgdaProver, document: Document) -> dict[str, float]:
         assert all(verdict.status == "elaborates" for verdict in verdicts), verdicts
 
     await recheck(MODULE)
-    program = await find_agda()
-    mirror = Mirror(project_of(document, program.version), program.version)
-
-    async def cold(run: int) -> None:
-        copy, _ = mirror.show(Document(document.path, MODULE + LEMMA.format(n=100 + run)))
-        command = [program.path, f"--library-file={mirror.registry}", str(copy)]
-        await asyncio.to_thread(subprocess.run, command, cwd=mirror.root, check=True, capture_output=True)
-
-    seconds = {f"cold agda {program.version}": await timed(cold, RUNS)}
-    mirror.close()
+    colds = [
+        await cold_seconds(Document(document.path, MODULE + LEMMA.format(n=100 + n))) for n in range(RUNS)
+    ]
+    seconds = {"cold agda": median(colds)}
     first = LEMMA.format(n=0)
     seconds["recheck, edit at the end"] = await timed(
         lambda n: recheck(MODULE + LEMMA.format(n=100 + n)), RUNS
@@ -99,15 +90,7 @@ async def measure(prover: AgdaProver, document: Document) -> dict[str, float]:
 
 async def main(library: Path) -> None:
     with TemporaryDirectory() as temporary:
-        home, project = Path(temporary), Path(temporary, "sample")
-        description = next(library.glob("*.agda-lib"), home / "libraries.d" / "standard-library.agda-lib")  # noqa: ASYNC240
-        if not description.exists():
-            description.parent.mkdir()
-            description.write_text(f"name: standard-library\ninclude: {library}\n")
-        (home / "libraries").write_text(f"{description}\n")
-        project.mkdir()  # noqa: ASYNC240
-        (project / "sample.agda-lib").write_text("include: .\ndepend: standard-library\n")
-        os.environ["AGDA_DIR"] = temporary
+        project = make_project(Path(temporary), library)
         prover = AgdaProver()
         try:
             seconds = await measure(prover, Document(project / "Sample.agda", MODULE))

@@ -1,0 +1,64 @@
+"""A row of the table, and the ways to take its two times."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from statistics import median
+from time import perf_counter
+from typing import NamedTuple
+
+ROUNDS = 3
+HEADING = (
+    "| Feature | Through | Prover | Input | Formalist | Baseline | Ratio | The baseline is |\n"
+    "|---|---|---|---|--:|--:|--:|---|"
+)
+
+
+class Times(NamedTuple):
+    ours: float
+    theirs: float
+    baseline: str
+
+
+@dataclass(frozen=True)
+class Row:
+    feature: str
+    interface: str
+    prover: str
+    size: str
+
+    def is_among(self, selections: list[str]) -> bool:
+        """A selection is words, all of which the row must have."""
+        words = f"{self.feature} {self.interface} {self.prover} {self.size}".lower()
+        return not selections or any(all(w in words for w in each.lower().split()) for each in selections)
+
+    def line(self, times: Times) -> str:
+        figures = _shown(times.ours), _shown(times.theirs), f"{times.ours / times.theirs:.2f}"
+        cells = self.feature, self.interface, self.prover, self.size, *figures, times.baseline
+        return f"| {' | '.join(cells)} |"
+
+
+class Clock:
+    """It runs from when it is made."""
+
+    def __init__(self) -> None:
+        self._start = perf_counter()
+
+    @property
+    def seconds(self) -> float:
+        return perf_counter() - self._start
+
+
+async def warm_median(measure: Callable[[], Awaitable[Times]], rounds: int = ROUNDS) -> Times:
+    await measure()
+    taken = [await measure() for _ in range(rounds)]
+    return Times(median(t.ours for t in taken), median(t.theirs for t in taken), taken[0].baseline)
+
+
+async def calm() -> None:
+    """Let what the last step began die down."""
+    await asyncio.sleep(0.2)
+
+
+def _shown(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{1000 * seconds:.{int(seconds < 0.01)}f} ms"
