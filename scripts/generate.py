@@ -22,7 +22,7 @@ from formalist.lsp.outline_records import OutlineRecord
 from formalist.model.replies import DecompositionReply, TranslationReply
 from formalist.project import ProjectSettings
 from formalist.provers.registry import LANGUAGES
-from formalist.settings import LaunchSettings, ModelSettings, Settings, UserConfiguration
+from formalist.settings import FolderSettings, LaunchSettings, ModelSettings, Settings, UserConfiguration
 
 SCHEMAS: dict[str, Any] = {
     "lexicon": Lexicon,
@@ -42,12 +42,13 @@ SCHEMAS: dict[str, Any] = {
 }
 SECTIONS: list[tuple[type[BaseModel], str, str]] = [
     (Settings, "formalist", "window"),
+    (FolderSettings, "formalist", "resource"),
     # Not "machine", which a repository's devcontainer.json can set.
     (ModelSettings, "formalist.model", "application"),
     (LaunchSettings, "formalist", "machine"),
 ]
 """Each with its prefix and scope in VS Code."""
-NOT_IN_VSCODE = ("version", "model", "apiKey")
+NOT_IN_VSCODE = ("version", "model", "apiKey", "folders")
 
 
 def as_json(value: object) -> str:
@@ -82,7 +83,7 @@ def manifest(text: str) -> str:
 def manual(text: str) -> str:
     rows = ["| Setting | Default | A workspace may set it | Meaning |", "|---|---|---|---|"]
     for name, field in editor_settings().items():
-        allowed = "yes" if field["scope"] == "window" else "no"
+        allowed = "yes" if field["scope"] in ("window", "resource") else "no"
         rows.append(
             f"| `{name}` | `{json.dumps(field['default'])}` | {allowed} | {field['markdownDescription']} |"
         )
