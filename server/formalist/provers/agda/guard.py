@@ -68,7 +68,7 @@ def _against_token(token: Token, fragment: Fragment) -> Iterator[str]:
         # Agda does not nest braces in the two kinds of comment alike, so only the plainest are let by.
         if fragment in ("term", "signature") or not token.text.startswith("--"):
             yield "it has a comment"
-    elif token.text == '"':
+    elif token.kind == "mark" and token.text.startswith('"'):
         yield "it has an unclosed string"
     elif token.kind == "word":
         for part in token.text.lstrip("\\").split("."):

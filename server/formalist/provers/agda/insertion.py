@@ -1,6 +1,7 @@
 """Where a comment's statement and its imports go, and how they are laid out there."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -11,6 +12,7 @@ from formalist.provers.agda.tokens import name_parts
 from formalist.statement.source import Document, Edit, FormalistError, Span
 
 _HOLDS_DECLARATIONS = GROUPS | {"module", "clause"}
+_LINE_END = re.compile(r"[\r\n]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +54,7 @@ class Insertion:
 def insertion_after(document: Document, comment: Span) -> Insertion:
     """Raises `FormalistError` where no declaration can stand."""
     outline, text = outline_of(document), document.text
-    if any(region.start <= comment.start < region.end for region in outline.regions):
+    if outline.region_at(comment.start):
         fence, offset = None, _line_end(outline, comment.end)
         before = text[text.rfind("\n", 0, comment.start) + 1 : comment.start]
         column = len(before) - len(before.lstrip(" "))
@@ -68,13 +70,13 @@ def insertion_after(document: Document, comment: Span) -> Insertion:
 
 def _enclosing(outline: Outline, offset: int, column: int) -> tuple[Declaration | None, int]:
     owner, block = None, outline.top
-    while earlier := list(takewhile(lambda item: item.span.start < offset, block)):
-        last = earlier[-1]
+    while count := bisect_left(block, offset, key=lambda item: item.head[0].span.start):
+        last = block[count - 1]
         is_inside = offset < last.span.end
         can_hold = last.body is not None and last.kind in _HOLDS_DECLARATIONS
         if can_hold and offset >= last.head[-1].span.end and (is_inside or _continues(outline, last, column)):
             owner, block = last, last.body or []
-        elif is_inside or _splits_function(earlier, block[len(earlier) :]):
+        elif is_inside or _splits_function(block, count):
             raise FormalistError(
                 "A statement cannot stand inside another declaration. Move this text between two of them."
             )
@@ -90,11 +92,14 @@ def _continues(outline: Outline, opener: Declaration, column: int) -> bool:
     return column > opener.column and (opener is not outline.header or opener is outline.top[-1])
 
 
-def _splits_function(earlier: list[Declaration], later: list[Declaration]) -> bool:
-    signature = next((item for item in reversed(earlier) if item.kind != "clause"), None)
-    if not later or later[0].kind != "clause" or signature is None or signature.kind != "signature":
+def _splits_function(block: list[Declaration], following: int) -> bool:
+    if following == len(block) or block[following].kind != "clause":
         return False
-    left = set(takewhile("=".__ne__, later[0].words))
+    earlier = (block[index] for index in reversed(range(following)))
+    signature = next((item for item in earlier if item.kind != "clause"), None)
+    if signature is None or signature.kind != "signature":
+        return False
+    left = set(takewhile("=".__ne__, block[following].words))
     return any(left & {"...", name, *name_parts(name)} for name in signature.names)
 
 
@@ -120,10 +125,13 @@ def _import_anchor(outline: Outline, imports: Sequence[Declaration]) -> tuple[in
 
 def _line_end(outline: Outline, offset: int) -> int:
     """Past any comment that starts on the line."""
-    found = re.compile(r"[\r\n]|\Z").search(outline.text, offset)
-    end = found.start() if found else offset
-    across = next((span for span in outline.comments if offset <= span.start < end < span.end), None)
-    return _line_end(outline, across.end) if across and across.of(outline.text).startswith("{-") else end
+    while found := _LINE_END.search(outline.text, offset):
+        count = bisect_left(outline.comments, found.start(), key=lambda span: span.start)
+        last = outline.comments[count - 1] if count else Span(0, 0)
+        if not (offset <= last.start and found.start() < last.end and outline.text[last.start] == "{"):
+            return found.start()
+        offset = last.end
+    return len(outline.text)
 
 
 def _paragraph_end(outline: Outline, offset: int) -> int:

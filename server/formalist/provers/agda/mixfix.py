@@ -21,6 +21,7 @@ ANONYMOUS, INSTANCE = "_", "⦃"
 _LAMBDAS, _FORALLS = ("λ", "\\"), ("∀", "forall")
 _EXISTENTIALS = ("∃-syntax", "Σ-syntax")
 _LONGEST = 200
+_DEEPEST = 70
 _LOWEST = float("-inf")
 
 
@@ -97,7 +98,7 @@ def unresolved(tokens: Iterable[Token]) -> Items:
 
 class Parser:
     def __init__(self, text: str) -> None:
-        self._text = text
+        self._text, self._depth = text, 0
         self.meanings: dict[str, Meaning] = {}
         """Of each name that was met, by its full form as written, such as `ℤ._+_`."""
         self.by_place: dict[Span | None, Meaning] = {}
@@ -106,11 +107,14 @@ class Parser:
     def expression(self, items: Items) -> Term:
         if not items:
             return Verbatim("()")
+        self._depth += 1
         try:
             return self._expression(items)
         except _Unparsed:
             span = _extent(items)
             return Verbatim(" ".join(span.of(self._text).split()), span=span)
+        finally:
+            self._depth -= 1
 
     def bindings(self, items: Items) -> Iterator[Binding]:
         for item in items:
@@ -146,7 +150,7 @@ class Parser:
                 found.append(Binding(ANONYMOUS, self.expression(domain), _extent(domain)))
 
     def _expression(self, items: Items) -> Term:
-        if len(items) > _LONGEST:
+        if len(items) > _LONGEST or self._depth > _DEEPEST:
             raise _Unparsed
         if items[0].text in _LAMBDAS:
             arrow = _find(items, ARROWS)

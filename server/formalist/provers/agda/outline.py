@@ -1,6 +1,7 @@
 """The declarations of a file, nested by Agda's layout rule. Broken text gives a partial outline."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -13,6 +14,8 @@ from formalist.statement.source import Document, Span
 GROUPS = frozenset({"private", "abstract", "mutual", "interleaved", "opaque", "instance"})
 """Blocks whose declarations belong to the enclosing module."""
 _LAYOUT = GROUPS - {"interleaved"} | {"where", "postulate", "variable", "field", "primitive", "macro"}
+_DEEPEST = 50
+"""Blocks below this depth are not told apart, so that no walk of the outline runs out of stack."""
 
 
 @dataclass(slots=True, eq=False)
@@ -76,7 +79,7 @@ class Declaration:
         return any(outer.kind == kind for outer in self.ancestors)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outline:
     text: str
     regions: list[Span]
@@ -101,6 +104,10 @@ class Outline:
     def holes(self) -> list[Span]:
         return [token.span for token in self.tokens if token.kind == "hole"]
 
+    def region_at(self, offset: int) -> Span | None:
+        index = bisect_right(self.regions, offset, key=lambda region: region.start) - 1
+        return self.regions[index] if index >= 0 and offset < self.regions[index].end else None
+
     def code_from(self, offset: int) -> list[Span]:
         return [Span(max(each.start, offset), each.end) for each in self.regions if each.end > offset]
 
@@ -112,7 +119,7 @@ class Outline:
     def prose(self, comment: Span) -> str:
         """A comment's text, with its markers blanked."""
         text = comment.of(self.text)
-        markers = r"\A\{-+ ?\|?|-+\}\Z" if text.startswith("{-") else r"\A--+ ?\||(?<![^\n\r])[ \t]*--+"
+        markers = r"\A\{-+ ?\|?|(?<!-)-+\}\Z" if text.startswith("{-") else r"\A--+ ?\||(?<![^\n\r])[ \t]*--+"
         return re.sub(markers, lambda marker: blanked(marker[0]), text)
 
     def documentation(self, declaration: Declaration) -> str:
@@ -129,7 +136,7 @@ def outline_of(document: Document) -> Outline:
         pieces += [blanked(text[done : region.start]), region.of(text)]
         done = region.end
     tokens = tokenize("".join(pieces))
-    outline = Outline(text, regions, tokens, _comments(tokens, text))
+    outline = Outline(text, regions, tokens, _comments(tokens))
     _lay_out(outline)
     return outline
 
@@ -138,24 +145,25 @@ def opens_documentation(comment: str) -> bool:
     return re.match(r"(--|\{-) ?\|(?![-=>|])", comment) is not None
 
 
-def _comments(tokens: list[Token], text: str) -> list[Span]:
+def _comments(tokens: list[Token]) -> list[Span]:
     spans: list[Span] = []
-    run_line = None
+    run_line, first_line = None, ""
     for index, token in enumerate(tokens):
         if token.kind != "comment" or not token.closed:
             continue
         is_line = token.text.startswith("--") and (index == 0 or tokens[index - 1].line < token.line)
-        if is_line and run_line == token.line - 1 and not _starts_anew(token, spans[-1].of(text)):
+        if is_line and run_line == token.line - 1 and not _starts_anew(token.text, first_line):
             spans[-1] = Span(spans[-1].start, token.span.end)
         else:
             spans.append(token.span)
+            first_line = token.text
         run_line = token.line if is_line else None
     return spans
 
 
-def _starts_anew(line: Token, run: str) -> bool:
+def _starts_anew(line: str, first_line: str) -> bool:
     """Inside a documentation comment, `-- |x| ≥ 0` goes on with an absolute value."""
-    return opens_documentation(line.text) and (line.text.startswith("-- | ") or not opens_documentation(run))
+    return opens_documentation(line) and (line.startswith("-- | ") or not opens_documentation(first_line))
 
 
 def _lay_out(outline: Outline) -> None:
@@ -184,7 +192,8 @@ def _lay_out(outline: Outline) -> None:
             open_blocks[-1].append(Declaration([], parent, comment))
         current = open_blocks[-1][-1]
         current.head.append(token)
-        opener = current if token.kind == "word" and token.text in _LAYOUT else None
+        opens = token.kind == "word" and token.text in _LAYOUT and len(open_blocks) < _DEEPEST
+        opener = current if opens else None
         if opener and opener.body is None:
             opener.body = []
         previous = token

@@ -1,6 +1,7 @@
 """The comments of an Agda file, read from its text alone."""
 
 import re
+from functools import lru_cache
 
 from formalist.provers.agda.insertion import insertion_after
 from formalist.provers.agda.literate import LINE_ENDS, blanked
@@ -9,16 +10,13 @@ from formalist.provers.protocols import Comment
 from formalist.statement.source import Diagnostic, Document, FormalistError, Span
 
 _BLANK_LINE_NEXT = re.compile(rf"[ \t]*(\r\n|[{LINE_ENDS}]|\Z)(?<!\r(?=\n))[ \t]*([{LINE_ENDS}]|\Z)")
+_VISIBLE = re.compile(r"\S")
 _CLOSERS = {"comment": "-}", "pragma": "#-}", "hole": "!}"}
 
 
 class AgdaScanner:
     def comments(self, document: Document) -> list[Comment]:
-        outline = outline_of(document)
-        return [
-            Comment(span, outline.prose(span), "unformalized" if _awaits(document, span) else "other")
-            for span in outline.comments
-        ]
+        return list(_comments(document))
 
     def selected(self, document: Document, selection: Span) -> Comment | None:
         outline = outline_of(document)
@@ -51,6 +49,15 @@ class AgdaScanner:
         ]
 
 
+@lru_cache(maxsize=4)
+def _comments(document: Document) -> list[Comment]:
+    outline = outline_of(document)
+    return [
+        Comment(span, outline.prose(span), "unformalized" if _awaits(document, span) else "other")
+        for span in outline.comments
+    ]
+
+
 def _awaits(document: Document, comment: Span) -> bool:
     """It opens with a bar, and stands alone at a place where a statement could follow."""
     outline, text = outline_of(document), document.text
@@ -68,5 +75,5 @@ def _awaits(document: Document, comment: Span) -> bool:
 
 
 def _ends_code(outline: Outline, comment: Span) -> bool:
-    end = next(region.end for region in outline.regions if region.end > comment.start)
-    return not outline.text[comment.end : end].strip()
+    region = outline.region_at(comment.start)
+    return region is not None and not _VISIBLE.search(outline.text, comment.end, region.end)

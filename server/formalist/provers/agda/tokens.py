@@ -25,7 +25,7 @@ _TOKEN = re.compile(
        | (?P<hole>\{{!|\?(?![^\s(){{}};]))
        | (?P<literal>"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\s]*|[^'\\])')
        | (?P<word>[^\s(){{}};"@.\ufeff][^\s(){{}};"@]*)
-       | (?P<mark>\.+|[^\s\ufeff])""",
+       | (?P<mark>\.+|"(?:\\.|[^"\\{LINE_ENDS}])*+|[^\s\ufeff])""",
     re.VERBOSE,
 )
 _NESTING = {"{-": re.compile(r"\{-|-\}"), "{-#": re.compile(r"\{-#|#-\}"), "{!": re.compile(r"\{!|!\}")}

@@ -13,7 +13,7 @@ from formalist.statement.types import UNKNOWN
 
 KEYWORDS = frozenset({"def", "defac", "defacu", "thm", "injective", "private", "require", "assert"})
 
-_NAME = r"\{\|.*?\|\}|[\w!?][\w!?']*"
+_NAME = r"\{\|(?:(?!\{\|).)*?\|\}|[\w!?][\w!?']*"
 _TOKEN = re.compile(rf'-->|->|=>|:=|(?:\w+\.(?=[\w{{]))?(?:{_NAME})|"[^"\n]*"|\S', re.DOTALL)
 _IS_NAME = re.compile(r"\{\||[\w!?]")
 _COMMENT_MARK = re.compile(r"(\(;|;\))")

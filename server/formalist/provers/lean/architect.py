@@ -6,6 +6,7 @@ theorem even_square : (sorry : Prop) := by
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -43,7 +44,9 @@ class _StubSite(Site):
 
 def marked(text: str, comments: list[Comment]) -> list[Comment]:
     """The comments of a file, among which the statement of each stub is now unformalized."""
-    uses = {node.statement.start: _uses(text, node.command) for node in _stubs(text)}
+    stubs = list(_stubs(text))
+    named = _by_name(text) if stubs else {}
+    uses = {node.statement.start: _uses(text, node.command, named) for node in stubs}
     return [
         replace(comment, state="unformalized", uses=uses[comment.span.start])
         if comment.span.start in uses
@@ -103,16 +106,22 @@ def _option(command: Command, name: str) -> Iterator[Token]:
         yield token
 
 
-def _uses(text: str, stub: Command) -> tuple[Excerpt, ...]:
-    """The nodes of this file that `uses :=` names, by their Lean names or their labels."""
-    wanted = {token.text.rpartition(".")[2] for token in _option(stub, "uses")} - {"[", "]", ","}
-    excerpts = []
-    for command in outline(text).commands if wanted else ():
+def _by_name(text: str) -> dict[str, list[Token]]:
+    """The names of the file's nodes, under their own last parts and under their labels."""
+    named = defaultdict(list)
+    for command in outline(text).commands:
         after = {token.text: following for token, following in reversed(list(pairwise(command.tokens)))}
-        name, label = after.get(command.keyword), after.get("blueprint")
-        if name and wanted & {token.text.rpartition(".")[2] for token in (name, label) if token}:
-            excerpts.append(excerpt(text, command, Span(name.start, name.end), name.text))
-    return tuple(excerpts)
+        if name := after.get(command.keyword):
+            for token in filter(None, (name, after.get("blueprint"))):
+                named[token.text.rpartition(".")[2]].append(name)
+    return named
+
+
+def _uses(text: str, stub: Command, named: dict[str, list[Token]]) -> tuple[Excerpt, ...]:
+    """The nodes of this file that `uses :=` names."""
+    wanted = {token.text.rpartition(".")[2] for token in _option(stub, "uses")} - {"[", "]", ","}
+    spans = sorted({Span(name.start, name.end) for each in wanted for name in named.get(each, ())})
+    return tuple(excerpt(text, outline(text).command_at(span.start), span, span.of(text)) for span in spans)
 
 
 def excerpt(text: str, command: Command, name: Span, full_name: str) -> Excerpt:

@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple, cast
 Kind = Literal["word", "literal", "symbol", "line", "block", "docstring", "moduledoc"]
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
-_INTERPOLATED = rf'(?<=\w!)"(?:[^"\\{{]|\\.|\{{(?:[^}}"]|{_STRING})*+\}})*+"'
+_INTERPOLATED = rf'(?<=\w!)"(?:[^"\\{{]|\\.|\{{(?:[^}}"]|{_STRING}){{0,1000}}+\}})*+"'
 _PART = r"(?:«[^»]*»|[^\W\dλΠΣ¹²³][\w'!?]*)"
 _TOKEN = re.compile(
     rf"""(?P<line>--[^\n]*?(?=\r?\n|\Z))
       | (?P<docstring>/--) | (?P<moduledoc>/-!) | (?P<block>/-.?)
-      | (?P<literal>r(?P<hashes>\#*)".*?"(?P=hashes) | {_INTERPOLATED} | {_STRING}
+      | (?P<literal>r(?P<hashes>\#*)".*?(?:"(?P=hashes)|\Z) | {_INTERPOLATED} | {_STRING}
           | '(?:[^'\\\n]|\\(?:x\w\w|u\w{{4}}|.))' | \d\w*)
       | (?P<word>\#?{_PART}(?:\.{_PART})*)
       | (?P<symbol>@\[ | := | [^\s\ufeff])""",
@@ -46,7 +46,11 @@ def lex(text: str) -> Lexed:
     comments: list[Token] = []
     done = previous = 0
     line_start = int(text.startswith("\ufeff"))
-    while found := _TOKEN.search(text, done):
+    searched = text
+    while found := _TOKEN.search(searched, done):
+        if found[0] in ('"', "«"):
+            # Nothing closes it, so the rest need not be searched again for each one that follows.
+            searched = searched.replace(found[0], "\0")
         kind, start = cast(Kind, found.lastgroup), found.start()
         breaks = text.count("\n", done, start) if done else 2
         line_start = text.rfind("\n", previous, start) + 1 or line_start

@@ -11,6 +11,7 @@ from formalist.provers.lean.lexer import Lexed, Token, lex
 from formalist.statement.source import Span
 
 _CLOSERS = {"(": ")", "[": "]", "@[": "]", "{": "}", "⦃": "⦄", "⟨": "⟩"}
+_MOST_MODIFIERS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +143,9 @@ class _Cutter:
     def _keyword(self, first: int) -> int:
         """The index after any docstring, attributes and modifiers."""
         index = first + (self._tokens[first].kind == "docstring")
-        while self._text(index) == "@[" or self._text(index) in keywords.MODIFIERS:
+        for _ in range(_MOST_MODIFIERS):
+            if self._text(index) != "@[" and self._text(index) not in keywords.MODIFIERS:
+                break
             index += self._text(index) == "scoped" and self._text(index + 1) == "["
             index = _after_group(self._tokens, index, self._closings)
         return index

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from formalist.provers.lean import architect, keywords
 from formalist.provers.lean.lexer import Token
@@ -29,17 +30,7 @@ class Declaration:
 
 class LeanScanner:
     def comments(self, document: Document) -> list[Comment]:
-        text, cut = document.text, outline(document.text)
-        stubs = {
-            command.docstring.start: stub
-            for index, command in enumerate(cut.commands)
-            if command.docstring and (stub := stub_at(text, cut, index))
-        }
-        comments = (_comment(text, run) for run in _runs(text, cut.lexed.comments))
-        found = [
-            replace(c, state=stubs[c.span.start].state) if c.span.start in stubs else c for c in comments
-        ]
-        return architect.marked(text, found)
+        return list(_comments(document.text))
 
     def selected(self, document: Document, selection: Span) -> Comment | None:
         chosen = []
@@ -61,8 +52,25 @@ class LeanScanner:
         return [Diagnostic(span, "error", "unterminated-comment", "formalist", message)]
 
     def declarations(self, document: Document) -> list[Declaration]:
-        commands = outline(document.text).commands
-        return [_declaration(document.text, c) for c in commands if c.keyword in keywords.DECLARATIONS]
+        return list(_declarations(document.text))
+
+
+@lru_cache(maxsize=4)
+def _comments(text: str) -> list[Comment]:
+    cut = outline(text)
+    stubs = {
+        command.docstring.start: stub
+        for index, command in enumerate(cut.commands)
+        if command.docstring and (stub := stub_at(text, cut, index))
+    }
+    comments = (_comment(text, run) for run in _runs(text, cut.lexed.comments))
+    found = [replace(c, state=stubs[c.span.start].state) if c.span.start in stubs else c for c in comments]
+    return architect.marked(text, found)
+
+
+@lru_cache(maxsize=4)
+def _declarations(text: str) -> list[Declaration]:
+    return [_declaration(text, c) for c in outline(text).commands if c.keyword in keywords.DECLARATIONS]
 
 
 def _runs(text: str, comments: list[Token]) -> Iterator[list[Token]]:
