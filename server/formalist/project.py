@@ -40,7 +40,10 @@ class Project:
     settings: ProjectSettings
 
     def inside(self, relative: str | Path) -> Path:
-        path = (self.root / relative).resolve()
+        try:
+            path = (self.root / relative).resolve()
+        except (OSError, RuntimeError, ValueError) as error:
+            raise FormalistError(f"{str(relative)!r} is no path that can be followed: {error}.") from None
         if not path.is_relative_to(self.root):
             raise FormalistError(f"{relative} lies outside the project {self.root}, so it is not read.")
         return path
@@ -70,12 +73,14 @@ def read_toml(file: Path, model: type[Model]) -> Model | None:
         return None
     except UnicodeDecodeError:
         raise FormalistError(f"{file} is not UTF-8. Save it as UTF-8.") from None
-    except (OSError, tomllib.TOMLDecodeError) as error:
-        raise FormalistError(f"{file}: {error}") from None
     except ValidationError as error:
         # The values stay out of the message, since one may be a key.
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
         raise FormalistError(f"{file}: {'; '.join(faults)}") from None
+    except (OSError, ValueError) as error:
+        raise FormalistError(f"{file}: {error}") from None
+    except RecursionError:
+        raise FormalistError(f"{file}: a value is nested too deeply.") from None
     assert isinstance(found, model)
     return found
 

@@ -179,3 +179,23 @@ def test_a_corpus_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(corpus, "CORPUS_SIZE", 10)
     with pytest.raises(FormalistError, match="larger than the limit"):
         read(CLAIM)
+
+
+@pytest.mark.parametrize(
+    ("written", "kind", "text"),
+    [
+        ("[1] Definition. A set is big.", "definition", "A set is big."),
+        ("(1) Theorem. A set is big.", "claim", "A set is big."),
+        ("(D1) The last digit is small.", "definition", "The last digit is small."),
+        ("T1. Every set is big.", "claim", "Every set is big."),
+        ("Def 3 A set is big.", "definition", "A set is big."),
+        ("Def 3 f is big.", "definition", "f is big."),
+        ("DEFINITION 7 the set is big.", "definition", "the set is big."),
+        ("(D1) d(x, y) ≥ 0.", "prose", "(D1) d(x, y) ≥ 0."),
+        ("Theorem 2 shows this.", "prose", "Theorem 2 shows this."),
+        ("::: {.definition}\nA set is big.\n:::", "definition", "A set is big."),
+    ],
+)
+def test_labels_of_other_shapes(tmp_path, written, kind, text):
+    (file := tmp_path / "notes.md").write_text(written, "utf-8")
+    assert [(each.kind, each.text) for each in read_corpus([file]).passages] == [(kind, text)]

@@ -1,7 +1,8 @@
 """A blueprint's LaTeX files, and the macros that its author defines in them."""
 
+import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -13,20 +14,26 @@ Reader = Callable[[Path], Document]
 
 _MAIN_FILES = ("web.tex", "print.tex", "content.tex")
 _INERT = re.compile(
-    r"""(?P<inert>%[^\r\n]* | \\begin\{(comment|verbatim|lstlisting|minted)\}.*?\\end\{\2\}
-        | \\iffalse\b.*?\\(?:else|fi)\b) | \\.""",
+    r"""(?P<inert>%[^\r\n]*
+        | \\begin\{(comment|verbatim|lstlisting|minted)\}.*?(?:\\end\{\2\} | (?=\\begin\{\2\}))
+        | \\iffalse\b.*?(?:\\(?:else|fi)\b | (?=\\iffalse\b))) | \\.""",
     re.VERBOSE | re.DOTALL,
 )
+"""Each hands over to the next of its kind, so that only one can search all the rest in vain."""
 _INPUT = re.compile(r"\\(?:input|include|subfile)(?:\s*\{([^{}#]+)\}|[ \t]+([^\s{}\\#]+))")
 _DEFINITION = re.compile(
     r"""\\(?P<how>(?:new|renew|provide)command|DeclareMathOperator|DeclarePairedDelimiter|def)\*?
-        \s*\{?\s*\\(?P<name>[A-Za-z]+)\s*\}?\s*
+        \s*+\{?\s*\\(?P<name>[A-Za-z]+)\s*\}?\s*
         (?:\[(?P<count>\d)\]\s*(?:\[(?P<default>[^\]]*)\])? | (?P<slots>(?:\#\d)+))?""",
     re.VERBOSE,
 )
-_TOKEN = re.compile(r"\\(?:[A-Za-z]+|.)|\S", re.DOTALL)
+_COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
+_TOKEN = re.compile(rf"{_COMMAND.pattern}|\S", re.DOTALL)
 _OPTION = re.compile(r"\*?(?:\[([^\]]*)\])?")
+_MOST_CHARACTERS = 100_000
+"""That the macros of one text may write, beyond twenty times its length."""
 _MOST_EXPANSIONS = 5000
+"""That one use of a macro may lead to."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,11 +82,17 @@ def with_inputs(files: Iterable[Path], base: Path, project: Project, read: Reade
 def _inputs(document: Document, base: Path, project: Project) -> Iterator[Path]:
     """A file that is not there is one of TeX's own, or is yet to be generated."""
     for found in _INPUT.finditer(active(document.text)):
-        name = (found[1] or found[2]).strip().removesuffix(".tex")
+        name = (found[1] or found[2]).strip()
         project.inside(base / name)
-        choices = (folder / f"{name}{end}" for folder in (base, document.path.parent) for end in (".tex", ""))
-        if file := next(filter(Path.is_file, choices), None):
+        if file := input_file(name, (base, document.path.parent)):
             yield project.inside(file)
+
+
+def input_file(name: str, folders: Sequence[Path]) -> Path | None:
+    stem = name.strip().removesuffix(".tex")
+    choices = (folder / f"{stem}{end}" for folder in folders for end in (".tex", ""))
+    # `Path.is_file` raises if the name is too long for the system.
+    return next(filter(os.path.isfile, choices), None)
 
 
 def macros_of(documents: Iterable[Document]) -> dict[str, Macro]:
@@ -108,15 +121,18 @@ def _definitions(source: str) -> tuple[tuple[str, str, Macro], ...]:
 
 def expanded(text: str, macros: Mapping[str, Macro]) -> str:
     """For a text that leaves the blueprint, and so must do without its preamble."""
-    position, count = 0, 0
-    while token := _TOKEN.search(text, position):
+    done, position, room = [], 0, _MOST_CHARACTERS + 20 * len(text)
+    count, untouched = 0, len(text)
+    while token := _COMMAND.search(text, position):
         position = token.end()
-        if token[0][0] == "\\" and (macro := macros.get(token[0][1:])):
-            if (count := count + 1) > _MOST_EXPANSIONS or len(text) > 100 * _MOST_EXPANSIONS:
-                raise FormalistError(f"The macro {token[0]} is defined in terms of itself.")
+        if macro := macros.get(token[0][1:]):
+            count = 0 if len(text) - token.start() <= untouched else count + 1
             body, end = _applied(macro, text, position)
-            text, position = _joined([text[: token.start()], body, text[end:]]), token.start()
-    return text
+            if (room := room - len(body)) < 0 or count > _MOST_EXPANSIONS:
+                raise FormalistError(f"The macro {token[0]} is defined in terms of itself.")
+            done.append(text[: token.start()])
+            text, position, untouched = _joined([body, text[end:]]), 0, min(untouched, len(text) - end)
+    return _joined([*done, text])
 
 
 def _applied(macro: Macro, text: str, end: int) -> tuple[str, int]:

@@ -16,6 +16,7 @@ from formalist.statement.terms import App, subterms
 from formalist.statement.tree import Definition
 
 _NO_FILE = Lexicon()
+_DEEPEST_TYPE = 50
 
 
 def lexicon_at(path: Path, definitions: Sequence[Definition]) -> Lexicon:
@@ -36,6 +37,9 @@ def _layered(
     base = builtin()
     own = concepts_of(definitions)
     others: dict[str, Concept] = {}
+    for name, body in written.macros.items():
+        if "#0" in body:
+            raise _at_line(file, body, f"the macro {name} has #0, but arguments are counted from #1")
     for name, entry in written.concepts.items():
         known = own.get(name) or base.concepts.get(name)
         merged = known.under(entry) if known else entry
@@ -47,8 +51,7 @@ def _layered(
             or entry.spellings(["mathlib", "lean", "agda_stdlib", "agda"])
         ):
             for text, fault in _faults(name, merged, entry):
-                line = file.read_text("utf-8").partition(text)[0].count("\n") + 1
-                raise FormalistError(f"{file}:{line}: {fault}.")
+                raise _at_line(file, text, fault)
             if name in own or entry.constant:
                 own[name] = merged
             else:
@@ -57,12 +60,18 @@ def _layered(
     return with_own(base, own)
 
 
+def _at_line(file: Path, text: str, fault: str) -> FormalistError:
+    line = file.read_text("utf-8").split(text or '""')[0].count("\n") + 1
+    return FormalistError(f"{file}:{line}: {fault}.")
+
+
 def _faults(name: str, concept: Concept, entry: Concept) -> Iterator[tuple[str, str]]:
     """What is wrong with an entry, each with the text to find it by."""
     known = builtin().concepts
     for text in (*entry.takes, entry.gives):
-        parts = subterms(parse_type(text)) if text.strip() else [App("")]
-        for type in (part.concept for part in parts if isinstance(part, App)):
+        if text.count("(") > _DEEPEST_TYPE:
+            yield text, "this type is nested too deeply"
+        for type in (part.concept for part in subterms(parse_type(text)) if isinstance(part, App)):
             if type not in known or known[type].gives != "type":
                 yield text, f"“{type}” is not a type; write a project's own in backticks"
     for wording in (*entry.en, *entry.fr, *entry.sv):

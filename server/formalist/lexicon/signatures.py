@@ -28,7 +28,7 @@ def _applied(pieces: Iterator[str]) -> Term:
             return App(concept, tuple(args))
         case [Const(name, ()), *args]:
             return Const(name, tuple(args))
-    return parts[0]
+    return parts[0] if parts else App("")
 
 
 def type_text(type: Term, variables: dict[Term, str]) -> str:

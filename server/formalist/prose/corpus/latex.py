@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from formalist.lexicon.latex import Macro, active, argument, expanded, macros_of
+from formalist.lexicon.latex import Macro, active, argument, expanded, input_file, macros_of
 from formalist.prose.corpus.passages import (
     FORMULA,
     Block,
@@ -19,8 +19,8 @@ from formalist.prose.corpus.passages import (
 from formalist.statement.source import Document, FormalistError
 
 _DECLARED = re.compile(
-    r"""\\(?:newtheorem|spnewtheorem|newmdtheoremenv)\*?\s*\{([^{}]+)\}\s*(?:\[[^\]]*\])?\s*\{([^{}]+)\}
-    | \\declaretheorem\s*(?:\[(?:[^\]]*?(?:name|title)\s*=\s*\{?(\w+))?[^\]]*\])?\s*\{([^{}]+)\}""",
+    r"""\\(?:newtheorem|spnewtheorem|newmdtheoremenv)\*?\s*\{([^{}]+)\}\s*(?:\[[^\[\]]*\])?\s*\{([^{}]+)\}
+    | \\declaretheorem\s*(?:\[(?:[^\[\]]*?(?:name|title)\s*=\s*\{?(\w+))?+[^\[\]]*\])?\s*\{([^{}]+)\}""",
     re.VERBOSE,
 )
 _SETUP = re.compile(
@@ -28,7 +28,7 @@ _SETUP = re.compile(
     | (?P<two>(?:new|renew|provide)command|DeclareMathOperator|newtheorem|def))(?![A-Za-z])\*?""",
     re.VERBOSE,
 )
-_OPTIONS = re.compile(r"(?:\s*\[(?:[^\[\]{}]|\{[^{}]*\}|\[[^\]]*\])*\]|#\d)*")
+_OPTIONS = re.compile(r"(?:\s*\[(?:[^\[\]{}]|\{[^{}]*\}|\[[^\[\]]*\])*+\]|#\d)*")
 _STRUCTURE = re.compile(
     r"""\\(?P<side>begin|end)\s*\{(?P<environment>[^{}]+)\}
     | \\(?P<heading>part|chapter|(?:sub)*section|paragraph)\b\*? | \\(?P<item>item)\b
@@ -55,6 +55,8 @@ _TEXT = re.compile(
 _MARKS = {"ensuremath": "$", "text": "", "textrm": "", "textup": "", "mbox": ""}
 """What Markdown has for each style that is no emphasis."""
 _SILENCED = "\0"
+_DEEPEST = 50
+"""Of environments, and of styles."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +130,8 @@ class _File:
             yield from self._flushed() if kind else ()
         if found["side"] == "end":
             self._open.pop()
+        elif len(self._open) == _DEEPEST:
+            raise self._unclosed()
         else:
             self._open.append(_Open(name, line, kind, self._prose(title, line) if kind else ""))
 
@@ -151,21 +155,21 @@ class _File:
         self._blocks, self._names = [], []
 
     def _prose(self, source: str, line: int) -> str:
-        text = source.replace(_SILENCED, "")
-        while found := _SILENT.search(text):
-            given, end = (
+        text, pieces, done = source.replace(_SILENCED, ""), [], 0
+        while found := _SILENT.search(text, done):
+            pieces.append(text[done : found.start()])
+            given, done = (
                 argument(text, _after_options(text, found.end())) if found["marked"] else ("", found.end())
             )
             if found["marked"] == "lean":
                 self._names += [name.strip().replace(r"\_", "_") for name in given.split(",")]
-            text = text[: found.start()] + text[end:]
         try:
-            text = expanded(text, self._macros).replace(r"\xspace", " ")
+            text = expanded("".join(pieces) + text[done:], self._macros).replace(r"\xspace", " ")
+            if re.findall(r"\\.|\$", text).count("$") % 2:
+                raise FormalistError("A formula in this paragraph lacks its closing $.")
+            return plain(_as_markdown(text))
         except FormalistError as error:
             raise Malformed(self._path, line, str(error)) from None
-        if re.findall(r"\\.|\$", text).count("$") % 2:
-            raise Malformed(self._path, line, "A formula in this paragraph lacks its closing $.")
-        return plain(_as_markdown(text))
 
     def _line_at(self, offset: int) -> int:
         return self._line + self._text.count("\n", self._done, offset)
@@ -204,7 +208,9 @@ def _after_options(text: str, start: int) -> int:
     return found.end() if found else start
 
 
-def _as_markdown(text: str) -> str:
+def _as_markdown(text: str, depth: int = 0) -> str:
+    if depth > _DEEPEST:
+        raise FormalistError("The styles in this paragraph are nested too deeply.")
     pieces, done = [], 0
     while found := _TEXT.search(text, done):
         pieces.append(text[done : found.start()])
@@ -215,7 +221,7 @@ def _as_markdown(text: str) -> str:
             inner, done = argument(text, done if found["style"] else found.start())
             inner = inner if found["style"] else inner[len(found[0]) - 1 :]
             mark = _MARKS.get(found["style"], "*")
-            pieces.append(mark + (inner if mark == "$" else _as_markdown(inner)).strip() + mark)
+            pieces.append(mark + (inner if mark == "$" else _as_markdown(inner, depth + 1)).strip() + mark)
         else:
             pieces.append(" " if found["space"] else '"')
     return "".join(pieces) + text[done:]
@@ -223,9 +229,8 @@ def _as_markdown(text: str) -> str:
 
 def missing_inputs(document: Document, folders: Sequence[Path]) -> Iterator[Malformed]:
     """One in the preamble may be TeX's own. One in the text would take its definitions with it."""
-    text = _body(document.text)
+    text, line, done = _body(document.text), 1, 0
     for found in re.finditer(r"\\(?:input|include|subfile)\s*\{([^{}#\\]+)\}", text):
-        name = found[1].strip().removesuffix(".tex")
-        if not any((folder / f"{name}{end}").is_file() for folder in folders for end in (".tex", "")):
-            line = document.line_of(found.start())
+        if not input_file(found[1], folders):
+            line, done = line + text.count("\n", done, found.start()), found.start()
             yield Malformed(document.path, line, f"The file of {found[0]} does not exist.")

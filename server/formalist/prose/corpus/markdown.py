@@ -10,12 +10,14 @@ from markdown_it import MarkdownIt
 from formalist.prose.corpus.passages import Block, Kind, Malformed, Passage, passages_of, plain
 
 _UNSEEN = re.compile(
-    r"<!--.*?-->|\A---[ \t]*\n(?=[\w-]+:).*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE
+    r"<!--.*?(?:-->|(?P<unclosed>\Z))|\A---[ \t]*\n(?=[\w-]+:).*?\n(?:---|\.\.\.)[ \t]*$",
+    re.DOTALL | re.MULTILINE,
 )
 _FENCE = re.compile(r"[\s>]*(?:```|~~~)[^`]*$")
 _ITEM = re.compile(r"\s*(?:[-+*•]|\d+[.)])\s")
 _LETTERED = re.compile(r"^([\s>]*)(?:\((?:[ivx]{1,4}|[a-h]|\d\d?)\)|(?:[ivx]{1,4}|[a-h])\)|•)\s+(?=\S)")
-_LEADS_A_LIST = re.compile(r"(?:[.:;,?!*]|\b(?:if|iff|and|or|that|when|by|as))\s*$|^\s*#")
+_LEADS_A_LIST = re.compile(r"(?:[.:;,?!*]|\b(?:if|iff|and|or|that|when|by|as))$")
+_HEADING = re.compile(r"\s*#")
 _LABELLED = re.compile(
     r"[*_]*(?:Definition|Theorem|Lemma|Proposition|Corollary|Example|Proof)\b[ \d]*[*_]*[.:(]"
 )
@@ -24,17 +26,23 @@ _DECORATION = re.compile(
     r"(?<![\w\]])\[([^\[\]]+)\]\((?:https?:|#|[\w./-]+\.md)[^()\s]*\)|\[\^\w+\]|<br ?/?>|\\$"
 )
 _NO_SENTENCE = re.compile(r"[\s>]*(?:#|[-=]{3}|\||:::|\[!|$)")
-_LAST_OPERAND = re.compile(r"(?:\b[^\W\d]|[\d)²³])\s*$")
+_LAST_OPERAND = re.compile(r"(?:\b[^\W\d]|[\d)²³])$")
 _FIRST_OPERAND = re.compile(r"$| (?:[\d(]|\w\b(?! (?:is|has|divides)\b))")
 _ODD_SPACE = re.compile(r"[^\S\n\t]|&nbsp;")
 _TAG = re.compile(r"</?(?:em|i|b|strong|dfn)>")
+_LONGEST_JOINED = 20_000
+"""No formula wraps that far, and each line that is joined costs a pass over those before it."""
 
 
 def markdown_passages(text: str, path: Path, first_line: int = 1, kind: Kind = "prose") -> list[Passage]:
-    text = _UNSEEN.sub(lambda found: "\n" * found[0].count("\n"), _ODD_SPACE.sub(" ", text))
+    text = _UNSEEN.sub(_line_ends, _ODD_SPACE.sub(" ", text))
     numbers, lines = zip(*_unwrapped(text.split("\n"), path, first_line), strict=True)
     blocks = (Block(b.text, numbers[b.line], b.form) for b in _blocks("\n".join(lines)))
     return list(passages_of(blocks, path, kind))
+
+
+def _line_ends(unseen: re.Match[str]) -> str:
+    return unseen[0] if unseen["unclosed"] is not None else "\n" * unseen[0].count("\n")
 
 
 @cache
@@ -61,9 +69,8 @@ def _paragraph(text: str, line: int, is_item: bool) -> Iterator[Block]:
     for index, row in enumerate([*rows, ":::"]):
         callout = _CALLOUT.fullmatch(row)
         if callout or (_LABELLED.match(row) and index and re.search(r"[.?!$∎□]\W*$", rows[index - 1])):
-            yield Block(
-                " ".join(rows[start:index]), line + start, "item" if is_item and not start else "paragraph"
-            )
+            at = line + min(start, len(rows) - 1)
+            yield Block(" ".join(rows[start:index]), at, "item" if is_item and not start else "paragraph")
             start = index + bool(callout)
         if callout and index < len(rows):
             yield Block(f"{callout[1] or callout[3]}: {plain(callout[2] or '')}", line + index, "heading")
@@ -80,7 +87,7 @@ def _unwrapped(lines: list[str], path: Path, first_line: int) -> Iterator[tuple[
         opened = opened if is_text else None
         if opened in ("$$", r"\[") and not rest:
             raise Malformed(path, number, f"The formula that {opened} opens is not closed in its paragraph.")
-        if is_text and rest and (opened or _is_wrapped(held, rest, in_list)):
+        if is_text and rest and len(held) < _LONGEST_JOINED and (opened or _is_wrapped(held, rest, in_list)):
             held = f"{held.rstrip()} {rest}"
             # A backtick may close a code span, and so hide a mark that was counted.
             opened = _open_formula(held) if "`" in rest else _open_formula(rest, opened)
@@ -96,7 +103,16 @@ def _unwrapped(lines: list[str], path: Path, first_line: int) -> Iterator[tuple[
 
 
 def _may_list(above: str, in_list: bool) -> bool:
-    return in_list or not above.strip("> \t") or bool(_LEADS_A_LIST.search(above))
+    return (
+        in_list
+        or not above.strip("> \t")
+        or bool(_HEADING.match(above) or _LEADS_A_LIST.search(_ending(above)))
+    )
+
+
+def _ending(line: str) -> str:
+    """Enough for its last word. A pattern that ends in `$` would be tried all along the line."""
+    return line.rstrip()[-20:]
 
 
 def _is_wrapped(above: str, line: str, in_list: bool) -> bool:
@@ -106,7 +122,7 @@ def _is_wrapped(above: str, line: str, in_list: bool) -> bool:
     if _ITEM.match(f"{line} ") and not _may_list(above, in_list):
         return True
     is_sign = line[0] in "+-*>" and line[0] != above.lstrip("> \t")[0]
-    return is_sign and bool(_LAST_OPERAND.search(above) and _FIRST_OPERAND.match(line[1:]))
+    return is_sign and bool(_LAST_OPERAND.search(_ending(above)) and _FIRST_OPERAND.match(line[1:]))
 
 
 def _open_formula(text: str, opened: str | None = None) -> str | None:

@@ -21,7 +21,8 @@ _KINDS: dict[Kind, str] = {
 }
 _NUMBER = r"(?:[A-Z]\.?)?\d+(?:[.-]\d+)*[a-z]?|[IVX]+(?:\.\d+)*\b|[A-Z]\b(?=[.:*]|$)"
 _LABEL = re.compile(
-    rf"""(?P<open>\*)?(?:(?:{_NUMBER})[.)]?\s+)?(?P<word>(?i:{"|".join(_KINDS.values())}))\b
+    rf"""(?P<open>\*)?(?:[(\[]?(?:{_NUMBER})[.)\]]?\s+)?
+    (?P<word>(?i:{"|".join(_KINDS.values())}))\b
     (?:\.?\s*(?P<number>{_NUMBER}))?
     (?P<close>[.:]?\*(?(open)|(?!)))?
     (?:\s*\*?[(\[](?P<title>(?:[^()\[\]]|\([^()]*\)){{1,100}})[)\]])?
@@ -29,10 +30,14 @@ _LABEL = re.compile(
     (?P<stop>\s*(?:[.:—–]|-+(?=\s))\*?(?=\s|$))?\s*""",
     re.VERBOSE,
 )
-FORMULA = r"""\$\$.+?\$\$ | (?<!\\)\$(?:[^$\\]|\\.)+\$ | \\\(.+?\\\) | (?<!\\)\\\[.+?\\\] | `[^`]+`
+_INITIAL = re.compile(r"(?:\(([DT])\d+\)|([DT])\d+[.:])\s+(?=[A-Z][a-z]*\s)")
+"""Not the "(D1) d(x, y) ≥ 0" of a list of axioms."""
+FORMULA = r"""\$\$.+?\$\$ | (?<!\\)\$(?:[^$\\]|\\.)++\$ | `[^`]+`
+    | \\\((?:[^\\]|\\[^()])++\\\) | (?<!\\)\\\[(?:[^\\]|\\[^\[\]])++\\\]
     | \\begin\{(?P<display>equation|align|alignat|eqnarray|gather|multline|displaymath|math)\*?\}
-      .+?\\end\{(?P=display)\*?\}"""
-"""A verbose pattern, in which `.` must match a line end."""
+      (?:(?!\\begin\{(?P=display)\*?\}).)+?\\end\{(?P=display)\*?\}"""
+"""A verbose pattern, in which `.` must match a line end. The search for a closing delimiter stops at
+the next opening one, or else each that is left open would cost a pass over all the rest."""
 _EMPHASIS = re.compile(
     rf"""{FORMULA} | (?<![\w*\\}})^{{])(?P<mark>\*{{1,3}}|_{{1,3}})(?=[^\s*_])
     (?P<words>.{{1,300}}?)(?<=[^\s^{{])(?P=mark)(?![\w*])""",
@@ -115,6 +120,8 @@ def passages_of(blocks: Iterable[Block], path: Path, kind: Kind = "prose") -> It
 
 
 def _label(text: str, is_heading: bool) -> Passage | None:
+    if not is_heading and (initial := _INITIAL.match(text)):
+        return Passage(text[initial.end() :], "definition" if "D" in initial.groups() else "claim")
     found = _LABEL.match(text)
     if not found or not (kind := kind_of(found["word"])):
         return None
@@ -124,7 +131,8 @@ def _label(text: str, is_heading: bool) -> Passage | None:
         is_label = found["number"] or found["stop"] or title or not rest
         return Passage("", kind, (title or rest).strip("*. ")) if is_label else None
     # "Theorem 2 shows that…" refers to one.
-    is_set_off = found["open"] or found["stop"] or ((found["number"] or title) and not rest[:1].islower())
+    goes_on = rest[:1].islower() and rest[1:2].isalpha() and not found["word"].isupper()
+    is_set_off = found["open"] or found["stop"] or ((found["number"] or title) and not goes_on)
     return Passage(rest, kind, title.strip("*. ")) if is_set_off or not rest else None
 
 
