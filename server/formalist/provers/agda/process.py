@@ -5,16 +5,15 @@ import json
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from formalist.provers.watchdog import Watchdog
 from formalist.statement.source import FormalistError
 
 Response = dict[str, Any]
@@ -22,12 +21,6 @@ Response = dict[str, Any]
 _PROMPT = b"JSON> "
 _GRACE = 3.0
 """Seconds for which a command that nobody awaits any more may go on, before and after it is aborted."""
-# A busy Agda does not notice that its input has closed, so a second process waits for our end.
-_WATCHDOG = """
-import os, sys
-sys.stdin.read()
-getattr(os, "killpg", os.kill)(int(sys.argv[1]), 9)
-"""
 
 
 class AgdaDied(FormalistError):
@@ -80,8 +73,8 @@ def displayed(responses: Sequence[Response]) -> Response:
 
 
 class Process:
-    def __init__(self, agda: asyncio.subprocess.Process, watchdog: asyncio.subprocess.Process) -> None:
-        self._agda, self._watchdog = agda, watchdog
+    def __init__(self, agda: asyncio.subprocess.Process) -> None:
+        self._agda, self._watchdog = agda, Watchdog(agda)
         self._unread = bytearray()
         self._owed = 1
         """Prompts that Agda has yet to print: one at its start, and one after each command."""
@@ -99,18 +92,12 @@ class Process:
             limit=sys.maxsize,  # A pipe that was paused for being full would never be seen to close.
             start_new_session=True,
         )
-        watchdog = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-I", "-S", "-c", _WATCHDOG, str(agda.pid)),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        return cls(agda, watchdog)
+        return cls(agda)
 
     @property
     def is_alive(self) -> bool:
-        return self._agda.returncode is None
+        assert self._agda.stdin
+        return self._agda.returncode is None and not self._agda.stdin.is_closing()
 
     async def run(
         self,
@@ -136,18 +123,9 @@ class Process:
         return answers
 
     async def stop(self) -> None:
-        if self.is_alive:
-            with suppress(ProcessLookupError, PermissionError):
-                if sys.platform == "win32":
-                    self._agda.kill()
-                else:
-                    os.killpg(self._agda.pid, signal.SIGKILL)
-        with suppress(ProcessLookupError):
-            self._watchdog.kill()
-        for process in (self._agda, self._watchdog):
-            assert process.stdin
-            process.stdin.close()
-            await process.wait()
+        assert self._agda.stdin
+        self._agda.stdin.close()
+        await self._watchdog.kill()
 
     async def _settle(self, file: Path, patience: float) -> None:
         """Finish what a cancelled request left running.

@@ -8,7 +8,7 @@ from typing import Any
 from leanclient.aio import AsyncLeanLSPClient
 from leanclient.aio.document import DocState
 
-from formalist.provers.lean.processes import kill_tree
+from formalist.provers.watchdog import Watchdog, kill_tree
 
 FOREVER = 10.0**7
 
@@ -26,6 +26,12 @@ class Client(AsyncLeanLSPClient):
         )
         self.on_progress: dict[str, Callable[[], None]] = {}
         """By the URI of a document."""
+        self._watchdog: Watchdog | None = None
+
+    async def start(self) -> None:
+        await super().start()
+        assert self._transport._proc
+        self._watchdog = Watchdog(self._transport._proc)
 
     async def request(self, method: str, params: dict[str, Any]) -> Any:
         return await self._transport.request(method, params)
@@ -33,7 +39,9 @@ class Client(AsyncLeanLSPClient):
     async def close(self) -> None:
         """Lean keeps nothing that needs saving, and its workers would be slow to leave."""
         process = self._transport._proc
-        if process and process.returncode is None:
+        if self._watchdog:
+            await self._watchdog.kill()
+        elif process and process.returncode is None:
             kill_tree(process.pid)
         await super().close()
         if process and process.stdin:

@@ -2,15 +2,15 @@
 
 import asyncio
 import os
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import psutil
-
+from formalist.provers.watchdog import Watchdog, kill_tree
 from formalist.statement.source import FormalistError
 
 SECONDS = 300
+_BRIEF_SECONDS = 1
+"""A tool that ends sooner is not worth a watchdog."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,21 +31,17 @@ async def run(*command: str | Path, folder: Path, **variables: str) -> Outcome:
         )
     except OSError as error:
         raise FormalistError(f"Could not run {command[0]}: {error.strerror}.") from error
+    reading, watchdog = asyncio.create_task(process.communicate()), None
     try:
-        output, _ = await asyncio.wait_for(process.communicate(), SECONDS)
+        if not (await asyncio.wait([reading], timeout=_BRIEF_SECONDS))[0]:
+            watchdog = Watchdog(process)
+        output, _ = await asyncio.wait_for(reading, SECONDS)
     except TimeoutError:
         raise FormalistError(f"{command[0]} did not finish in {SECONDS} s, in {folder}.") from None
     finally:
-        if process.returncode is None:
+        if watchdog:
+            await watchdog.kill()
+        elif process.returncode is None:
             kill_tree(process.pid)
         status = await process.wait()
     return Outcome(status, output.decode(errors="replace").strip())
-
-
-def kill_tree(pid: int) -> None:
-    """Lean's workers leave the process group, so they are found by descent."""
-    with suppress(psutil.NoSuchProcess):
-        parent = psutil.Process(pid)
-        for process in (parent, *parent.children(recursive=True)):
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
