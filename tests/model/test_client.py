@@ -268,6 +268,14 @@ async def test_a_corrupt_cache_is_replaced(server):
     assert [(await ask(server)).calls for _ in range(2)] == [1, 0]
 
 
+async def test_a_reply_that_is_garbled_in_the_cache_is_asked_for_again(server):
+    server.script(f"Intact. {GOOD}")
+    await ask(server)
+    for file in ReplyCache().folder.glob("cache.db*"):
+        file.write_bytes(file.read_bytes().replace(b"Intact", b"Broken"))
+    assert [(await ask(server)).calls for _ in range(2)] == [1, 0]
+
+
 async def test_a_full_cache_costs_only_speed(server, monkeypatch, caplog):
     await ask(server)
     open_database = sqlite3.connect
@@ -283,8 +291,9 @@ async def test_a_full_cache_costs_only_speed(server, monkeypatch, caplog):
     assert "disk is full" in caplog.text
 
 
-async def test_a_cache_that_cannot_be_made_costs_only_speed(server, tmp_path):
+async def test_a_cache_that_cannot_be_made_costs_only_speed(server, tmp_path, monkeypatch):
     (tmp_path / "formalist").touch()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "formalist"))
     await ask(server)
 
 

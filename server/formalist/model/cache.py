@@ -4,11 +4,12 @@ import asyncio
 import logging
 import shutil
 import sqlite3
+import zlib
 from collections.abc import Callable
 
 from diskcache import Cache  # type: ignore[import-untyped]
-from platformdirs import user_cache_path
 
+from formalist.cache import cache_folder
 from formalist.model.request import Request
 
 _LAYOUT_VERSION = "1"
@@ -20,16 +21,19 @@ class ReplyCache:
     """Whatever goes wrong here counts as a miss."""
 
     def __init__(self) -> None:
-        self.folder = user_cache_path("formalist") / "replies" / _LAYOUT_VERSION
+        self.folder = cache_folder("replies") / _LAYOUT_VERSION
         self._store: Cache | None = None
         self._turn = asyncio.Lock()
 
     async def get(self, request: Request) -> str | None:
-        found = await self._attempt(lambda store: store.get(request.digest))
-        return found if isinstance(found, str) else None
+        match await self._attempt(lambda store: store.get(request.digest, tag=True)):
+            # SQLite does not notice damage within a text. Earlier releases stored no checksum.
+            case (str(text), checksum) if checksum in (None, _checksum(text)):
+                return text
+        return None
 
     async def put(self, request: Request, text: str) -> None:
-        await self._attempt(lambda store: store.set(request.digest, text))
+        await self._attempt(lambda store: store.set(request.digest, text, tag=_checksum(text)))
 
     def close(self) -> None:
         if self._store is not None:
@@ -52,6 +56,10 @@ class ReplyCache:
             _log.warning("The cache of replies in %s was skipped: %r", self.folder, error)
             self._store = None
             # A full disk or a lock is an `OperationalError`, and passes. Corruption does not.
-            if type(error) is sqlite3.DatabaseError:
+            if type(error) in (sqlite3.DatabaseError, UnicodeDecodeError):
                 shutil.rmtree(self.folder, ignore_errors=True)
             return None
+
+
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))

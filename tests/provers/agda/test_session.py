@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import subprocess
 import sys
 
@@ -138,6 +139,30 @@ async def test_a_killed_agda_starts_again(prover, project):
     [process] = agdas(project)
     process.kill()
     assert await found(prover, Document(project / "A.agda", BROKEN), "error") == ["missing"]
+
+
+async def test_an_agda_that_is_killed_in_its_first_check_starts_again(prover, project):
+    killed = []
+
+    def kill_once(_):
+        if not killed:
+            killed.extend(agdas(project))
+            killed[0].kill()
+
+    text = HEAD + "import Agda.Builtin.Reflection\nx = missing\n"
+    [error] = await prover.diagnostics(Document(project / "A.agda", text), kill_once)
+    assert killed and error.span.of(text) == "missing"
+
+
+@pytest.mark.parametrize("victim", ["Started.agda", "example.agda-lib", "."])
+async def test_the_mirror_may_be_damaged_or_deleted_while_agda_runs(prover, project, victim):
+    make_project(project, depend="", flags="--safe")
+    document = Document(project / "A.agda", "module A where\nimport Started\n")
+    assert await diagnosed(prover, document) == {}
+    copy = (await prover._session(document)).mirror.root / victim
+    shutil.rmtree(copy) if copy.is_dir() else copy.write_text("(")
+    unsafe = Document(document.path, document.text + "postulate X : Set\n")
+    assert await found(prover, unsafe, "error") == ["X : Set"]
 
 
 async def test_an_edit_interrupts_a_loop(prover, project):

@@ -90,6 +90,41 @@ async def test_modules_build_independently_and_builds_may_race(tmp_path, monkeyp
     assert (await build_plugin(toolchain, tmp_path)).library.stat().st_ino == built
 
 
+async def test_a_damaged_build_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    write(tmp_path, {"Good.lean": "def a := 1", "User.lean": "import Formalist.Good\ndef b := a"})
+    toolchain = await find_toolchain(tmp_path)
+    plugin = await build_plugin(toolchain, tmp_path)
+    for file in [plugin.library, *(tmp_path / "cache").rglob("Good.olean")]:
+        file.write_bytes(file.read_bytes()[:-200] + b"?" * 200)
+    assert await build_plugin(toolchain, tmp_path) == plugin
+    assert b"?" * 200 not in plugin.library.read_bytes()
+    assert all(b"?" * 200 not in file.read_bytes() for file in (tmp_path / "cache").rglob("Good.olean"))
+
+
+async def test_one_failed_start_does_not_cost_the_plugin(tmp_path, monkeypatch):
+    connect, failures = server._connect, [FormalistError("It was killed.")]
+
+    async def failing_once(*arguments):
+        if failures:
+            raise failures.pop()
+        return await connect(*arguments)
+
+    monkeypatch.setattr(server, "_connect", failing_once)
+    started = await server.start_server(tmp_path)
+    await started.close()
+    assert started.plugin.failures == {}
+
+
+async def test_lean_reads_no_references(tmp_path):
+    started = await server.start_server(tmp_path)
+    try:
+        await started.client.request("$/lean/waitForILeans", {})
+        assert await started.client.request("workspace/symbol", {"query": "Nat.add_comm"}) == []
+    finally:
+        await started.close()
+
+
 async def test_a_plugin_that_does_not_load_is_done_without(tmp_path, monkeypatch):
     async def damaged(_):
         return Plugin(tmp_path / "FormalistPlugin.so", {})

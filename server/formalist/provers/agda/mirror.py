@@ -11,12 +11,13 @@ import threading
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath
 from tempfile import mkstemp
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 
+from formalist.cache import cache_folder
 from formalist.provers.agda.libraries import Library, Project
 from formalist.provers.agda.literate import SUFFIXES, suffix_of
 from formalist.statement.source import Document
@@ -26,6 +27,7 @@ _LAYOUT_VERSION = "v1"
 _IMPORT = re.compile(r"\bimport(?=\s+(?:(?:--.*|\{-.*?-\})\s+)*([^\s(){};\"@/\\]+))")
 
 Stamp = tuple[int, int]
+AnyPath = TypeVar("AnyPath", bound=PurePath)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,19 +37,30 @@ class Source:
     stamp: Stamp
     imports: tuple[str, ...]
     is_own: bool
+    copy_stamp: Stamp | None
 
 
 class Mirror:
     def __init__(self, project: Project, version: str) -> None:
         self._project, self._version = project, version
-        cache = (user_cache_path("formalist") / "agda" / _LAYOUT_VERSION / version).resolve()
+        cache = (cache_folder("agda") / _LAYOUT_VERSION / version).resolve()
         self._shared = cache / "libraries"
         self._own, self._claim = _claim(cache / "projects", project.root)
         self._sources: dict[str, Source] = {}
         self._busy = threading.Lock()
         self.root = _under(self._own, project.root)
         self.registry = self._own / "libraries"
-        self._describe_libraries()
+        self._descriptions = {self._own / "origin": bytes(project.root)}
+        try:
+            self._describe_libraries()
+        except OSError:
+            self.close()
+            raise
+
+    @property
+    def is_intact(self) -> bool:
+        """The cache may be deleted or damaged at any time. Sources are copied again as they are needed."""
+        return self.root.is_dir() and all(_read(file) == held for file, held in self._descriptions.items())
 
     def close(self) -> None:
         self._claim.release()
@@ -59,7 +72,7 @@ class Mirror:
             copy = _under(self._own, document.path.parent.resolve() / document.path.name)
             self._sources = {name: known for name, known in self._sources.items() if known.copy != copy}
             _remove_namesakes(copy)
-            _write(copy, document.text.removeprefix("\ufeff"))
+            _write(copy, document.text.removeprefix("\ufeff").encode(errors="replace"))
             return copy, stamps
 
     def source(self, module: str) -> Source | None:
@@ -71,8 +84,7 @@ class Mirror:
             return any(source.copy == copy for source in self._reach([module]))
 
     def with_real_paths(self, message: str) -> str:
-        anchor = self._project.root.anchor
-        return message.replace(f"{self._own}{os.sep}", anchor).replace(f"{self._shared}{os.sep}", anchor)
+        return _without(self._shared, _without(self._own, message))
 
     def _reach(self, modules: list[str]) -> list[Source]:
         seen, reached = set(modules), []
@@ -88,7 +100,7 @@ class Mirror:
         if module.startswith(("Agda.Builtin.", "Agda.Primitive")):
             return None
         known = self._sources.get(module)
-        if known and _stamp(known.path) == known.stamp:
+        if known and (_stamp(known.path), _stamp(known.copy)) == (known.stamp, known.copy_stamp):
             return known
         self._sources.pop(module, None)
         places = [(self._own, self._project.root, include) for include in self._project.includes]
@@ -104,8 +116,8 @@ class Mirror:
         return None
 
     def _copy(self, path: Path, stamp: Stamp, tree: Path, root: Path) -> Source:
-        copy = _under(tree, path)
-        if _stamp(copy) != stamp:
+        copy, content = _under(tree, path), path.read_bytes()
+        if _stamp(copy) != stamp or _read(copy) != content:
             # What the user has compiled already need not be compiled again.
             interfaces = [path.with_name(path.name.removesuffix(suffix_of(path)) + ".agdai")]
             if path.is_relative_to(root):
@@ -114,20 +126,25 @@ class Mirror:
                 _duplicate(interface, _under(tree, interface))
             _remove_namesakes(copy, spare=copy)
             _duplicate(path, copy)
-        imports = _IMPORT.findall(path.read_text("utf-8", errors="replace"))
-        return Source(path, copy, stamp, tuple(imports), is_own=tree == self._own)
+        imports = _IMPORT.findall(content.decode(errors="replace"))
+        return Source(path, copy, stamp, tuple(imports), tree == self._own, _stamp(copy))
 
     def _describe_libraries(self) -> None:
         self.root.mkdir(parents=True, exist_ok=True)
         for stale in self.root.glob("*.agda-lib"):
             stale.unlink()
+        libraries = dict(_described(library, self._shared) for library in self._project.libraries)
+        registry = "".join(f"{file}\n" for file in libraries).encode()
+        self._descriptions |= {**libraries, self.registry: registry}
         if self._project.own:
-            _describe(self._project.own, self._own)
-        files = [_describe(library, self._shared) for library in self._project.libraries]
-        _write(self.registry, "".join(f"{file}\n" for file in files))
+            self._descriptions.update([_described(self._project.own, self._own)])
+        for file, content in self._descriptions.items():
+            # Windows cannot replace a file that another editor's Agda is reading.
+            if _read(file) != content:
+                _write(file, content)
 
 
-def _describe(library: Library, tree: Path) -> Path:
+def _described(library: Library, tree: Path) -> tuple[Path, bytes]:
     includes = [_under(tree, include) for include in library.includes]
     for include in includes:
         include.mkdir(parents=True, exist_ok=True)
@@ -137,38 +154,53 @@ def _describe(library: Library, tree: Path) -> Path:
         "depend": " ".join(library.depends),
         "flags": library.flags,
     }
-    copy = _under(tree, library.file)
-    _write(copy, "".join(f"{key}: {value}\n" for key, value in fields.items() if value))
-    return copy
+    description = "".join(f"{key}: {value}\n" for key, value in fields.items() if value)
+    return _under(tree, library.file), description.encode()
 
 
 def _claim(projects: Path, root: Path) -> tuple[Path, FileLock]:
     """A folder for this process alone: an editor and a command may be at work on one project at once."""
     projects.mkdir(parents=True, exist_ok=True)
     for origin in projects.glob("*/origin"):
-        if not Path(os.fsdecode(origin.read_bytes())).exists() and (lock := _try_lock(origin.parent)):
+        if not _stamp(_read(origin) or b"") and (lock := _try_lock(origin.parent)):
             shutil.rmtree(origin.parent, ignore_errors=True)
             lock.release()
     folders = (projects / f"{sha256(bytes(root)).hexdigest()[:12]}-{number}" for number in count())
-    folder, lock = next((folder, lock) for folder in folders if (lock := _try_lock(folder)))
-    (folder / "origin").write_bytes(bytes(root))
-    return folder, lock
+    return next((folder, lock) for folder in folders if (lock := _try_lock(folder)))
 
 
 def _try_lock(folder: Path) -> FileLock | None:
     lock = FileLock(folder / "lock", thread_local=False)
     try:
         lock.acquire(blocking=False)
-    except Timeout:
+    except (Timeout, FileNotFoundError):  # Another process has it, or is deleting it.
         return None
     return lock
 
 
-def _under(tree: Path, path: Path) -> Path:
-    return tree.joinpath(*path.parts[1:])
+def _under(tree: AnyPath, path: PurePath) -> AnyPath:
+    """A Windows drive is the first folder: `C`, or `UNC` and then the server and the share."""
+    drive = path.drive.removeprefix("\\\\?\\").removeprefix("UNC")
+    head = ["UNC", *drive.split("\\")] if "\\" in drive else [drive.rstrip(":").upper()]
+    return tree.joinpath(*head, *path.parts[1:])
 
 
-def _stamp(path: Path | str) -> Stamp | None:
+def _without(tree: PurePath, message: str) -> str:
+    """The message with each path that `_under` made as it was before."""
+    if not tree.drive:
+        return message.replace(f"{tree}/", "/")
+    inside = re.escape(f"{tree}\\") + r"(?:UNC|([A-Z]))(?=\\)"
+    return re.sub(inside, lambda found: f"{found[1]}:" if found[1] else "\\", message)
+
+
+def _read(file: Path) -> bytes | None:
+    try:
+        return file.read_bytes()
+    except OSError:
+        return None
+
+
+def _stamp(path: Path | str | bytes) -> Stamp | None:
     try:
         status = os.stat(path)  # noqa: PTH116
     except (OSError, ValueError):
@@ -184,22 +216,19 @@ def _remove_namesakes(copy: Path, spare: Path | None = None) -> None:
             Path(namesake).unlink(missing_ok=True)
 
 
-def _temporary(beside: Path) -> Path:
+def _write(path: Path, content: bytes, modified: int | None = None) -> None:
     """Files are replaced whole, since another process may be reading them."""
-    beside.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = mkstemp(dir=beside.parent)
-    os.close(descriptor)
-    return Path(name)
-
-
-def _write(path: Path, text: str) -> None:
-    temporary = _temporary(path)
-    temporary.write_text(text, "utf-8", errors="replace", newline="")
-    temporary.replace(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, name = mkstemp(dir=path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as temporary:
+            temporary.write(content)
+        if modified is not None:
+            os.utime(name, ns=(modified, modified))
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
 
 
 def _duplicate(path: Path, copy: Path) -> None:
-    temporary, status = _temporary(copy), path.stat()
-    shutil.copyfile(path, temporary)
-    os.utime(temporary, ns=(status.st_atime_ns, status.st_mtime_ns))
-    temporary.replace(copy)
+    _write(copy, path.read_bytes(), path.stat().st_mtime_ns)

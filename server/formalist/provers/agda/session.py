@@ -91,16 +91,21 @@ class Session:
     ) -> Load:
         """Check the text, unless Agda already holds it and no import has changed."""
         held, self._loaded = self._loaded, None
-        copy, imports = await asyncio.wrap_future(self._copier.submit(self.mirror.show, document))
+        if self._mirror and not self._mirror.is_intact:
+            await self.stop()
+        try:
+            copy, imports = await self._show(document)
+        except OSError:  # The disk may have filled up, and a new mirror is made where there is room.
+            await self.stop()
+            copy, imports = await self._show(document)
         is_same = held and (held.document.text, held.copy, held.imports) == (document.text, copy, imports)
         if held and is_same and self.is_running and not (highlighted and held.highlighting is None):
             self._loaded = held
             return held
-        was_running = self.is_running
         try:
             answer = await self._check(copy, progress, highlighted)
         except AgdaDied:
-            if not was_running or self._process is None:
+            if self._process is None:  # It was stopped on purpose.
                 raise
             answer = await self._check(copy, progress, highlighted)
         marks = [
@@ -115,7 +120,8 @@ class Session:
 
     async def exchange(self, commands: Sequence[str]) -> list[list[Response]]:
         """All the responses to each command."""
-        assert self._process and self._loaded
+        if not (self._process and self._loaded):
+            raise AgdaDied("Agda was stopped. It starts again at the next check.")
         held, self._loaded = self._loaded, None
         answers = await self._process.run(held.copy, commands, self._limits.patience)
         self._loaded = held
@@ -130,7 +136,10 @@ class Session:
             agda = await asyncio.create_subprocess_exec(
                 self._program.path, "--print-agda-dir", stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL
             )
-            self._builtins = Path(os.fsdecode((await agda.communicate())[0]).strip(), "lib", "prim")
+            folder, _ = await agda.communicate()
+            if agda.returncode:
+                raise AgdaDied("Agda did not say where its own library is. Try again.")
+            self._builtins = Path(os.fsdecode(folder).strip(), "lib", "prim")
         return self._builtins
 
     def remember(self, load: Load | None) -> None:
@@ -145,12 +154,16 @@ class Session:
     async def stop(self) -> None:
         if self._idle and self._idle is not asyncio.current_task():
             self._idle.cancel()
-        process, self._process = self._process, None
-        if process:
-            await process.stop()
-        if self._mirror:
-            self._mirror.close()
-            self._mirror = None
+        process, mirror, self._process, self._mirror = self._process, self._mirror, None, None
+        try:
+            if process:
+                await process.stop()
+        finally:
+            if mirror:
+                mirror.close()
+
+    async def _show(self, document: Document) -> tuple[Path, frozenset[Stamp]]:
+        return await asyncio.wrap_future(self._copier.submit(self.mirror.show, document))
 
     async def _check(self, copy: Path, progress: Progress | None, highlighted: bool) -> list[Response]:
         if self._process is None or not self._process.is_alive:

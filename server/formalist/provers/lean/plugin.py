@@ -10,14 +10,15 @@ import os
 import re
 import shutil
 import sys
+import zlib
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filelock import AsyncFileLock
 from platformdirs import user_cache_path
 
+from formalist.cache import cache_folder
 from formalist.provers.lean.processes import run
 from formalist.provers.lean.toolchain import Toolchain
 from formalist.statement.source import FormalistError
@@ -27,6 +28,8 @@ CACHE_VERSION = 2
 ROOT = "FormalistPlugin"
 LIBRARY = ROOT + {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
 FAILURES = "failures.json"
+SEAL = "checksums.json"
+_KIND = "lean-plugin"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,18 +58,40 @@ def _read_modules(sources: Path) -> dict[str, str]:
 
 
 async def _cached(inputs: object, make: Callable[[Path], Awaitable[None]]) -> Path:
-    """A folder that appears whole. A second process that needs it waits for the first."""
+    """A folder that appears whole, and anew if it is damaged. A second process waits for the first."""
     digest = hashlib.sha256(json.dumps([CACHE_VERSION, inputs]).encode()).hexdigest()[:20]
-    folder = user_cache_path("formalist") / "lean-plugin" / digest
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        async with AsyncFileLock(folder.with_suffix(".lock")):
-            if not folder.exists():
-                with TemporaryDirectory(dir=folder.parent) as scratch:
-                    (made := Path(scratch, "made")).mkdir()
-                    await make(made)
-                    shutil.move(made, folder)
+    if await asyncio.to_thread(_is_intact, usual := user_cache_path("formalist") / _KIND / digest):
+        return usual
+    folder = cache_folder(_KIND) / digest
+    async with AsyncFileLock(folder.with_suffix(".lock")):
+        if not await asyncio.to_thread(_is_intact, folder):
+            # Under the lock, what has this name was left by a build that was killed.
+            scratch = folder.with_suffix(".new")
+            for leftover in (folder, scratch):
+                shutil.rmtree(leftover, ignore_errors=True)
+            try:
+                scratch.mkdir()
+                await make(scratch)
+                (scratch / SEAL).write_bytes(_checksums(scratch))
+                scratch.rename(folder)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
     return folder
+
+
+def _is_intact(folder: Path) -> bool:
+    """Lean would crash on a damaged library or module, or worse, would not."""
+    try:
+        return (folder / SEAL).read_bytes() == _checksums(folder)
+    except OSError:
+        return False
+
+
+def _checksums(folder: Path) -> bytes:
+    """Of the files that are read again. Where there is a library, all the rest is in it."""
+    linked = [folder / LIBRARY, folder / FAILURES]
+    files = linked if (folder / LIBRARY).exists() else sorted(folder.glob("Formalist/*.o*"))
+    return json.dumps({file.name: zlib.crc32(file.read_bytes()) for file in files}).encode()
 
 
 class _Rejected(FormalistError):

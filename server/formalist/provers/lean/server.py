@@ -1,15 +1,15 @@
 """One running Lean server, for one project."""
 
 import shutil
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import mkdtemp
 
 import psutil
 from leanclient.aio import LeanClientError
-from platformdirs import user_cache_path
 
+from formalist.cache import cache_folder
 from formalist.provers.lean.client import Client
 from formalist.provers.lean.plugin import Plugin, build_plugin
 from formalist.provers.lean.project import Stamp, Workspace, configuration_stamp, open_workspace
@@ -40,8 +40,15 @@ async def start_server(root: Path) -> Server:
     configuration = configuration_stamp(root)
     toolchain = await find_toolchain(root)
     async with AsyncExitStack() as resources:
-        workspace = await open_workspace(root, toolchain, lambda: _scratch(resources))
+        try:
+            workspace = await open_workspace(root, toolchain, lambda: _scratch(resources))
+        except OSError as error:
+            raise FormalistError(f"Lean cannot be started in {root}: {error}") from error
         plugin = await build_plugin(toolchain)
+        # A Lean that was killed as it started must not cost the plugin for as long as the next one runs.
+        with suppress(FormalistError):
+            client = await _connect(workspace, plugin, resources)
+            return Server(client, workspace, plugin, configuration, resources.pop_all())
         try:
             client = await _connect(workspace, plugin, resources)
         except FormalistError as error:
@@ -53,7 +60,7 @@ async def start_server(root: Path) -> Server:
 
 
 def _scratch(resources: AsyncExitStack) -> Path:
-    folder = Path(mkdtemp(prefix="lake-", dir=user_cache_path("formalist", ensure_exists=True))).resolve()
+    folder = Path(mkdtemp(dir=cache_folder("lake"))).resolve()
     resources.callback(shutil.rmtree, folder, ignore_errors=True)
     return folder
 
