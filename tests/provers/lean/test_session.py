@@ -8,7 +8,9 @@ import psutil
 import pytest
 
 from formalist.provers.lean.prover import LeanProver
+from formalist.provers.lean.proving.states import States
 from formalist.provers.lean.session import Limits
+from formalist.provers.proving import Step
 from formalist.statement.source import Document, FormalistError
 from tests.provers.lean.harness import errors, formalized, lake_build, place_at, statuses, write
 
@@ -161,6 +163,34 @@ async def test_a_candidate_that_hangs_costs_only_its_own_verdict(start, tmp_path
     text = 'macro "stall" : term => do\n  if spin 0 = 0 then `(1) else `(2)\n/--‸ x -/'
     place = await place_at(start(candidate_seconds=1), tmp_path / "A.lean", SPIN + text)
     assert await statuses(place, ": stall = 1", ": 1 = 1") == ["not checked", "elaborates"]
+
+
+HOG = """macro "hog" : tactic => do
+  let tasks := (List.range 256).map fun n => Task.spawn fun _ => dbgSleep 3600000 fun _ => n
+  if (tasks.map Task.get).sum = 0 then `(tactic| skip) else `(tactic| trivial)
+theorem t : True := by sorry
+"""
+
+
+async def test_an_abandoned_tactic_that_holds_every_thread_does_not_stall_the_next_edit(start, tmp_path):
+    """It does for ever what the first `exact?` does while it indexes the library."""
+    lean, document = start(patience_seconds=60), Document(tmp_path / "A.lean", HOG)
+    states = States(lean.session, document, *lean.tactician.holes(document))
+    await states.open()
+    answer, _ = await states.step(*states.roots, Step("hog", 0, seconds=0.5))
+    assert answer["status"] == "timed out"
+    assert await errors(lean, Document(document.path, HOG + "#check a")) == ["a"]
+
+
+async def test_a_file_that_is_closed_during_its_check_is_released(start, tmp_path):
+    lean, document = start(), Document(tmp_path / "A.lean", "def a := 1\n#eval IO.sleep 3600000")
+    begun = asyncio.Event()
+    check = asyncio.create_task(lean.diagnostics(document, lambda said: "Checking" in said and begun.set()))
+    await begun.wait()
+    running = processes("--worker") + processes("--server")
+    check.cancel()
+    await lean.release(document)
+    await gone(running)
 
 
 async def test_running_out_of_heartbeats_is_not_a_failure(start, tmp_path):

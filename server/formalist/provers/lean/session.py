@@ -39,6 +39,8 @@ class Session:
         """The least recently used first."""
         self._requests: Counter[Path] = Counter()
         """By file, from when a request has its slot until it is answered."""
+        self._unwanted: set[Path] = set()
+        """Released while a request was still using them."""
         self._vacancy = asyncio.Event()
         self._timers: dict[Path, asyncio.TimerHandle] = {}
         self._chores: set[asyncio.Task[None]] = set()
@@ -82,7 +84,7 @@ class Session:
         finally:
             self._requests -= Counter([file])
             self._vacancy.set()
-            self._release_after(file, self.limits.idle_seconds)
+            self._release_after(file, 0 if file in self._unwanted else self.limits.idle_seconds)
 
     async def _server(self, root: Path) -> Server:
         starting = self._servers.get(root)
@@ -101,7 +103,8 @@ class Session:
         return self._workers.get(path.resolve())
 
     async def release(self, document: Document) -> None:
-        self._release(document.path.resolve())
+        self._unwanted.add(file := document.path.resolve())
+        self._release(file)
         await self._finish_chores()
 
     async def close(self) -> None:
@@ -143,6 +146,7 @@ class Session:
         """Close a file that no request is using, and any server that is left with nothing to do."""
         if file in self._requests:
             return
+        self._unwanted.discard(file)
         if timer := self._timers.pop(file, None):
             timer.cancel()
         if worker := self._workers.pop(file, None):

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Coroutine
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +22,12 @@ T = TypeVar("T")
 
 STUCK_SECONDS = 20
 """An edit does not stop every computation, so a worker this long silent is replaced at the next edit."""
+_GLANCE_SECONDS = 1
+_NO_SEARCH = 2**52
+
+
+class Starved(LeanClientError):
+    """Work that ignored its cancellation, as the first `exact?` does, may hold all of Lean's threads."""
 
 
 class Worker:
@@ -36,7 +42,7 @@ class Worker:
         """What the running process has loaded; nothing if it must be replaced."""
         self._reached = -1
         self._heard = time.monotonic()
-        self._stuck = False
+        self._stuck = self._has_searched = False
         self._listeners: list[Progress] = []
         self._gate = asyncio.Lock()
         self._holders = 0
@@ -103,6 +109,7 @@ class Worker:
                 await self.finish()
                 raise Interrupted(f"Lean did not reach this place in {self.file.name}. Try again.")
             self._reached = max(self._reached, offset)
+        self._has_searched |= module == "Goals"
         if seconds is None:
             return await self.patiently(self._rpc(offset, method, params, preamble))
         try:
@@ -120,8 +127,10 @@ class Worker:
         task, began = asyncio.ensure_future(request), time.monotonic()
         try:
             while (left := max(began, self._heard) + self._patience - time.monotonic()) > 0:
-                if (await asyncio.wait([task], timeout=left))[0]:
+                if (await asyncio.wait([task], timeout=min(left, _GLANCE_SECONDS)))[0]:
                     return task.result()
+                if await self._is_starved(task):
+                    raise Starved("an abandoned tactic went on running")
             raise Interrupted(
                 f"Lean made no progress in {self.file.name} for {self._patience:g} s, at line "
                 f"{self._line + 1}, and was stopped. Look there for a computation that does not end."
@@ -135,6 +144,15 @@ class Worker:
         if self._state:
             self.server.client.on_progress.pop(self._state.uri, None)
             await _to_the_end(self.server.client.close_file(self._path))
+
+    async def _is_starved(self, request: asyncio.Future[Any]) -> bool:
+        """Closing a search that does not exist only asks whether such work goes on."""
+        if not self._has_searched or time.monotonic() - self._heard < _GLANCE_SECONDS:
+            return False
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_GLANCE_SECONDS):
+                return await self._rpc(0, "Goals.close", _NO_SEARCH, ()) and not request.done()
+        return False
 
     def _rpc(self, offset: int, method: str, params: Any, preamble: tuple[str, ...]) -> Awaitable[Any]:
         request = {"offset": self.positions.byte(offset), "preamble": preamble, "params": params}
@@ -152,7 +170,7 @@ class Worker:
             self._state = await client.open(self._path, self.positions.sent, wait=False)
             client.on_progress[self._state.uri] = self._on_progress
         elif imports != loaded or self._stuck or self._state.fatal_error:
-            self.memo, self._stuck = {}, False
+            self.memo, self._stuck, self._has_searched = {}, False, False
             self._state.replace_text(self.positions.sent)
             await client.restart_file(self._path, wait=False)
         else:
