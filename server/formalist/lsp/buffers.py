@@ -21,6 +21,7 @@ class Buffer:
         self.positions = Positions(document.text, encoding)
         self.diagnostics: dict[str, list[Diagnostic]] = {}
         """By producer, always located in the current text."""
+        self.published: types.PublishDiagnosticsParams | None = None
         self.last_edited = len(document.text)
         self.cursor: int | None = None
         """Where the last edit has left it, as far as a server can tell."""

@@ -21,6 +21,7 @@ SCANNER = "scanner"
 RELAY = "prover"
 MEANING = "meaning"
 DECLINED = "declined"
+_IN_TURN = (SCANNER, RELAY, MEANING)
 # Long enough to merge a burst of changes, and too short to show beside the prover's own time.
 BURST_SECONDS = 0.01
 GLANCE_SECONDS = 0.05
@@ -47,7 +48,10 @@ def publish(editor: Editor, buffer: Buffer, producer: str, found: list[Diagnosti
     buffer.diagnostics[producer] = found
     everything = [to_protocol(buffer, each) for each in buffer.all_diagnostics]
     params = types.PublishDiagnosticsParams(buffer.uri, everything, buffer.document.version)
-    editor.server.text_document_publish_diagnostics(params)
+    # In VS Code, each of these cancels a menu of code actions that the user has just asked for.
+    if params != buffer.published:
+        buffer.published = params
+        editor.server.text_document_publish_diagnostics(params)
 
 
 def to_protocol(buffer: Buffer, diagnostic: Diagnostic) -> types.Diagnostic:
@@ -62,6 +66,7 @@ def to_protocol(buffer: Buffer, diagnostic: Diagnostic) -> types.Diagnostic:
 
 async def _refresh(editor: Editor, buffer: Buffer, meanings: Meanings, statuses: Statuses) -> None:
     """The next change cancels this, so the snapshot is current whenever it publishes."""
+    await asyncio.sleep(BURST_SECONDS)
     document, quiet, producer = buffer.document, editor.is_quiet(buffer), SCANNER
     if quiet:
         buffer.diagnostics.pop(RELAY, None)
@@ -77,10 +82,9 @@ async def _refresh(editor: Editor, buffer: Buffer, meanings: Meanings, statuses:
             return
         marks = buffer.diagnostics.get(DECLINED, [])
         marks[:] = [mark for mark in marks if any(mark.span.touches(hint.span) for hint in hints)]
-        publish(editor, buffer, SCANNER, hints if editor.settings.hints else [])
+        publish(editor, buffer, SCANNER, hints if editor.settings.at(document.path).hints else [])
         if not quiet:
             producer = RELAY
-            await asyncio.sleep(BURST_SECONDS)
             with statuses.checking(buffer), _bar(editor, buffer) as report, _relaying_early(editor, buffer):
                 publish(editor, buffer, RELAY, await prover.diagnostics(document, report))
         await asyncio.sleep(editor.settings.pause)
@@ -88,6 +92,9 @@ async def _refresh(editor: Editor, buffer: Buffer, meanings: Meanings, statuses:
         with statuses.checking(buffer), _bar(editor, buffer) as report:
             publish(editor, buffer, MEANING, await meanings.diagnostics(buffer, report))
     except FormalistError as error:
+        # What the checks that did not run have said is about an earlier text.
+        for skipped in _IN_TURN[_IN_TURN.index(producer) :]:
+            buffer.diagnostics.pop(skipped, None)
         # A diagnostic stays in view, where a message would pop up at each keystroke.
         first_line = buffer.positions.whole_lines(Span(0, 0))
         publish(

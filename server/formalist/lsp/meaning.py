@@ -1,20 +1,22 @@
 """The meaning checks of the open files, and the code action that has a model read a comment for them."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
 from formalist.actions.check import not_checked
 from formalist.actions.drift import NO_MODEL
-from formalist.actions.meaning import MeaningChecks
+from formalist.actions.meaning import Meaning, MeaningChecks
 from formalist.lsp.buffers import Buffer
 from formalist.lsp.commands import COMPARE
-from formalist.lsp.editor import CHANGED, Editor
-from formalist.lsp.entries import entry
+from formalist.lsp.editor import Editor
+from formalist.lsp.entries import entry, followed
 from formalist.lsp.progress import progress
+from formalist.lsp.snapshots import between_edits
 from formalist.provers.protocols import Progress
-from formalist.statement.source import Diagnostic, FormalistError, Span
+from formalist.statement.source import Diagnostic, Document, FormalistError, Span
 
 TITLE = "Compare this comment with its theorem, using the model"
 
@@ -58,14 +60,18 @@ class Meanings:
     async def _compare(self, uri: str, version: int, offset: int) -> None:
         editor = self._editor
         buffer = editor.buffer(uri)
-        document, checks = buffer.document, self._files.setdefault(buffer, _File()).checks
-        if document.version != version:
-            raise FormalistError(CHANGED)
+        place = partial(followed, buffer, version, offset, offset)
         with progress(editor, "Comparing", cancellable=True, after=0) as report:
             if not (model := editor.models.for_action(report)):
                 raise FormalistError(NO_MODEL)
-            meaning = await checks.run(editor.prover(buffer), document, report, model, Span(offset, offset))
-        compared = not any(span.start == offset for span in meaning.uncompared)
+
+            async def compare(document: Document) -> Meaning:
+                checks = self._files.setdefault(buffer, _File()).checks
+                return await checks.run(editor.prover(buffer), document, report, model, place())
+
+            # The checks of a newer text drop the results that this adds to.
+            meaning = await between_edits(editor, buffer, compare)
+        compared = not any(span.start == place().start for span in meaning.uncompared)
         outcome = (
             "Compared; any difference is marked." if compared else "The two could not be compared in full."
         )

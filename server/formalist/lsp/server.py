@@ -37,6 +37,10 @@ class _Protocol(LanguageServerProtocol):
             execute_command_provider=types.ExecuteCommandOptions(list(COMMANDS)),
             hover_provider=True,
             inline_completion_provider=True,
+            inlay_hint_provider=True,
+            workspace=types.WorkspaceOptions(
+                types.WorkspaceFoldersServerCapabilities(supported=True, change_notifications=True)
+            ),
         )
         return result
 

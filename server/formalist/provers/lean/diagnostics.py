@@ -1,5 +1,6 @@
 """What Lean itself says of a snapshot: its messages and its hovers."""
 
+import re
 from typing import Any
 
 from formalist.provers.lean.errors import ImportsFailed
@@ -10,6 +11,8 @@ from formalist.statement.source import Diagnostic, Severity, Span
 
 SEVERITIES: dict[int, Severity] = {1: "error", 2: "warning", 3: "information", 4: "hint"}
 MARKED = "Lean cannot build a file that starts with a byte order mark. Save it as UTF-8 without BOM."
+_EVERY_COMMAND = re.compile(r"expected '.*'add_decl_doc'.*'theorem'.*")
+"""What Lean says after a docstring that stands alone: some 900 characters of keywords."""
 
 
 async def diagnostics(worker: Worker, progress: Progress) -> list[Diagnostic]:
@@ -39,7 +42,8 @@ async def final_messages(worker: Worker) -> list[Diagnostic]:
 def messages(worker: Worker) -> list[Diagnostic]:
     def convert(item: dict[str, Any]) -> Diagnostic:
         severity, code = SEVERITIES[item.get("severity", 1)], str(item.get("code", "lean"))
-        return Diagnostic(worker.positions.span(item["range"]), severity, code, "lean", item["message"])
+        message = _EVERY_COMMAND.sub("expected a declaration after the docstring", item["message"])
+        return Diagnostic(worker.positions.span(item["range"]), severity, code, "lean", message)
 
     return sorted(map(convert, worker.state.diagnostics), key=lambda diagnostic: diagnostic.span)
 
