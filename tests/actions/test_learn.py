@@ -6,12 +6,13 @@ import pytest
 import pytest_asyncio
 
 from formalist.actions.corpus import read_corpus
+from formalist.actions.define import define, unknown_word
 from formalist.actions.formalize_all import formalize_all, settled_edits
-from formalist.actions.learn import defines, learn, learned_elsewhere
+from formalist.actions.learn import defined_among, learn, learned_elsewhere
 from formalist.model.client import connect
 from formalist.provers.lean.prover import LeanProver
 from formalist.reasoning.learning.picture import COLOURS
-from formalist.statement.source import Document
+from formalist.statement.source import Document, Span
 from tests.model.endpoint import Failure, ScriptedEndpoint
 from tests.provers.lean.harness import errors
 
@@ -160,12 +161,44 @@ async def test_formalize_turns_a_comment_into_a_definition_that_later_comments_u
     assert await errors(lean, after) == []
 
 
+async def test_a_definition_that_fails_is_no_statement_for_a_model(lean, root):
+    document = Document(root / "Defs.lean", "/-- A real number $x$ is *small* if $x < 1$. -/\n")
+    with ScriptedEndpoint(teacher) as server:
+        async with connect(server.settings()) as endpoint:
+            [result] = await formalize_all(lean, document, lambda _: None, endpoint.model())
+    assert server.requests == []
+    assert "real numbers need Mathlib" in result.problems[0].message
+
+
+async def test_an_unknown_word_is_defined_as_the_phrase_that_it_is_part_of(lean, root):
+    (root / "notes.md").write_text("A natural number $n$ is a *near square* if $n + 1$ is a square.", "utf-8")
+    document = Document(root / "Defs.lean", "/-- There are infinitely many near squares. -/\n")
+    start = document.text.index("near")
+    phrase = Span(start, start + len("near squares"))
+    assert unknown_word(lean, document, phrase, []) == phrase
+    corpus = read_corpus([root / "notes.md"])
+    defined = await define(lean, document, Span(start, start + len("near")), corpus, lambda _: None)
+    assert "def IsNearSquare " in document.edited(defined.edits).text
+
+
+async def test_a_bound_or_a_descent_may_lie_in_an_earlier_definition(learned, lean):
+    learning = await learned(
+        "A natural number $m$ is a *part* of a natural number $n$ if $m$ divides $n$ and $m < n$.",
+        "For a natural number $n$, let $s(n)$ be the sum of the positive parts of $n$.",
+        "The *stem* of a natural number $n$ is $\\lfloor n/10 \\rfloor$.",
+        "For a natural number $n$, define $w(n) = 0$ if $n = 0$, "
+        "and $w(n) = w(\\mathrm{stem}(n)) + 1$ otherwise.",
+    )
+    computed = f"{learning.after.text}#guard [s 12, w 345] = [16, 3]\n"
+    assert await errors(lean, Document(learning.after.path, computed)) == []
+
+
 async def test_a_corpus_knows_its_words_and_its_recurring_premises(lean, root):
     premises = "(a b : Nat) (h : a + 2 < b * b) (k : a % 7 = b % 5)"
     theorems = "".join(f"theorem t{n} {premises} : a ≠ b + {n} := sorry\n" for n in range(3))
     (root / "Mine.lean").write_text(f"/-- {SMALL} -/\ndef Little (n : Nat) := n < 10\n{theorems}", "utf-8")
     corpus, document = read_corpus([root / "Mine.lean"]), Document(root / "Defs.lean", "")
-    assert (defines(corpus, "small"), defines(corpus, "tiny")) == (True, False)
+    assert list(defined_among(corpus, ["small", "tiny"])) == ["small"]
     assert learned_elsewhere(corpus, document, "small") == root / "Mine.lean"
     learning = await learn(lean, document, corpus, lambda _: None)
     assert (statuses(learning), learning.edits) == ({"small": "known"}, ())
@@ -245,6 +278,16 @@ async def test_with_a_model_all_steps_run_resume_and_are_not_paid_twice(learned,
     assert (server.requests, again.edits) == ([], ())
     assert "sorry" not in learning.after.text
     assert await errors(lean, learning.after) == []
+
+
+async def test_unusable_replies_are_a_failure_and_no_verdict_on_the_notion(learned):
+    def mumbling(request):
+        return "Hm." if "# The notion\n" in request.body["messages"][0]["content"] else teacher(request)
+
+    with ScriptedEndpoint(mumbling) as server:
+        async with connect(server.settings(name="mumbling")) as endpoint:
+            learning = await learned("Shiny things gleam.", model=endpoint.model())
+    assert statuses(learning)["round"] == "failed"
 
 
 async def test_a_models_refactoring_is_made_only_where_it_is_proved(learned):

@@ -4,6 +4,19 @@ from formalist.lexicon.project import lexicon_at
 from formalist.prose.definitions.reader import read_definitions
 from formalist.prose.reader import read
 
+COMPUTED = [
+    "A natural number $p$ is *solid* if $p > 1$ and for all natural numbers $a$ and $b$, "
+    "if $p = ab$ then $a = 1$ or $b = 1$.",
+    "For a natural number $n$, define $h(n) = 0$ if $n = 0$, "
+    "and $h(n) = h(\\lfloor n/2 \\rfloor) + 1$ otherwise.",
+    "For natural numbers $a$ and $b$, define $g(a, b) = a$ if $b = 0$, "
+    "and $g(a, b) = g(b, a \\bmod b)$ otherwise.",
+    "For a natural number $n$, let $S(n)$ be the sum of the digits of $n$.",
+    "For integers $a$ and $m$, define $r(a, m) = a \\bmod m$.",
+    "For rational numbers $x$ and $y$, define $v(x, y) = x / y$.",
+]
+"""Bounded quantifiers, recursion on a quotient or a remainder, digits, and division by a variable."""
+
 
 async def module_of(prover, path, passages):
     """Each passage is read with what the module itself teaches so far."""

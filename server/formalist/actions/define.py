@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from formalist.actions.breakage import described, new_errors
 from formalist.actions.corpus import Corpus
-from formalist.actions.learn import learn, learned_elsewhere
+from formalist.actions.learn import defined_among, learn, learned_elsewhere
 from formalist.actions.limits import PROSE_LENGTH
 from formalist.lexicon.project import lexicon_at
 from formalist.model.client import Model
@@ -16,6 +16,8 @@ from formalist.provers.protocols import Comment, Progress, Prover
 from formalist.statement.source import Document, Edit, FormalistError, Span
 
 _WORD = re.compile(r"[^\W\d][\w'′]*(?:-[^\W\d]+)*")
+_PHRASE = re.compile(rf"{_WORD.pattern}(?:\s+{_WORD.pattern}){{0,3}}")
+_NEAR = 80
 _UNBOUND = re.compile(r"(?i)unknown|not in scope")
 
 
@@ -27,13 +29,18 @@ class Defined:
 
 
 def unknown_word(prover: Prover, document: Document, selection: Span, errors: Iterable[str]) -> Span | None:
-    """One that the grammar cannot read, or that the errors there call unknown. No prover is asked."""
+    """One that the grammar cannot read, or that the errors there call unknown. No prover is asked.
+
+    In a comment that cannot be read, it may be a selected phrase.
+    """
     text = document.text
     line = _WORD.finditer(text, text.rfind("\n", 0, selection.start) + 1, selection.end + 100)
     words = [span for each in line if (span := Span(*each.span())).touches(selection)]
     for comment in prover.scanner.comments(document) if words else ():
         if comment.state != "other" and comment.span.touches(words[0]):
-            unread = _unread(document, comment)
+            unread, phrase = _unread(document, comment), Span(words[0].start, words[-1].end)
+            if unread and words[1:] and _PHRASE.fullmatch(phrase.of(text)):
+                return phrase
             return next((word for word in words if word in unread), None)
     named = {word for error in errors if _UNBOUND.search(error) for word in _WORD.findall(error)}
     return next((word for word in words if word.of(text) in named), None)
@@ -48,7 +55,8 @@ async def define(
     model: Model | None = None,
 ) -> Defined:
     """New definitions, with those that they need, go above the comment or declaration that has the word."""
-    word = at.of(document.text)
+    phrases = _phrases_around(document.text, at)
+    word = next(defined_among(corpus, phrases), phrases[-1])
     if module := learned_elsewhere(corpus, document, word):
         if not (edits := tuple(prover.definer.importing(document, module))):
             return Defined((), f"{module.name} defines “{word}”, and this file imports it already.")
@@ -65,6 +73,16 @@ async def define(
             (), " ".join([f"The workspace has no definition of “{word}”.{advice}", *learning.problems])
         )
     return Defined(learning.edits, " ".join([*map(str, learning.entries), *learning.problems]))
+
+
+def _phrases_around(text: str, at: Span) -> list[str]:
+    """The longest first, since the unknown "twin" may be a part of "twin prime"."""
+    near = list(_WORD.finditer(text, max(at.start - _NEAR, 0), at.end + _NEAR))
+    starts = [each.start() for each in near if each.start() < at.start]
+    ends = [each.end() for each in near if each.end() > at.end]
+    pieces = (text[start:end] for start in (*starts, at.start) for end in (at.end, *ends))
+    phrases = [each for each in pieces if _PHRASE.fullmatch(each) or each == at.of(text)]
+    return sorted((" ".join(each.split()) for each in phrases), key=len, reverse=True)
 
 
 def _unread(document: Document, comment: Comment) -> list[Span]:

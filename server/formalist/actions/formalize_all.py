@@ -30,8 +30,11 @@ async def formalize_all(
     shift = Shift()
     for comment in (each for each in comments if is_definition(each.prose)):
         at = await workplace(prover, document, shift.forth(comment))
-        if (result := await as_definition(at)) and result.settled:
+        result = await as_definition(at)
+        # A model would make a statement of a definition that failed.
+        if result and (result.settled or not (await by_grammar(at)).offers):
             results[comment] = shift.back(result, comment)
+        if result and result.settled:
             edits = result.settled.draft.edits
             document, shift = document.edited(edits), shift.then(edits)
     rest = [each for each in comments if each not in results]

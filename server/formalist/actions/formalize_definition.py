@@ -20,6 +20,7 @@ from formalist.lexicon.defined import with_definitions
 from formalist.prose.definitions.reader import read_passage
 from formalist.prose.definitions.spotting import is_definition
 from formalist.prose.readings import Reading
+from formalist.provers.defining import using
 from formalist.provers.protocols import Comment, Draft, Inexpressible
 from formalist.reasoning.translation.candidates import Workplace
 from formalist.reasoning.translation.outline import Outline
@@ -46,9 +47,9 @@ async def as_definition(at: Workplace) -> Formalization | None:
     comment, definer, lexicon = at.comment, at.prover.definer, at.lexicon
     if not (found := definitions_in(comment, lexicon)):
         return None
-    (definitions, reading), drafts = found, list[Draft]()
-    for definition in definitions:
-        earlier = (*at.earlier, *drafts)
+    (definitions, reading), drafts, names = found, list[Draft](), dict[str, str]()
+    for given in definitions:
+        definition, earlier = using(given, names), (*at.earlier, *drafts)
         try:
             drafts.append(draft := await definer.draft(at.document, definition, lexicon, comment, earlier))
         except Inexpressible as error:
@@ -56,6 +57,7 @@ async def as_definition(at: Workplace) -> Formalization | None:
         verdict = await definer.check(at.document, draft, comment, earlier)
         if verdict.status != "elaborates":
             return Formalization(comment, (), rejection(comment, verdict, draft))
+        names[given.name] = draft.name
         lexicon = with_definitions(lexicon, [definition.renamed(draft.name)])
     edits = tuple(edit for each in drafts for edit in each.edits)
     whole = Draft(", ".join(each.name for each in drafts), "\n\n".join(each.text for each in drafts), edits)

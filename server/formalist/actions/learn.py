@@ -4,7 +4,7 @@ We call n *perfect* if σ(n) = 2n.        def IsPerfect (n : ℕ) : Prop := divi
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -27,7 +27,7 @@ from formalist.reasoning.learning.picture import picture
 from formalist.reasoning.learning.review import reviewed
 from formalist.statement.source import Document, Edit, FormalistError
 
-__all__ = ["HEADING", "Entry", "Learning", "defines", "learn", "learned_elsewhere"]
+__all__ = ["HEADING", "Entry", "Learning", "defined_among", "learn", "learned_elsewhere"]
 MOST_DEFINITIONS = 2000
 
 
@@ -99,8 +99,9 @@ async def learn(
     return Learning(tuple(entries), edits, document.edited(edits), recurrences, problems, tuple(drafted))
 
 
-def defines(corpus: Corpus, word: str) -> bool:
-    return any(is_called(each, word) for notion in stated_in(corpus.passages) for each in notion.words)
+def defined_among(corpus: Corpus, phrases: Sequence[str]) -> Iterator[str]:
+    words = [word for notion in stated_in(corpus.passages) for word in notion.words]
+    return (phrase for phrase in phrases if any(is_called(word, phrase) for word in words))
 
 
 def learned_elsewhere(corpus: Corpus, document: Document, word: str) -> Path | None:

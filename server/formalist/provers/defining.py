@@ -1,6 +1,7 @@
 """Writing definitions, and the library module that holds them. Nothing here touches the disk."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -21,6 +22,9 @@ class Definer(Protocol):
     async def end_of(self, document: Document) -> Place:
         """The place after the last declaration, where `definitions` has all that the module defines."""
 
+    async def namesakes(self, document: Document, word: str) -> list[str]:
+        """The libraries' constants at its end that are called by this word, which is in camel case."""
+
     async def draft(
         self,
         document: Document,
@@ -40,6 +44,13 @@ class Definer(Protocol):
         self, document: Document, draft: Draft, under: Comment | None = None, earlier: Sequence[Draft] = ()
     ) -> Verdict:
         """Elaborate the draft's exact text. A definition that rests on `sorry` or has a hole fails."""
+
+
+def using(definition: NewDefinition, names: Mapping[str, str]) -> NewDefinition:
+    """With the earlier definitions of its passage under the names that they got."""
+    for old, new in names.items():
+        definition = replace(replace(definition, name=old).renamed(new), name=definition.name)
+    return definition
 
 
 def verbatim_in(definition: NewDefinition) -> list[str]:

@@ -1,13 +1,13 @@
 import pytest
 
 from formalist.lexicon.files import builtin
-from formalist.provers.protocols import Refused
+from formalist.provers.protocols import Known, Refused
 from formalist.statement.definitions import NewDefinition
 from formalist.statement.source import Document
 from formalist.statement.terms import Verbatim
 from formalist.statement.types import NAT
 from tests.provers.agda.harness import marked
-from tests.provers.defining import module_of, stated, under_comment
+from tests.provers.defining import COMPUTED, module_of, stated, under_comment
 
 pytestmark = [
     pytest.mark.asyncio(loop_scope="module"),
@@ -30,6 +30,35 @@ async def test_the_module_alone_teaches_its_words_and_notation(prover, agda_proj
         await prover.definer.end_of(module), path, "If $3 \\triangleright L_1$ then $3 \\in D$."
     )
     assert " : Beats 3 (lucasNumber 1) → 3 ∈ D " in text
+
+
+async def test_what_lean_would_compute_computes_in_agda(prover, agda_project):
+    module = await module_of(prover, agda_project / "Computed.agda", COMPUTED)
+    claims = {
+        "length (filter IsSolid? (upTo 12))": "5",
+        "h 9": "4",
+        "g 12 18": "6",
+        "S 907": "16",
+        "r (- (+ 7)) (+ 5)": "+ 3",
+        "v (+ 1 / 3) (- (+ 2) / 3)": "- (+ 1) / 2",
+    }
+    checks = "".join(f"_ : {left} ≡ {right}\n_ = refl\n" for left, right in claims.items())
+    opening = (
+        "open import Computed\n"
+        "open import Data.Integer.Base using (+_; -_)\n"
+        "open import Data.Rational.Base using (_/_)\n"
+        "open import Data.List.Base using (length; filter; upTo)\n"
+        "open import Agda.Builtin.Equality\n"
+    )
+    module.path.write_text(module.text, "utf-8")
+    checking = Document(agda_project / "Checks.agda", f"module Checks where\n{opening}{checks}")
+    assert [each.message for each in await prover.diagnostics(checking, lambda _: None)] == []
+
+
+async def test_a_description_has_a_type(prover, agda_project):
+    text = "module Own where\n\nopen import Data.Nat.Base using (ℕ)\n\nten : ℕ\nten = 10\n"
+    place = await prover.definer.end_of(Document(agda_project / "Own.agda", text))
+    assert await place.catalog.describe([Known("ten", "")]) == [Known("ten", "ℕ")]
 
 
 async def test_a_comment_keeps_its_definition(prover, agda_project):

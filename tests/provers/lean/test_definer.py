@@ -10,7 +10,7 @@ from formalist.statement.terms import Verbatim
 from formalist.statement.tree import Variable
 from formalist.statement.types import NAT
 from tests.prose.definitions.pages import NUMBERS, THEOREMS
-from tests.provers.defining import module_of, stated, under_comment
+from tests.provers.defining import COMPUTED, module_of, stated, under_comment
 from tests.provers.lean.harness import errors, marked
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -38,6 +38,16 @@ async def test_the_module_alone_teaches_its_words_and_notation(lean, standin):
         assert (await stated(place, path, theorem)).endswith(f" {signature} := by sorry")
     decided = "example : IsPerfect 6 ∧ Resembles 2 4 ∧ c 6 = 3 ∧ lucasNumber 5 = 11 := by decide\n"
     assert await errors(lean, Document(path, module.text + decided)) == []
+
+
+async def test_without_mathlib_the_module_supplies_sets_and_digits(lean, file):
+    evens = "Let $E$ be the set of even natural numbers."
+    module = await module_of(lean, file, [*COMPUTED, evens])
+    assert module.text.startswith("/-! Notes. -/\n\n/-- As in Mathlib. -/\ndef Set ")
+    place = await lean.definer.end_of(module)
+    assert "(h : 2 ∈ E) : " in await stated(place, file, "If $2 \\in E$ then $E$ is nonempty.")
+    computed = "#guard [h 9, g 12 18, S 907, S 0] = [4, 6, 16, 0]\n"
+    assert await errors(lean, Document(file, module.text + computed)) == []
 
 
 async def test_a_waiting_docstring_becomes_the_first_definitions(lean, file):

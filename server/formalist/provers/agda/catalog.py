@@ -12,11 +12,12 @@ from formalist.provers.agda.scope import Scope
 from formalist.provers.agda.surroundings import stated, theorems_among, type_of
 from formalist.provers.agda.tokens import module_of, short_name
 from formalist.provers.catalog import IndexedCatalog
-from formalist.provers.index import Index, Stamps
+from formalist.provers.index import Index, Query, Stamps, squeezed
 from formalist.provers.protocols import Known
 from formalist.statement.source import Document
 
 MODULES_AT_ONCE = 20
+_MOST_NAMESAKES = 2_000
 
 
 class AgdaCatalog(IndexedCatalog):
@@ -30,6 +31,7 @@ class AgdaCatalog(IndexedCatalog):
         async with self._scope.session.turn():
             await self._scope.probe()
             origins = await self._scope.origins(short_name(each.name) for each in found)
+            types = await self._scope.types(each.name for each in found if not each.signature)
 
         def written(name: str) -> str:
             meanings = (origin.name for origin in origins[short_name(name)])
@@ -37,7 +39,16 @@ class AgdaCatalog(IndexedCatalog):
                 short_name(name) if any(each.startswith(f"{module_of(name)}.") for each in meanings) else name
             )
 
-        return [replace(each, name=written(each.name)) for each in found]
+        signatures = [e.signature or types.get(e.name) or await self._indexed_type(e.name) for e in found]
+        return [
+            None if signature is None else replace(each, name=written(each.name), signature=signature)
+            for each, signature in zip(found, signatures, strict=True)
+        ]
+
+    async def _indexed_type(self, name: str) -> str | None:
+        """As its source has it, for a name that is not in scope."""
+        [found] = await self._search([Query([squeezed(name)], _MOST_NAMESAKES, exact=True)])
+        return next((each.signature for each in found if f".{each.name}".endswith(f".{name}")), None)
 
     async def _own(self) -> Sequence[Known]:
         insertion = self._scope.insertion

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from formalist.provers.protocols import Inexpressible
 from formalist.statement.relations import ascending
-from formalist.statement.terms import App, Bind, Const, Num, Term, app
+from formalist.statement.terms import App, Bind, Const, Num, Term, Var, app, free_names, fresh_name
 from formalist.statement.types import INT, NAT, RAT
 
-_DECIDED = frozenset(["eq", "lt", "le", "divides", "prime", "coprime"])
+_DECIDED = frozenset(["eq", "lt", "le", "divides", "prime", "coprime", "congruent"])
 
 
 def decider_of(predicate: str) -> str:
@@ -31,9 +31,20 @@ def decision(claim: Term) -> Term:
             return app("not?", decision(app("even", number)))
         case App("congruent", (a, b, modulus)) if a.type == INT:
             return decision(app("divides", modulus, App("sub", (a, b), type=INT)))
+        case App("all_among" | "any_among" as concept, (among, Bind() as test)):
+            return App(f"{concept}?", (among, replace(test, body=decision(test.body))))
+        case App("list_member", (member, among)) if member.type:
+            other = Var(fresh_name("yz", free_names(member)), type=member.type)
+            return decision(
+                app("any_among", among, Bind("lambda", other.name, member.type, app("eq", member, other)))
+            )
         case App(concept, args) if concept in _DECIDED and args[0].type in (NAT, INT, RAT):
             return App(f"{concept}?", args)
-    raise Inexpressible("Agda needs a decision procedure for this condition, and none is known.")
+    raise undecided("this condition")
+
+
+def undecided(what: str) -> Inexpressible:
+    return Inexpressible(f"Agda needs a decision procedure for {what}, and none is known.")
 
 
 def computed(term: App) -> Term | None:

@@ -1,5 +1,6 @@
 """Writing definitions in Agda, each under a comment that teaches its words."""
 
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -7,6 +8,8 @@ from pathlib import Path
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.defined import docstring, legend
+from formalist.provers.agda.bounding import bounded
+from formalist.provers.agda.deciding import decider_of, undecided
 from formalist.provers.agda.definitions import decider_lines, lines_of
 from formalist.provers.agda.guard import is_plain_name, objection
 from formalist.provers.agda.imports import imports_for
@@ -16,13 +19,14 @@ from formalist.provers.agda.outline import outline_of
 from formalist.provers.agda.place import AgdaPlace
 from formalist.provers.agda.printer import Printer
 from formalist.provers.agda.proposition import names_in
+from formalist.provers.agda.scope import Scope
 from formalist.provers.agda.session import Session
 from formalist.provers.defining import is_untrusted, verbatim_in
 from formalist.provers.markup import wrapped
 from formalist.provers.protocols import Comment, Draft, Inexpressible, Refused, Verdict
 from formalist.statement.definitions import NewDefinition
 from formalist.statement.source import Document, Edit, FormalistError, Span
-from formalist.statement.terms import App
+from formalist.statement.terms import App, Term
 from formalist.statement.types import PROP
 
 _WIDTH = 80
@@ -31,6 +35,8 @@ _WIDTH = 80
 class AgdaDefiner:
     def __init__(self, session_of: Callable[[Document], Awaitable[Session]]) -> None:
         self._session_of = session_of
+        self._unchecked: dict[tuple[Document, Comment | None], AgdaPlace] = {}
+        """The place of the last draft, since entering it again takes a load."""
 
     async def new_module(self, path: Path, documentation: str) -> Document:
         if format_of(path):
@@ -60,6 +66,10 @@ class AgdaDefiner:
     async def end_of(self, document: Document) -> AgdaPlace:
         return await self._place(document, None)
 
+    async def namesakes(self, document: Document, word: str) -> list[str]:
+        """None: the lexicon has those of the standard library's that a definition could be."""
+        return []
+
     async def draft(
         self,
         document: Document,
@@ -73,9 +83,11 @@ class AgdaDefiner:
             objections = [f"“{name}” is no name" for name in names if not is_plain_name(name)]
             _refuse(*objections, *(objection(text, "term") for text in verbatim_in(definition)))
         place = await self._place(document, under)
-        if definition.result == PROP:
+        self._unchecked = {(document, under): place}
+        if definition.result == PROP and isinstance(definition.body, Term):
             with suppress(Inexpressible):
-                decided = await _draft(place, definition, lexicon, under, earlier, is_decided=True)
+                decidable = replace(definition, body=bounded(definition.body))
+                decided = await _draft(place, decidable, lexicon, under, earlier, is_decided=True)
                 if (await place.check([decided], earlier))[0].status == "elaborates":
                     return decided
         return await _draft(place, definition, lexicon, under, earlier, is_decided=False)
@@ -83,7 +95,8 @@ class AgdaDefiner:
     async def check(
         self, document: Document, draft: Draft, under: Comment | None = None, earlier: Sequence[Draft] = ()
     ) -> Verdict:
-        return (await (await self._place(document, under)).check([draft], earlier))[0]
+        place = self._unchecked.pop((document, under), None) or await self._place(document, under)
+        return (await place.check([draft], earlier))[0]
 
     async def _place(self, document: Document, under: Comment | None) -> AgdaPlace:
         insertion = insertion_after(document, under.span) if under else _end(document)
@@ -113,6 +126,7 @@ async def _draft(
         definition = given.renamed(await place.unused(given.name, edited, ()))
         lines = await place.printed(lexicon, write)
         await scope.probe(edits)
+        await _require_deciders(definition, lines, scope)
         bound = {definition.name, *names_in(App("all", tuple(definition.terms)))}
         imports = await imports_for(
             lines, bound | {each.name for each in definition.parameters}, scope, edited
@@ -126,6 +140,14 @@ async def _draft(
     follows = any(len(draft.edits) > 1 for draft in earlier)
     placed = insertion.edits(imports.lines, text if is_first else f"\n{text}", follows)
     return Draft(definition.name, text, (*imports.extensions, *placed))
+
+
+async def _require_deciders(definition: NewDefinition, lines: Sequence[str], scope: Scope) -> None:
+    words = set(re.split(r"[\s()]+", " ".join(lines)))
+    used = [each for each in definition.constants if each != definition.name and decider_of(each) in words]
+    origins = await scope.origins(map(decider_of, used)) if used else {}
+    if lacking := next((each for each in used if not origins[decider_of(each)]), None):
+        raise undecided(lacking)
 
 
 def _refuse(*objections: str | None) -> None:

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from formalist.provers.agda.bounding import with_bounded_tests
 from formalist.provers.agda.deciding import decider_of, decision
 from formalist.provers.agda.printer import Printer
-from formalist.provers.agda.proposition import proposition
+from formalist.provers.agda.proposition import names_in, proposition
+from formalist.provers.agda.totality import falling_parameter, with_nonzero_divisors
 from formalist.statement.definitions import Equation, NewDefinition
 from formalist.statement.terms import (
     App,
@@ -17,10 +19,11 @@ from formalist.statement.terms import (
     app,
     children,
     free_names,
+    fresh_name,
     map_children,
 )
 from formalist.statement.tree import Conclusion, Statement, Variable
-from formalist.statement.types import NAT, function
+from formalist.statement.types import NAT, NUMBERS, function
 
 
 def lines_of(definition: NewDefinition, printer: Printer) -> list[str]:
@@ -28,10 +31,38 @@ def lines_of(definition: NewDefinition, printer: Printer) -> list[str]:
     for parameter in reversed(definition.parameters):
         type = function(parameter.type, type)
     signature = f"{definition.name} : {_implicit(definition)}{printer.text(type)}"
+    if definition.result in NUMBERS and (falling := falling_parameter(definition)):
+        return [signature, *_on_fuel(definition, falling, printer)]
     return [
         signature,
         *(_clause(definition.name, each, definition, printer) for each in _equations(definition)),
     ]
+
+
+def _on_fuel(definition: NewDefinition, falling: str, printer: Printer) -> list[str]:
+    """Agda cannot see that `n / 2` is less than `n`, so a helper counts the calls that may be left."""
+    taken = names_in(App("all", tuple(definition.terms))) | {each.name for each in definition.parameters}
+    name, fuel = fresh_name(["go"], taken), Var(fresh_name(["fuel"], taken), type=NAT)
+    variables = tuple(Var(each.name, type=each.type) for each in definition.parameters)
+
+    def fuelled(term: Term) -> Term:
+        term = map_children(term, fuelled)
+        is_call = isinstance(term, Const) and term.name == definition.name
+        return Const(name, (fuel, *children(term)), type=term.type) if is_call else term
+
+    def more(number: Term) -> Term:
+        return App("add", (number, Num("1", type=NAT)), type=NAT)
+
+    cases = (
+        Equation((Num("0", type=NAT), *variables), Num("0", type=definition.result)),
+        Equation((more(fuel), *variables), fuelled(definition.values[0])),
+    )
+    helper = replace(
+        definition, name=name, parameters=(Variable(fuel.name, NAT), *definition.parameters), body=cases
+    )
+    start = Const(name, (more(Var(falling, type=NAT)), *variables), type=definition.result)
+    _, clause = lines_of(replace(definition, body=start), printer)
+    return [clause, "  where", *(f"  {line}" for line in lines_of(helper, printer))]
 
 
 def decider_lines(definition: NewDefinition, printer: Printer) -> list[str]:
@@ -65,6 +96,7 @@ def _with_usable_names(equation: Equation, own: str) -> Equation:
     while isinstance(term, Bind):
         term = term.body
     *patterns, value = children(term)
+    value = with_nonzero_divisors(with_bounded_tests(value))
     return Equation(tuple(map(_with_successors, patterns)), _structural(value, own))
 
 

@@ -25,7 +25,7 @@ from formalist.statement.types import NAT
 NONZERO = "nonzero"
 """The concept of the premises that are added."""
 
-_Facts = tuple[Term, ...]
+Facts = tuple[Term, ...]
 
 
 def with_side_conditions(term: Term, needs_one: Callable[[App], bool]) -> Term:
@@ -37,7 +37,7 @@ def with_side_conditions(term: Term, needs_one: Callable[[App], bool]) -> Term:
         if is_division and not is_nonzero_numeral(children(term)[1]):
             yield children(term)[1]
 
-    def visit(term: Term, facts: _Facts) -> Term:
+    def visit(term: Term, facts: Facts) -> Term:
         if isinstance(term, Bind):
             kept = tuple(fact for fact in facts if term.name not in free_names(fact))
             return replace(term, body=visit(term.body, kept))
@@ -79,7 +79,7 @@ def _bare(term: Term) -> Term:
     return _bare(term.value) if isinstance(term, Cast) else term
 
 
-def _bounds(term: Term, facts: _Facts) -> Iterator[tuple[str, Fraction | int]]:
+def _bounds(term: Term, facts: Facts) -> Iterator[tuple[str, Fraction | int]]:
     """Each comparison of the term with a numeral, with the term on the left."""
     mirrored = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
     for fact in facts:
@@ -96,7 +96,7 @@ def _bounds(term: Term, facts: _Facts) -> Iterator[tuple[str, Fraction | int]]:
                         yield order, 0
 
 
-def _is_positive(term: Term, facts: _Facts) -> bool:
+def is_positive(term: Term, facts: Facts) -> bool:
     for order, bound in _bounds(term, facts):
         if (order == "gt" and bound >= 0) or (order in ("ge", "eq") and bound > 0):
             return True
@@ -104,11 +104,11 @@ def _is_positive(term: Term, facts: _Facts) -> bool:
         case Num():
             return is_nonzero_numeral(term)
         case App("add", (a, b)) if _is_nonnegative(a, facts) and _is_nonnegative(b, facts):
-            return _is_positive(a, facts) or _is_positive(b, facts)
+            return is_positive(a, facts) or is_positive(b, facts)
         case App("mul", args):
-            return all(_is_positive(arg, facts) for arg in args)
+            return all(is_positive(arg, facts) for arg in args)
         case App("pow", (base, _)):
-            return _is_positive(base, facts)
+            return is_positive(base, facts)
         case App("factorial"):
             return True
         case bare:
@@ -116,17 +116,17 @@ def _is_positive(term: Term, facts: _Facts) -> bool:
             return bare.type == NAT and (is_apart or app("prime", bare) in facts)
 
 
-def _is_nonnegative(term: Term, facts: _Facts) -> bool:
+def _is_nonnegative(term: Term, facts: Facts) -> bool:
     match _bare(term):
         case Num() | App("abs") | App("pow", (_, Num("2"))):
             return True
         case bare:
-            return bare.type == NAT or ("ge", 0) in set(_bounds(bare, facts)) or _is_positive(bare, facts)
+            return bare.type == NAT or ("ge", 0) in set(_bounds(bare, facts)) or is_positive(bare, facts)
 
 
-def _is_nonzero(term: Term, facts: _Facts) -> bool:
+def _is_nonzero(term: Term, facts: Facts) -> bool:
     bare = _bare(term)
-    if _is_positive(term, facts) or any(app(known, bare) in facts for known in (NONZERO, "prime", "odd")):
+    if is_positive(term, facts) or any(app(known, bare) in facts for known in (NONZERO, "prime", "odd")):
         return True
     for order, bound in _bounds(term, facts):
         if (order, bound) in (("ne", 0), ("lt", 0)) or (order in ("lt", "le", "eq") and bound < 0):

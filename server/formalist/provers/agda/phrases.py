@@ -61,7 +61,15 @@ def _connective(text: str, name: str, older: str) -> tuple[Spelling, ...]:
 
 _LIST = "Data.List.Base"
 _FOUND = f"{_LIST}.foldr {_LIST}.filter {_LIST}.upTo {_NAT}.suc"
+_ALL, _ANY = "Data.List.Relation.Unary.All", "Data.List.Relation.Unary.Any"
 _DECISIONS = {
+    "all_among": (_phrase("All {2} {1}", f"{_ALL}.All"),),
+    "any_among": (_phrase("Any {2} {1}", f"{_ANY}.Any"),),
+    "all_among?": (_phrase("all? {2} {1}", f"{_ALL}.all?"),),
+    "any_among?": (_phrase("any? {2} {1}", f"{_ANY}.any?"),),
+    "congruent?": (
+        _phrase("{3:50} ∣? (∣ {1:70} - {2:70} ∣)", f"Data.Nat.Divisibility._∣?_ {_NAT}.∣_-_∣", 40, "nat"),
+    ),
     "decidable": (_phrase("Dec {1}", "Relation.Nullary.Dec"),),
     "eq?": _comparison("≟"),
     "lt?": _comparison("<?"),
@@ -106,6 +114,17 @@ PHRASES: Mapping[Library, Mapping[str, tuple[Spelling, ...]]] = {
         "as_int": (_phrase("+ {1:1023}", f"{_INT}.+_", 80),),
         "fraction": (_phrase("{1:71} / {2}", f"{_RAT}._/_", 59),),
         "suc": (_phrase("suc {1}", f"{_NAT}.suc"),),
+        "magnitude": (_phrase("∣ {1:50} ∣", f"{_INT}.∣_∣", ATOM - 1),),
+        "natural": (_phrase("∣ {1:71} ⊔ 0ℤ ∣", f"{_INT}.∣_∣ {_INT}._⊔_ {_INT}.0ℤ", ATOM - 1),),
+        "digits": (
+            _phrase(
+                "reverse (dropWhile (λ {d} → {d} ≟ 0) (toNatDigits 10 {1}))",
+                f"{_LIST}.reverse {_LIST}.dropWhile Data.Nat.Properties._≟_ Data.Digit.toNatDigits",
+                on="nat",
+            ),
+        ),
+        "top": (_phrase("↥ {1}", f"{_RAT}.↥_", 80),),
+        "bottom": (_phrase("↧ {1}", f"{_RAT}.↧_", 80),),
         **_DECISIONS,
         "nonzero": (
             _phrase("NonZero {1}", f"{_NAT}.NonZero {INSTANCE_SIDE_CONDITIONS}", on="nat"),

@@ -9,6 +9,7 @@ from formalist.provers.lean.outline import outline
 from formalist.provers.lean.patterns import Json, Pattern
 from formalist.provers.lean.positions import Positions
 from formalist.provers.lean.scanner import OPEN_ANSWER, Declaration
+from formalist.provers.lean.supplements import is_supplied
 from formalist.statement.source import Span
 from formalist.statement.terms import Bind, Const, Term, map_children, operands, subterms
 from formalist.statement.tree import (
@@ -70,7 +71,9 @@ class Reader:
 
     def _decoder(self, constants: Mapping[str, tuple[str, bool]]) -> Decoder:
         decoder = decoder_for(constants, self.patterns)
-        return replace(decoder, span=lambda extent: Span(*map(self.positions.offset, extent)))
+        documented = {full: self.descriptions[full]["documentation"] for full in decoder.own}
+        own = {full: name for full, name in decoder.own.items() if not is_supplied(documented[full])}
+        return replace(decoder, own=own, span=lambda extent: Span(*map(self.positions.offset, extent)))
 
 
 def decoder_for(

@@ -1,14 +1,14 @@
 """Writing definitions in Lean. Lean is asked whether one computes, and whether it can be decided."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.defined import docstring, legend
 from formalist.provers.defining import is_untrusted, verbatim_in
-from formalist.provers.lean import printer
+from formalist.provers.lean import printer, supplements
 from formalist.provers.lean.definitions import decidability, decision, declaration
 from formalist.provers.lean.docstrings import commented
 from formalist.provers.lean.identifiers import is_usable
@@ -25,8 +25,9 @@ from formalist.statement.source import Document, Edit, FormalistError, Span
 from formalist.statement.types import PROP
 
 _CLASSICAL = "open Classical in\n"
-_INSTANCE = "\n\ninstance "
+_DECREASING = "decreasing_by all_goals first | omega | exact Nat.mod_lt _ (by omega)"
 _PARITY = frozenset(["Even", "Odd"])
+_NAMESPACES = ("", "Nat.", "Int.", "Rat.", "Real.", "List.", "Set.", "Finset.", "Function.")
 
 
 class LeanDefiner:
@@ -34,10 +35,7 @@ class LeanDefiner:
         self._session = session
 
     async def new_module(self, path: Path, documentation: str) -> Document:
-        root = project_root(path.parent)
-        configuration = lakefile(root)
-        has_mathlib = configuration and b"mathlib" in configuration.read_bytes().lower()
-        parts = ["import Mathlib" if has_mathlib else "", documentation and commented(documentation, "/-!")]
+        parts = ["import Mathlib" * _has_mathlib(path), documentation and commented(documentation, "/-!")]
         return Document(path, "\n".join(f"{part}\n" for part in parts if part))
 
     def importing(self, document: Document, module: Path) -> list[Edit]:
@@ -57,6 +55,13 @@ class LeanDefiner:
         inquiry = Inquiry(self._session(), site)
         return LeanPlace(self._session(), site, inquiry, await inquiry.scope())
 
+    async def namesakes(self, document: Document, word: str) -> list[str]:
+        capital = word[0].upper() + word[1:]
+        spellings = dict.fromkeys([word, capital, f"Is{capital}"])
+        names = [f"{space}{each}" for space in _NAMESPACES for each in spellings]
+        known = await Inquiry(self._session(), _site(document, None, ())).known(constants=names)
+        return [name for name in names if name in known.constants - known.shadowed]
+
     async def draft(
         self,
         document: Document,
@@ -65,53 +70,70 @@ class LeanDefiner:
         under: Comment | None = None,
         earlier: Sequence[Draft] = (),
     ) -> Draft:
-        site = _site(document, under, earlier)
-        place = LeanPlace(self._session(), site, Inquiry(self._session(), site), Scope(()))
+        place = self._place(document, under, earlier)
         environment = await place.environment(lexicon)
         definition = definition.renamed(await _unused(definition.name, place, environment))
-        text = declaration(definition, lexicon, environment)
+        added: tuple[Edit, ...] = ()
+        write = partial(declaration, definition, lexicon)
+        if not _has_mathlib(document.path) and (needed := supplements.lacking(environment, write)):
+            added = (supplements.insertion(document, needed),)
+            place = self._place(document, under, [*earlier, Draft("", "", added)])
+            environment = supplements.supplied(environment, needed)
         if is_untrusted(definition):
             objections = [
                 *await place.vet("term", verbatim_in(definition)),
-                *await place.vet("definition", [text]),
+                *await place.vet("definition", [write(environment)]),
             ]
             if objection := next(filter(None, objections), None):
                 raise Refused(f"The guard refuses the definition: {objection}")
-        # Where a library cannot decide its `Even`, a remainder says the same.
-        ways = [environment, replace(environment, constants=environment.constants - _PARITY)]
-        if definition.result == PROP:
-            probes = [decidability(definition, lexicon, way) for way in ways]
-            if (chosen := await _first(place.inquiry, probes)) is not None:
-                parts = (write(definition, lexicon, ways[chosen]) for write in (declaration, decision))
-                return _placed(document, under, site, definition, "\n\n".join(parts))
-        texts = [declaration(definition, lexicon, way) for way in ways]
-        texts += [f"noncomputable {text}", f"{_CLASSICAL}noncomputable {text}"]
-        return _placed(document, under, site, definition, texts[await _first(place.inquiry, texts) or 0])
+        text = await _most_useful(definition, lexicon, environment, place.inquiry)
+        draft = _placed(document, under, place.site, definition, text)
+        return replace(draft, edits=(*added, *draft.edits))
 
     async def check(
         self, document: Document, draft: Draft, under: Comment | None = None, earlier: Sequence[Draft] = ()
     ) -> Verdict:
-        site = _site(document, under, earlier)
-        definition, _, rest = (
-            draft.text.rpartition(_INSTANCE) if _has_instance(draft) else (draft.text, "", "")
-        )
-        [verdict] = await Inquiry(self._session(), site).verdicts([definition])
-        if verdict.status != "elaborates" or not rest:
-            return verdict
+        """One new command after another. The first is checked before the document holds any."""
+        holding = document.edited(edit for each in earlier for edit in each.edits)
         edited = document.edited(edit for each in (*earlier, draft) for edit in each.edits)
-        end = len(edited.text[: edited.text.index("instance ", _end_of(definition, site, edited))].rstrip())
-        after = Inquiry(self._session(), Site(edited, Span(end, end), site.indent))
-        return (await after.verdicts([f"instance {rest}"]))[0]
+        old = {each.span.of(holding.text) for each in outline(holding.text).commands}
+        verdict, previous = Verdict("failed", "Lean does not read the definition as code at this place."), 0
+        for span in (each.span for each in outline(edited.text).commands):
+            if (text := span.of(edited.text)) not in old:
+                margin = " " * (span.start - edited.text.rfind("\n", 0, span.start) - 1)
+                inquiry = Inquiry(self._session(), Site.before(holding, previous))
+                [verdict] = await inquiry.verdicts([margin + text.replace("\r\n", "\n")])
+                if verdict.status != "elaborates":
+                    break
+                holding = edited
+            previous = span.end
+        return verdict
+
+    def _place(self, document: Document, under: Comment | None, earlier: Sequence[Draft]) -> LeanPlace:
+        site = _site(document, under, earlier)
+        return LeanPlace(self._session(), site, Inquiry(self._session(), site), Scope(()))
 
 
-def _has_instance(draft: Draft) -> bool:
-    return draft.text.endswith(f"unfold {draft.name}\n  infer_instance")
+def _has_mathlib(path: Path) -> bool:
+    configuration = lakefile(project_root(path.parent))
+    return bool(configuration and b"mathlib" in configuration.read_bytes().lower())
 
 
-def _end_of(definition: str, site: Site, edited: Document) -> int:
-    written = r"\s+".join(map(re.escape, definition.rpartition("-/")[2].split()))
-    found = re.compile(written).search(edited.text, site.kept.start)
-    return found.end() if found else site.kept.end
+async def _most_useful(
+    definition: NewDefinition, lexicon: Lexicon, environment: printer.Environment, inquiry: Inquiry
+) -> str:
+    """Decidable if it can be, and otherwise computable if it can be."""
+    # Where a library cannot decide its `Even`, a remainder says the same.
+    ways = [environment, replace(environment, constants=environment.constants - _PARITY)]
+    texts = [declaration(definition, lexicon, way) for way in ways]
+    if definition.result == PROP:
+        probes = [decidability(definition, lexicon, way) for way in ways]
+        if (chosen := await _first(inquiry, probes)) is not None:
+            return f"{texts[chosen]}\n\n{decision(definition, lexicon, ways[chosen])}"
+    texts += [f"noncomputable {texts[0]}", f"{_CLASSICAL}noncomputable {texts[0]}"]
+    if definition.name in definition.constants:
+        texts += [f"{text}\n{_DECREASING}" for text in texts]
+    return texts[await _first(inquiry, texts) or 0]
 
 
 async def _first(inquiry: Inquiry, texts: Sequence[str]) -> int | None:

@@ -63,9 +63,7 @@ def is_supplied(documentation: str) -> bool:
 
 def lacking(environment: Environment, write: Callable[[Environment], object]) -> list[str]:
     """The supplements without which `write` raises `Inexpressible`. It raises if they do not help."""
-    needed = [
-        each for each in (_SETS, _DIGITS, _BINOMIALS) if environment.constants.isdisjoint(_names(each))
-    ]
+    needed = [each for each in (_SETS, _DIGITS, _BINOMIALS) if environment.constants.isdisjoint(_names(each))]
     write(supplied(environment, needed))
     for each in list(needed):
         try:

@@ -8,10 +8,9 @@ from formalist.reasoning.learning.advisor import Advisor
 from formalist.reasoning.learning.concepts import Glossary
 from formalist.reasoning.learning.notions import Notion
 from formalist.reasoning.learning.replies import Analyses, Analysis
-from formalist.reasoning.retrieval import matching
 from formalist.reasoning.translation.agreement import all_of
 
-_BATCH, _MOST_OTHERS, _SEARCHED = 25, 200, 40
+_BATCH, _MOST_OTHERS = 25, 200
 _MOST_WAVES = 4
 """A model could go on for ever finding what the helpers need."""
 _DIRECT = Analysis(status="direct")
@@ -65,11 +64,4 @@ async def _apply(notion: Notion, answer: Analysis, place: Place, glossary: Gloss
 
 
 async def _exists(name: str, place: Place) -> bool:
-    """A prover that does not give the name's type has not vouched for it, so a search must find it."""
-    if not name:
-        return False
-    [described] = await place.catalog.describe([Known(name, "")])
-    if not described or described.signature:
-        return described is not None
-    [found] = await matching(place.catalog, [name], _SEARCHED)
-    return any(f".{each.name}".endswith(f".{described.name}") for each in found)
+    return bool(name) and await place.catalog.describe([Known(name, "")]) != [None]

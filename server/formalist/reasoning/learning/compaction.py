@@ -32,9 +32,7 @@ async def compact(learner: Learner, base: Library, advisor: Advisor | None) -> N
         for proposal in await proposed(advisor, learner.library, place):
             await _carry_out(proposal, learner, base, advisor)
     # The model's definitions have had its own ideas.
-    read = {
-        n: each.definition for n, each in learner.library.written.items() if each.definition.origin != "model"
-    }
+    read = {name: each for name, each in learner.library.definitions.items() if each.origin != "model"}
     await _carry_out(shared(learner.library, read), learner, base, advisor)
 
 

@@ -1,14 +1,13 @@
 """Whether a definition is there already: in the file, under the same words, or in a library."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.prose.reader import read
 from formalist.prose.readings import Unreadable
 from formalist.provers.index import squeezed
-from formalist.provers.protocols import Known, Place, Prover
+from formalist.provers.protocols import Place, Prover
 from formalist.reasoning.learning.library import Library, Rejected, applied
 from formalist.reasoning.learning.notions import Status
 from formalist.reasoning.learning.trials import differs
@@ -18,7 +17,7 @@ from formalist.statement.terms import App, Const, Term, Var, children
 from formalist.statement.tree import Definition
 from formalist.statement.types import PROP
 
-_SEARCHED, _MOST_NAMESAKES = 40, 2
+_SHORTEST_NAME, _MOST_NAMESAKES = 3, 2
 _DIFFERS = "the prose was not shown to mean the same. To learn it afresh, delete it from the file"
 
 
@@ -33,7 +32,6 @@ class Admission:
 class Filter:
     def __init__(self, prover: Prover, document: Document, place: Place) -> None:
         headed = {each.name_span.of(document.text) for each in prover.inspector.headings(document)}
-        self._place = place
         self.visible = {each.name: each for each in place.definitions}
         self.own = {n: each for n, each in self.visible.items() if {n, n.rpartition(".")[2]} & headed}
         """The definitions that the file had."""
@@ -76,27 +74,25 @@ class Filter:
 
     async def _by_search(self, library: Library, grown: Library, definition: NewDefinition) -> Admission:
         """A library's own constant brings its lemmas. It is wrapped, so that the words get a docstring."""
-        for known in await self._namesakes(definition) if definition.origin == "grammar" else ():
-            if await _could_be(grown, body := applied(known.name, definition)):
+        for name in await self._namesakes(grown, definition) if definition.origin == "grammar" else ():
+            if await _could_be(grown, body := applied(name, definition)):
                 wrapped = await library.plus(replace(definition, body=body))
-                return Admission(wrapped, "new", wrapped.last.name, f"it is proved to be {known.name}")
+                return Admission(wrapped, "new", wrapped.last.name, f"it is proved to be {name}")
         return Admission(grown, "new", grown.last.name)
 
-    async def _namesakes(self, definition: NewDefinition) -> Sequence[Known]:
-        word = squeezed(re.sub(r"^Is(?=[A-Z])", "", definition.name))
-        spellings = [word, f"is{word}"]
-        [found] = await self._place.catalog.search([spellings], _SEARCHED)
-        alike = sorted(
-            (each for each in found if squeezed(each.name) in spellings), key=lambda k: len(k.name)
-        )
-        described = await self._place.catalog.describe(alike[:_MOST_NAMESAKES]) if alike else []
-        return [known for known in described if known and len(word) > 2]
+    async def _namesakes(self, grown: Library, definition: NewDefinition) -> list[str]:
+        """By name alone, since indexing a library to search it takes far longer than learning does."""
+        word = re.sub(r"^Is(?=[A-Z])", "", definition.name)
+        if len(word) < _SHORTEST_NAME:
+            return []
+        own = [name for name in self.visible if squeezed(name).removeprefix("is") == squeezed(word)]
+        found = [*own, *await grown.prover.definer.namesakes(grown.document, word)]
+        return [name for name in dict.fromkeys(found) if name not in grown.written][:_MOST_NAMESAKES]
 
 
 async def _could_be(grown: Library, body: Term) -> bool:
     """Of its last definition. Computing is far quicker than a search for a proof that does not exist."""
-    read = {name: each.definition for name, each in grown.written.items()}
-    return not differs(grown.last, body, read) and await grown.could_be(grown.last, body)
+    return not differs(grown.last, body, grown.definitions) and await grown.could_be(grown.last, body)
 
 
 def _letters(text: str) -> str:

@@ -1,16 +1,18 @@
 """Steps 1 to 4: from passages to a library. The grammar goes first, and a model gets what is left."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.files import builtin
+from formalist.model.messages import BadReply
 from formalist.prose.corpus.passages import Passage
 from formalist.prose.definitions.reader import UnknownWords, read_passage
 from formalist.prose.reader import read
 from formalist.prose.readings import Unreadable
+from formalist.provers.defining import using
 from formalist.provers.protocols import Place, Progress
 from formalist.provers.registry import language_of
 from formalist.reasoning.learning.advisor import Advisor
@@ -123,7 +125,7 @@ class Learner:
             if lacking := [need for need in used if need.obstacle and need in notion.needs]:
                 notion.hold_back(*lacking)
                 break
-            named = _using(definition, names)
+            named = using(definition, names)
             if len(passage.declares) == len(found.definitions) == 1:
                 named = named.renamed(passage.declares[0])
             if not await self._admit(notion, named, needs_name=definition is not found.definitions[-1]):
@@ -151,9 +153,13 @@ class Learner:
             notion.settle("merged", notion.repeats.entries[-1].name, f"it repeats “{notion.repeats.word}”")
         return not lacking and notion.obstacle is not None
 
-    async def _take(self, notion: Notion, reply: Definitions) -> None:
+    async def _take(self, notion: Notion, reply: Definitions | BadReply) -> None:
+        if isinstance(reply, BadReply):
+            notion.obstacle = "failed", f"the model twice gave no usable answer. {reply}"
+            return
         if not reply.definitions:
-            notion.obstacle = "impossible", reply.missing or "the model gave no definition"
+            gave_up = "failed", "the model gave no definition"
+            notion.obstacle = ("impossible", reply.missing) if reply.missing else gave_up
         for definition in (definitions := definitions_of(reply, notion)):
             if not await self._admit(
                 notion, definition, "" if definition is definitions[-1] else definition.name
@@ -189,13 +195,6 @@ def is_called(word: str, asked: str) -> bool:
     """`perfect` is asked for as "perfect", "perfect number", `IsPerfect` or `isPerfect`."""
     ours, theirs = "".join(phrase_of(word)).lower(), "".join(phrase_of(asked)).lower()
     return bool(ours) and theirs.removesuffix("number") in (ours.removesuffix("number"), f"is{ours}")
-
-
-def _using(definition: NewDefinition, names: Mapping[str, str]) -> NewDefinition:
-    """With the earlier definitions of its passage under the names that they got."""
-    for old, new in names.items():
-        definition = replace(replace(definition, name=old).renamed(new), name=definition.name)
-    return definition
 
 
 def _word(notion: Notion, definition: NewDefinition) -> str:

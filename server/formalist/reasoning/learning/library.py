@@ -9,6 +9,7 @@ from formalist.lexicon.defined import with_definitions
 from formalist.lexicon.project import lexicon_at
 from formalist.provers.protocols import Inexpressible, Place, Prover
 from formalist.reasoning.interchange import same_definitions
+from formalist.reasoning.learning.unfolding import computable
 from formalist.statement.definitions import NewDefinition
 from formalist.statement.source import Document
 from formalist.statement.terms import Const, Term, Var
@@ -38,12 +39,16 @@ class Library:
         return cls(prover, document, lexicon_at(document.path, place.definitions))
 
     @property
+    def definitions(self) -> dict[str, NewDefinition]:
+        return {name: each.definition for name, each in self.written.items()}
+
+    @property
     def last(self) -> NewDefinition:
         return next(reversed(self.written.values())).definition
 
     async def plus(self, definition: NewDefinition) -> "Library":
         """Raises `Rejected`. The definition may get another name: see `last`."""
-        definer = self.prover.definer
+        definer, definition = self.prover.definer, computable(definition, self.definitions)
         try:
             draft = await definer.draft(self.document, definition, self.lexicon)
         except Inexpressible as error:

@@ -10,7 +10,8 @@ from formalist.provers.protocols import Place
 from formalist.reasoning.learning.advisor import Advisor
 from formalist.reasoning.learning.library import Library, Rejected, applied
 from formalist.reasoning.learning.replies import Refactoring
-from formalist.reasoning.learning.trials import Definitions, differs, fingerprint, is_respelling
+from formalist.reasoning.learning.trials import differs, fingerprint, is_respelling
+from formalist.reasoning.learning.unfolding import Definitions
 from formalist.reasoning.recurrence import recurring
 from formalist.reasoning.translation.checking import names_in_text
 from formalist.statement.definitions import NewDefinition
@@ -49,7 +50,7 @@ def merges(library: Library, typed: Definitions) -> Proposal:
         if each.name in library.written and each.parameters and not isinstance(each.body, Const):
             for other in earlier[-_MOST_RIVALS:]:
                 body = applied(other.name, each)
-                if is_respelling(each, other, typed) or (values and not differs(each, body, typed)):
+                if not differs(each, body, typed) if values else is_respelling(each, other, typed):
                     bodies.append((each.name, body))
         earlier.append(each)
     return Proposal(bodies, redundant=[name for name, _ in bodies])
@@ -103,7 +104,7 @@ async def refactored(
     for helper in proposal.helpers:
         with suppress(Rejected):
             trial = await trial.plus_all([helper])
-    definitions = {name: each.definition for name, each in trial.written.items()}
+    definitions = trial.definitions
     bodies: dict[str, Term] = {}
     for name, body in proposal.bodies:
         if name in library.written and name not in bodies:

@@ -15,7 +15,8 @@ from formalist.reasoning.learning.learner import Learner
 from formalist.reasoning.learning.library import Library
 from formalist.reasoning.learning.mentions import Mentions
 from formalist.reasoning.learning.notions import Entry, Notion
-from formalist.reasoning.learning.trials import Definitions, constancy, holds
+from formalist.reasoning.learning.trials import constancy, holds
+from formalist.reasoning.learning.unfolding import Definitions
 from formalist.statement.terms import Const, subterms
 from formalist.statement.tree import Statement
 

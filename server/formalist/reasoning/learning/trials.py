@@ -1,6 +1,6 @@
 """Trying definitions: on the examples that the prose gives, and for being always true or always false."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -10,15 +10,14 @@ from formalist.reasoning.evaluation.evaluator import Evaluator
 from formalist.reasoning.evaluation.logic import Problem
 from formalist.reasoning.evaluation.values import Code, Value, Values, is_rational, shown, unknown
 from formalist.reasoning.learning.library import applied
+from formalist.reasoning.learning.unfolding import Definitions, unfolded
 from formalist.statement.definitions import Equation, NewDefinition
-from formalist.statement.terms import App, Const, Num, Term, Var, app, map_children, substitute
+from formalist.statement.terms import App, Const, Num, Term, Var, app
 from formalist.statement.tree import Conclusion, Statement, decompose
 from formalist.statement.types import PROP
 
 _FUEL, _EXAMPLE_FUEL = 6000, 100_000
 _CASES, _TELLING = 150, 30
-_DEEPEST_UNFOLDING = 6
-Definitions = Mapping[str, NewDefinition]
 
 
 class _Interpreter(Evaluator):
@@ -98,16 +97,14 @@ def differs(definition: NewDefinition, body: Term, definitions: Definitions) -> 
     pairs = zip(samples(definition, known), samples(other, known), strict=True)
     if any(is_rational(ours) and is_rational(theirs) and ours != theirs for ours, theirs in pairs):
         return True
-    sides = (_unfolded(applied(each.name, each), known, _DEEPEST_UNFOLDING) for each in (definition, other))
+    sides = (unfolded(applied(each.name, each), known) for each in (definition, other))
     agreement = app("iff" if definition.result == PROP else "eq", *sides)
     return search(_universal(definition, agreement)).counterexample is not None
 
 
 def is_respelling(first: NewDefinition, second: NewDefinition, definitions: Definitions) -> bool:
     """Unfolded, they have one normal form."""
-    sides = (
-        _unfolded(applied(each.name, first), definitions, _DEEPEST_UNFOLDING) for each in (first, second)
-    )
+    sides = (unfolded(applied(each.name, first), definitions) for each in (first, second))
     claims = (side if first.result == PROP else app("eq", side, applied("", first)) for side in sides)
     return alike(*(Statement(first.parameters, (Conclusion(claim),)) for claim in claims))
 
@@ -140,7 +137,7 @@ async def constancy(definition: NewDefinition, definitions: Definitions, prove: 
         is_decided &= isinstance(value, bool)
         if seen and seen[0] != seen[-1]:
             return None
-    body = _unfolded(applied(definition.name, definition), definitions, _DEEPEST_UNFOLDING)
+    body = unfolded(applied(definition.name, definition), definitions)
     guesses = seen[:1] or [True, False]
     proved = await prove([_universal(definition, body if each else app("not", body)) for each in guesses])
     if any(proved):
@@ -157,14 +154,3 @@ def _value(code: Callable[[Values], Value], values: Values) -> Value | None:
 
 def _universal(definition: NewDefinition, claim: Term) -> Statement:
     return decompose(Statement(definition.parameters, (Conclusion(claim),)).as_term())
-
-
-def _unfolded(term: Term, definitions: Definitions, depth: int) -> Term:
-    term = map_children(term, lambda child: _unfolded(child, definitions, depth))
-    definition = definitions.get(term.name) if isinstance(term, Const) and depth else None
-    if isinstance(term, Const) and definition and isinstance(definition.body, Term):
-        names = [each.name for each in definition.parameters]
-        if len(names) == len(term.args):
-            body = _unfolded(definition.body, definitions, depth - 1)
-            return substitute(body, dict(zip(names, term.args, strict=True)))
-    return term

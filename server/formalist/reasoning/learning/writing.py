@@ -14,8 +14,8 @@ _LONGEST_MESSAGE = 1500
 
 async def written(
     advisor: Advisor, library: Library, place: Place, notion: Notion, example: str
-) -> Definitions:
-    """The model's last answer, which may still fail."""
+) -> Definitions | BadReply:
+    """The model's last answer, which may still fail, or what made it unusable."""
     if remembered := await advisor.memory.recall(notion.subject, Definitions):
         return remembered
     needs = [entry for need in notion.needs for entry in need.entries]
@@ -33,7 +33,7 @@ async def written(
         try:
             reply = await advisor.ask("learn-define", Definitions, earlier=earlier, error=error, **values)
         except BadReply as fault:
-            return Definitions(missing=f"it twice gave no usable answer. {fault}")
+            return fault
         error = await _error(library, reply, notion)
         if not error or earlier == reply.model_dump_json(exclude_defaults=True):
             break
