@@ -23,10 +23,13 @@ from collections import Counter
 from itertools import product
 from pathlib import Path
 
+from benchmarks.timing.agda import make_project
 from formalist.provers.lean.toolchain import search_path
 from formalist.reasoning.learning.notions import AVAILABLE
 
 STANDIN = Path(__file__).parents[1] / "tests" / "standin"
+SIZES = ((10, 1), (100, 1), (10, 10), (10, 100))
+"""How many definitions, and how much prose around each."""
 COLUMNS = ("definitions", "compile", "flagged", "theorems", "stated", "seconds")
 
 
@@ -43,17 +46,12 @@ def formalist(root: Path, *arguments: str) -> list[dict]:
     return json.loads(done.stdout or "[]")
 
 
-def make_project(root: Path, prover: str) -> str:
-    """The suffix of its files."""
-    if prover == "agda":
-        (root / "notes.agda-lib").write_text("include: .\ndepend: standard-library\n")
-        return "agda"
+def make_lean_project(root: Path, prover: str) -> None:
     lakefile = 'name = "notes"\n'
     if prover == "standin":
         lakefile = (shutil.copytree(STANDIN, root, dirs_exist_ok=True) / "lakefile.toml").read_text()
     (root / "lakefile.toml").write_text(f'{lakefile}\n[[lean_lib]]\nname = "Notes"\n')
     run(root, "lake", "build").check_returncode()
-    return "lean"
 
 
 def documented(folder: Path) -> int:
@@ -98,31 +96,43 @@ def trial(folder: Path, count: int, root: Path, suffix: str, show: bool) -> Coun
     )
 
 
-def generated(count: int) -> str:
-    """Chains of ten definitions, each with a claim and an example."""
+def generated(count: int, remarks: int = 1) -> str:
+    """Chains of ten definitions, each with so many remarks, claims and examples."""
     words = ["".join(letters) + "ish" for letters in product("bdfgklmnprstvz", "aeiou", "bdklmnprt")][:count]
     lines = []
     for index, word in enumerate(words):
         base = f"$n$ is {words[index - 1]}" if index % 10 else f"$n \\ge {index // 10 + 2}$"
         lines.append(f"**Definition.** A natural number $n$ is *{word}* if {base} and $n \\ne {index + 3}$.")
-        lines += [f"**Theorem.** Every {word} number is positive.", f"**Example.** $1000$ is {word}."]
+        for number in range(1000, 1000 + remarks):
+            lines.append(
+                f"It is worth pausing here, as on page {number}, to see what {word} numbers look like."
+            )
+            lines.append(f"**Theorem.** Every {word} number greater than ${number}$ is positive.")
+            lines.append(f"**Example.** ${number}$ is {word}.")
     return "\n\n".join(lines)
 
 
 def scale(root: Path, suffix: str) -> None:
-    print(f"{'definitions':>12}{'written':>12}{'seconds':>12}{'again':>12}")
-    for count in (1, 10, 100):
-        (root / "notes.md").write_text(generated(count), "utf-8")
+    print("".join(f"{column:>12}" for column in ("definitions", "passages", "written", "seconds", "again")))
+    for count, remarks in SIZES:
+        (root / "notes.md").write_text(text := generated(count, remarks), "utf-8")
         times, runs = [time.perf_counter()], []
         for _ in range(2):
-            runs.append(formalist(root, "learn", "notes.md", "--into", f"Notes/Defs{count}.{suffix}"))
+            runs.append(
+                formalist(root, "learn", "notes.md", "--into", f"Notes/Defs{count}x{remarks}.{suffix}")
+            )
             times.append(time.perf_counter())
         new = sum(each["status"] == "new" for each in runs[0])
-        print(f"{count:12}{new:12}{times[1] - times[0]:12.1f}{times[2] - times[1]:12.1f}")
+        passages, first, second = text.count("\n\n") + 1, times[1] - times[0], times[2] - times[1]
+        print(f"{count:12}{passages:12}{new:12}{first:12.1f}{second:12.1f}", flush=True)
 
 
 def main(options: argparse.Namespace, root: Path) -> None:
-    suffix = make_project(root, options.prover)
+    suffix = "agda" if options.prover == "agda" else "lean"
+    if suffix == "agda":
+        root = make_project(root, options.stdlib)
+    else:
+        make_lean_project(root, options.prover)
     if options.scale:
         scale(root, suffix)
         return
@@ -142,8 +152,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("notes", nargs="*", type=Path, help="folders of notes")
     parser.add_argument("--prover", choices=("standin", "core", "agda"), default="standin")
+    parser.add_argument("--stdlib", type=Path, default=Path("/usr/share/agda-stdlib"), help="Agda's library")
     parser.add_argument("--definitions", type=int, metavar="N", help="how many each folder's notes have")
-    parser.add_argument("--scale", action="store_true", help="time generated notes of three sizes")
+    parser.add_argument("--scale", action="store_true", help="time generated notes of several sizes")
     parser.add_argument("--show", action="store_true", help="print what was written, and why not")
     arguments = parser.parse_args()
     if not (arguments.notes or arguments.scale):
