@@ -8,6 +8,9 @@ from formalist.lexicon.legend import Legend, slots
 
 KINDS = ("number", "integer", "function", "map", "sequence", "set", "list", "relation")
 _LETTERS = "xyzuvwabc"
+_SET = re.compile(
+    r"the ([^#]+?)(?:( of(?: [a-z]+)?) #(\d)(?:(?! and #).*| and .*)| (?:at|for|with|about|around|modulo) .*)"
+)
 
 
 def variants(wording: str) -> Iterator[str]:
@@ -50,6 +53,7 @@ def companions(concept: Concept, legend: Legend) -> Iterator[Concept]:
         yield Concept(takes=concept.takes, gives=concept.gives, means=means, en=(f"the {name[1]} of #1",))
     for wording in legend.wordings:
         given = slots(wording)
+        yield from _with_fewer_arguments(concept, wording)
         if concept.gives != "prop" and len(given) < len(concept.takes):
             yield _function(concept, given, wording)
             if (found := re.fullmatch(r"the ([^#]+[^su])s of #1", wording)) and concept.takes[1:2] == (
@@ -80,6 +84,35 @@ def companions(concept: Concept, legend: Legend) -> Iterator[Concept]:
             yield whole.model_copy(update={"en": names})
 
 
+def _with_fewer_arguments(concept: Concept, wording: str) -> Iterator[Concept]:
+    """A ball is the ball of some x and r, and the drift of f is its drift at each point."""
+    if found := re.fullmatch(r"(#1 is [^#]+ with) ([^#]+) #2", wording):
+        yield _for_some(concept, [1], f"{found[1]} some {found[2]}")
+    elif concept.gives.startswith("set") and (found := _SET.fullmatch(wording)):
+        noun = f"{'an' if found[1][0].lower() in 'aeio' else 'a'} {found[1]}"
+        yield _for_some(concept, [], f"#1 is {noun}")
+        if found[2] and len(concept.takes) > 1:
+            yield _for_some(concept, [int(found[3])], f"#1 is {noun}{found[2]} #2")
+    elif len(concept.takes) == 3 and (found := re.fullmatch(r"the ([^#]+) of #([12]) by #[12]", wording)):
+        yield from _among_values(concept, found[1], 2 - int(found[2]), 0)
+    elif found := re.fullmatch(r"(the [^#]+ of #1) at #2", wording):
+        yield _function(concept, [1], found[1])
+    elif found := re.fullmatch(r"the #[12]-th ([^#]+) of #([12])", wording):
+        yield _function(concept, [int(found[2])], f"the {found[1]}s of #{found[2]}")
+
+
+def _for_some(concept: Concept, given: list[int], wording: str) -> Concept:
+    """It holds, or has the value #1, for some choice of the arguments that are not given."""
+    is_value, places = concept.gives != "prop", range(1, len(concept.takes) + 1)
+    args = [f"#{given.index(p) + 1 + is_value}" if p in given else _LETTERS[p - 1] for p in places]
+    binders = "".join(f"∃ {arg}, " for arg in args if arg.isalpha())
+    return Concept(
+        takes=(*[concept.gives] * is_value, *(concept.takes[place - 1] for place in given)),
+        means=f"{binders}{'#1 = ' * is_value}{concept.constant} {' '.join(args)}",
+        en=(wording,),
+    )
+
+
 def _among_values(concept: Concept, noun: str, index: int, first: int) -> Iterator[Concept]:
     """A bit of x is the k-th bit of x for some k. `index` is the place of k among the arguments."""
     if len(concept.takes) > 3:
@@ -88,7 +121,7 @@ def _among_values(concept: Concept, noun: str, index: int, first: int) -> Iterat
     value = f"(fun x ↦ {value} x)" if concept.takes[2:] else value
     yield Concept(
         takes=("function A B" if concept.takes[2:] else concept.gives, concept.takes[1 - index]),
-        means=f"∃ k : ℕ, {f'{first} ≤ k ∧ ' * bool(first)}#1 = {value}",
+        means=f"∃ k, {f'{first} ≤ k ∧ ' * bool(first)}#1 = {value}",
         en=(f"#1 is {'an' if noun[0].lower() in 'aeio' else 'a'} {noun} of #2",),
     )
 

@@ -5,6 +5,7 @@ import re
 SIGNS = {
     "#1 + #2": "add",
     "#1 - #2": "sub",
+    "-#1": "neg",
     "#1 · #2": "mul",
     "#1 ∣ #2": "divides",
     "#1 ≡ #2 (mod #3)": "congruent",
@@ -14,6 +15,7 @@ SIGNS = {
     "#1 ∪ #2": "union",
     "#1 ∩ #2": "intersection",
     "#1 ∖ #2": "set_difference",
+    "#1^c": "complement",
     "#1 ∘ #2": "compose",
     "#1 ++ #2": "append",
     "#1 → #2": "converges_to",
@@ -24,7 +26,7 @@ SIGNS = {
 }
 """The notation that formulas always know. A definition that is written so overloads the concept."""
 
-ARITHMETIC = ("add", "sub", "mul")
+ARITHMETIC = ("add", "sub", "neg", "mul")
 _NAMED = re.compile(r"(?!π)([^\W\d_]+[₀-₉]*)(?:_(?:#\d|\{#\d(?:, #\d)+\}))?(?:\(#\d(?:, #\d)*\))?")
 
 

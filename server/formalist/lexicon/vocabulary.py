@@ -15,7 +15,7 @@ from formalist.lexicon.signatures import type_text
 from formalist.lexicon.signs import SIGNS, name_in
 from formalist.statement.terms import Term
 from formalist.statement.tree import Definition
-from formalist.statement.types import PROP, TYPE, set_of
+from formalist.statement.types import PROP, TYPE, function, set_of
 
 _SIGNS = frozenset(["add", "sub", "mul", "div", "neg", "pow", "abs", "eq", "ne", "lt", "le", "gt", "ge"])
 _ABBREVIATIONS = {"degree": "deg", "dimension": "dim", "determinant": "det", "trace": "tr", "order": "ord"}
@@ -64,10 +64,15 @@ def concepts_of(definitions: Sequence[Definition]) -> dict[str, Concept]:
 
 
 def _as_stated(definition: Definition) -> Definition:
-    """In Agda a set shows as a predicate, with one more parameter than its legend has."""
-    *firsts, last = definition.parameters or [None]
-    if last and definition.result == PROP and legend_in(definition.documentation, len(firsts)):
-        return replace(definition, parameters=definition.parameters[:-1], result=set_of(last.type))
+    """If its value is a function, or in Agda a set, it shows with more parameters than its legend has."""
+    for count in range(1, min(len(definition.parameters), 2) + 1):
+        firsts, (*others, last) = definition.parameters[:-count], definition.parameters[-count:]
+        if legend_in(definition.documentation, len(firsts)):
+            is_set = definition.result == PROP and not others
+            result = set_of(last.type) if is_set else function(last.type, definition.result)
+            return replace(
+                definition, parameters=firsts, result=function(others[0].type, result) if others else result
+            )
     return definition
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from formalist.lexicon.concepts import Language, Lexicon
-from formalist.prose.formula.definitions import families, letters, notation, predicates, templates
+from formalist.prose.formula.definitions import families, higher, letters, notation, predicates, templates
 from formalist.prose.formula.names import survey
 from formalist.prose.languages.language import letter_words, spelling
 from formalist.prose.syntax.chart import Grammar
@@ -44,7 +44,11 @@ def sentences_of(
         letters(lexicon),
     )
     names = replace(
-        names, functions=names.functions | functions, templates=templates(lexicon), families=families(lexicon)
+        names,
+        functions=names.functions | functions,
+        templates=templates(lexicon),
+        families=families(lexicon),
+        higher=higher(lexicon),
     )
     return list(_sentences([classify(item, text, names, predicates(lexicon)) for item in items]))
 

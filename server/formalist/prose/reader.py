@@ -47,7 +47,8 @@ def read(
 
     By default the words tell the language.
     """
-    text = without_asides(with_answer_joined(prose))
+    # A proof may follow the statement, and does not count. The search for it takes more than linear time.
+    text = prose if len(prose.strip()) > 2 * LONGEST_PROSE else without_asides(with_answer_joined(prose))
     whole = Span(len(text) - len(text.lstrip()), len(text.rstrip()))
     if whole.end - whole.start > LONGEST_PROSE:
         raise Unreadable(f"this is longer than the limit of {LONGEST_PROSE:,} characters", whole)

@@ -13,15 +13,16 @@ from formalist.lexicon.signs import ARITHMETIC, name_in
 from formalist.prose.definitions.conventions import kind_of_type
 from formalist.prose.definitions.notation import NEW, head_of, template_of
 from formalist.prose.definitions.parameters import Typer, relevant, unknown
-from formalist.prose.definitions.recursion import SELF, Case, offset, recurs
+from formalist.prose.definitions.recursion import SELF, Case, offset
 from formalist.prose.definitions.said import Row, Said
-from formalist.prose.definitions.values import value_of
+from formalist.prose.definitions.values import saturated, value_of
 from formalist.prose.definitions.wordings import predicate_wording, value_wording, variables_of
 from formalist.prose.formula.definitions import letters
 from formalist.prose.formula.relations import INDEXED
 from formalist.prose.meaning.discourse import ANONYMOUS
 from formalist.prose.meaning.scope import arguments_of_functions, conjunction
 from formalist.prose.readings import Unreadable
+from formalist.prose.syntax.terminals import constrained
 from formalist.statement.definitions import NewDefinition
 from formalist.statement.terms import (
     App,
@@ -30,11 +31,13 @@ from formalist.statement.terms import (
     Num,
     Term,
     Var,
+    app,
     children,
     concept_of,
     free_names,
     fresh_name,
     map_children,
+    operands,
     substitute,
     subterms,
 )
@@ -87,10 +90,10 @@ def _predicate(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDe
 
 def _name_of_sign(template: str, result: Term) -> str:
     """Its own name, or Unicode's for its sign: `circledPlus`."""
-    signs = re.sub(r"#\d|[\s^_{}(),\\]", "", template)
+    signs = re.sub(r"#\d|[\s^_{}(),=\\]", "", template)
     spelled = signs if signs.isascii() and signs.isalpha() else unicodedata.name(signs[:1] or " ").lower()
     return (name_in(template) or "").replace("𝒫", "P") or name_for(
-        re.sub("operator|greek small letter|white| above .*", "", spelled), result
+        re.sub(r"operator|greek \w+ letter|white| above .*", "", spelled), result
     )
 
 
@@ -121,6 +124,13 @@ def _generalized(claim: Term, names: Sequence[str], conditions: Sequence[Term], 
         premise, conclusion = (set(free_names(side)) for side in children(claim))
         # In "a ∈ A and a ≤ b imply b ∈ A", a may as well be arbitrary as exist.
         running |= premise if premise & conclusion - fixed else set()
+    # Its range, as in "… and t ∈ [0, 1]", is no claim about all t.
+    running -= {
+        each.name
+        for part in operands("and", claim)
+        for each in constrained(part)[:1]
+        if each == children(part)[0] and concept_of(part) != "eq"
+    }
     loose = [name for name in free_names(claim) if name in running and name not in fixed]
     return reduce(
         lambda body, name: Bind("forall", name, UNKNOWN, body, span=claim.span), reversed(loose), claim
@@ -136,7 +146,10 @@ def _require_known(terms: Sequence[Term]) -> None:
 
 
 def _value(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefinition:
-    shown = said.notation.body if isinstance(said.notation, Bind) else said.notation
+    said = replace(said, rows=tuple(_by_remainder(_at_a_point(row)) for row in said.rows))
+    shown = said.notation
+    while isinstance(shown, Bind):
+        shown = shown.body
     left = next((row.left for row in said.rows if row.left), shown)
     worded = variables_of(said.wordings[0]) if said.wordings else []
     head, args = head_of(left) if left else (SELF, tuple(map(Var, worded)))
@@ -162,21 +175,24 @@ def _value(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefini
     ]
     _require_known([*conditions, *(term for case in cases for term in (case.value, *case.guard))])
     used = {name for case in cases for name in free_names(case.value)}
-    if len(worded) == len(names) == 1 and worded != names and worded[0] not in used:
-        same = {worded[0]: Var(names[0])}
+    if len(worded) == len(names) and {*names, *used}.isdisjoint(worded):
+        same = dict(zip(worded, map(Var, names), strict=True))
         conditions, worded = [substitute(each, same) for each in conditions], names
         renamed = (
-            replace(w, parts=tuple(Var(names[0]) if isinstance(p, Var) else p for p in w.parts))
+            replace(w, parts=tuple(same.get(p.name, p) if isinstance(p, Var) else p for p in w.parts))
             for w in said.wordings
         )
         said = replace(said, wordings=tuple(renamed))
     if missing := [name for name in worded if name not in names]:
         # As in "the n-th partial sum of a is s_n = …", whose notation is for this passage alone.
         is_sequence = left and left.type == INDEXED and used.issuperset(missing)
-        if recurs(cases) or not (is_sequence or set(names) <= set(worded)):
+        if not (is_sequence or set(names) <= set(worded)):
             raise Unreadable("the words and the notation have different arguments")
-        names, template = [*names, *missing], None
-        cases = [replace(case, patterns=(*case.patterns, *map(Var, missing))) for case in cases]
+        names, template, more = [*names, *missing], None, tuple(map(Var, missing))
+        cases = [
+            replace(case, patterns=(*case.patterns, *more), value=_passing(case.value, more))
+            for case in cases
+        ]
     is_indexed = bool(left and left.type == INDEXED)
     is_family = is_indexed or "_" in (template or "")
     is_operator = bool(re.search(r"#1\)?\(#2\)", template or "")) and not is_family
@@ -185,10 +201,15 @@ def _value(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefini
     ordinals = (names[int(slot) - 1] for wording in wordings for slot in re.findall(r"#(\d)-th", wording))
     indices = {*ordinals, *names[:is_indexed]}
     value = value_of(names, cases, conditions, indices, typer)
+    value = value if concept_of(head) in ARITHMETIC else saturated(value)
     if template and len(value.parameters) == len(names) + 1:
         template += f"{' ' * template[-1].isdigit()}(#{len(value.parameters)})" if names else "(#1)"
     if concept_of(head) in ARITHMETIC and all(each.type in NUMBERS for each in value.parameters):
         raise Unreadable("this sign has a meaning for numbers already", *where)
+    if len(cases) == 1 and (idle := [name for name in names[:-1] if name not in used]):
+        raise Unreadable(f"this does not depend on {idle[0]}", *where)
+    if len(cases) == 1 and any(SELF in subterms(each) for each in cases[0].guard):
+        raise Unreadable("these cases cannot be told apart", *where)
     if SELF in cases[0].patterns or (len(cases) == 1 and SELF in subterms(cases[0].value)):
         raise Unreadable("this is defined in terms of itself, with no first value")
     name = name_for(wordings[0], value.result) if wordings else _name_of_sign(template or "", value.result)
@@ -204,6 +225,33 @@ def _value(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefini
         value.first_index,
         notes=value.notes,
     )
+
+
+def _at_a_point(row: Row) -> Row:
+    """A left side that awaits its last argument gets one, and `(f * g)(n)` gives its own up."""
+    match row.left:
+        case Call(App(concept) as sign, (Var(name),)) if concept in ARITHMETIC:
+            return replace(row, left=sign, value=Bind("lambda", name, UNKNOWN, row.value))
+    if not isinstance(row.left, Bind):
+        return row
+    return _at_a_point(replace(row, left=row.left.body, value=Call(row.value, (Var(row.left.name),))))
+
+
+def _by_remainder(row: Row) -> Row:
+    """The case `w(2n + 1)` is that of an odd argument, whose half is n."""
+    match row.left:
+        case Call(_, (App("add", (multiple, Num() as rest)),)):
+            pass
+        case Call(_, (multiple,)):
+            rest = Num("0")
+        case _:
+            return row
+    match multiple:
+        case App("mul", (Num() as base, Var(name) as n)) if float(rest.digits) < float(base.digits):
+            part = {name: app("quotient", n, base)}
+            guard = (app("eq", app("mod", n, base), rest), *(substitute(each, part) for each in row.guard))
+            return Row(replace(row.left, args=(n,)), substitute(row.value, part), guard)
+    return row
 
 
 def _names(lefts: Sequence[Sequence[Term]]) -> list[str]:
@@ -248,3 +296,10 @@ def _recurring(term: Term, head: Term) -> Term:
     if applied != head or concept_of(term) == "insert":
         return term
     return Call(SELF, args, span=term.span) if args else term
+
+
+def _passing(term: Term, more: tuple[Term, ...]) -> Term:
+    term = map_children(term, lambda child: _passing(child, more))
+    return (
+        replace(term, args=(*term.args, *more)) if isinstance(term, Call) and term.function == SELF else term
+    )

@@ -7,25 +7,33 @@ from dataclasses import dataclass
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.signatures import parse_type
 from formalist.statement.terms import App, Term, Var, children, subterms
-from formalist.statement.types import NAT, NUMBERS, PROP, function, list_of, set_of
+from formalist.statement.types import INT, NAT, NUMBERS, PROP, function, list_of, set_of
 
 _ANY_NUMBERS = (
-    r"(?P<nat>(?i:natural|(?:non-?negative|positive) (?:integer|whole number)|whole numbers\W+0)"
+    r"(?P<nat>(?i:natural|a prime\b|(?:non-?negative|positive) (?:integer|whole number)|whole numbers\W+0)"
     r"|ℕ|\\(?:mathbb\W*)?N\b)"
     r"|(?P<int>(?i:integer)|ℤ|\\(?:mathbb\W*)?Z\b)"
     r"|(?P<rat>(?i:rational)|ℚ|\\(?:mathbb\W*)?Q\b)"
     r"|(?P<real>(?i:real)|ℝ|\\(?:mathbb\W*)?R\b)"
     r"|(?P<complex>(?i:complex)|ℂ|\\(?:mathbb\W*)?C\b)"
 )
+_NATURALS = r"(?:ℕ|\\mathbb\W*N\b\}?)"
+_OF_INDICES = re.compile(
+    rf"{_NATURALS}\W*(?:=|includes|contains|start).*|0\s*(?:∈|\\in)\s*{_NATURALS}|\b(?:indexed|[Ii]ndices)\b.*"
+)
+_COLLECTION = re.compile(
+    r"(?<!counting )\b(subset|set|list|sequence|function|map|relation)(?:s\b|\b(?! (?:of all|=)))",
+    re.IGNORECASE,
+)
+_ARROW = re.compile(r"\\to\b|→|->")
 _KIND = re.compile(
-    r"\b(variable|letter|everything|we work|we stay|(?:sub)?set|list|sequence|function"
-    r"|relation(?=s|\W+we mean)"
+    r"\b(?:variable|letter|everything|we work|we stay"
     r"|number(?=s?\W?(?: \w+)? (?:are|is|in|will|we)\b|\W+mean))"
 )
-_STANDING_FOR = re.compile(r"\b(?:letter|variable)s?(?=.*\b(?:subset|set|list|sequence|function)s\b)")
+_NAMES = r"(?<![\w\\])(?!a [a-z]{2}|A [a-z]{2}(?!d )|I )([A-Za-z](?:\$?(?:, ?|,? and )\$?[A-Za-z]\b)*)\$?"
 _LETTERS = re.compile(
-    r"(?<![\w\\])([A-Za-z](?:\$?(?:, ?|,? and )\$?[A-Za-z])*)\$?"
-    r"(?: always| will| all)* (?:stands? for|denotes?|are|is|be|ranges? over|an?|(?=integer|real|natural))"
+    rf"{_NAMES}(?: always| will| all)*(?: (?:stands? for|denotes?|are|is|be|ranges? over|an?"
+    rf"|(?=positive|integer|real|natural))| ?(?::|\\colon))|\b(?:Fix|For) an? [a-z -]+? \$?([A-Za-z])\b"
 )
 
 
@@ -59,23 +67,50 @@ def conventions_in(standing: Sequence[str], lexicon: Lexicon) -> Conventions:
     stated = dict(each for clause in clauses for each in _stated(clause))
     if "relation" in stated:
         stated.setdefault("number", children(stated["relation"])[0])
+    if stated.get("function") in (function(NAT, NAT), function(INT, INT)):
+        stated.setdefault("number", children(stated["function"])[0])
     return Conventions(stated, usual)
 
 
 def _stated(clause: str) -> Iterator[tuple[str, Term]]:
-    # "Capital letters stand for subsets of ℤ" is about sets.
-    kind = _KIND.search(_STANDING_FOR.sub("", clause.lower()))
+    clause = _OF_INDICES.sub("", clause)
     types = [App(found.lastgroup or "") for found in re.finditer(_ANY_NUMBERS, clause)]
-    if not kind and len(set(types)) == 1 and (letters := _LETTERS.search(clause)):
-        yield from ((letter, types[0]) for letter in re.findall(r"\b[A-Za-z]\b", letters[1]))
-    if not kind and types[1:] and re.search(r"\bf\b[^=]*(?::|\\colon)[^=]*(?:\\to|→|->)", clause):
-        yield "function", function(types[0], types[-1])
-    if not kind or not types:
+    collection, kind = _COLLECTION.search(clause), _KIND.search(clause.lower())
+    word = (
+        collection[1].lower()
+        if collection
+        else "function"
+        if types[1:] and _ARROW.search(clause)
+        else "number"
+    )
+    if word != "number" and (arrow := _ARROW.search(clause)):
+        before = len(re.findall(_ANY_NUMBERS, clause[: arrow.start()]))
+        types = types[before - 1 : before + 1] if before else []
+    if not types or not (type := _type_of(word, types, clause)):
         return
-    if kind[1] == "function" or (kind[1] == "sequence" and "function" in clause):
-        yield kind[1], function(types[0], types[-1])
-    elif len(set(types)) == 1:
-        name = kind[1].removeprefix("sub")
-        made = {"set": set_of(types[0]), "list": list_of(types[0]), "sequence": function(NAT, types[0])}
-        made["relation"] = function(types[0], function(types[0], PROP))
-        yield (name, made[name]) if name in made else ("number", types[0])
+    letters = _LETTERS.search(clause)
+    yield from (
+        (letter, type)
+        for letter in re.findall(r"\b[A-Za-z]\b", letters[letters.lastindex or 0] if letters else "")
+    )
+    if word != "number" and "two" not in clause:
+        yield {"subset": "set", "map": "function"}.get(word, word), type
+    elif word == "number" and kind and not letters:
+        yield word, type
+
+
+def _type_of(word: str, types: Sequence[Term], clause: str) -> Term | None:
+    first, last = types[0], types[-1]
+    if word in ("function", "map") and re.search(r"\btwo\b", clause):
+        return function(last, function(last, first))
+    if word in ("function", "map") or (word == "sequence" and "function" in clause):
+        is_reversed = re.search(r"valued\b", clause) and "domain" not in clause
+        return function(last, first) if is_reversed else function(first, last)
+    made = {
+        "set": set_of(first),
+        "subset": set_of(first),
+        "list": list_of(first),
+        "sequence": function(NAT, first),
+    }
+    made["relation"] = function(first, function(first, PROP))
+    return made.get(word, first) if len(set(types)) == 1 else None

@@ -3,12 +3,23 @@
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from formalist.lexicon.signs import ARITHMETIC, SIGNS
 from formalist.prose.definitions.notation import head_of
-from formalist.prose.definitions.said import Row, Said, Words, assumed, besides, fixed, joined_words
+from formalist.prose.definitions.said import (
+    Row,
+    Said,
+    Words,
+    assumed,
+    besides,
+    definiens,
+    fixed,
+    joined_words,
+    set_in,
+)
 from formalist.prose.formula.finite_sets import enclosed_set, extreme_member
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.phrases import interval, set_of_those
-from formalist.prose.meaning.predicates import holds
+from formalist.prose.meaning.predicates import OWNER, holds
 from formalist.prose.meaning.scope import TRUE
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
 from formalist.statement.terms import (
@@ -19,10 +30,13 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
+    children,
     concept_of,
+    free_names,
     operands,
+    subterms,
 )
-from formalist.statement.types import NAT
+from formalist.statement.types import NAT, UNKNOWN
 
 
 def typing_of(formula: Term) -> Term:
@@ -45,7 +59,7 @@ def restricted_to(thing: Said, kind: str, type: Term) -> Said:
 
 
 def quantity(phrase: Phrase) -> Term:
-    if phrase.quantifiers or phrase.terms[1:]:
+    if phrase.quantifiers or phrase.terms[1:] or OWNER.name in free_names(phrase.terms[0]):
         raise Rejected
     return phrase.terms[0]
 
@@ -78,9 +92,13 @@ def equations(formula: Term) -> tuple[Row, ...]:
     if len(links) != len(operands("and", formula)):
         raise Rejected
     lefts = [left for left, _ in links]
-    if all(isinstance(left, Call) and all(isinstance(a, Num) for a in left.args) for left in lefts):
+    if all(map(_is_special, lefts)):
         return tuple(Row(left, links[-1][1]) for left in lefts)
     return (Row(lefts[0], links[0][1]),)
+
+
+def _is_special(left: Term) -> bool:
+    return any(isinstance(arg, Num) for arg in head_of(left)[1]) and concept_of(left) not in ARITHMETIC
 
 
 def case(claim: Claim) -> Row:
@@ -105,9 +123,9 @@ def guarded(rows: tuple[Row, ...], guard: Row | None) -> tuple[Row, ...]:
     if guard is None:
         return rows
     # "… for n ≥ 1 and f(0) = 0" goes on with another equation.
-    lefts = (part.args[0] for part in guard.guard if isinstance(part, App) and part.concept == "eq")
-    heads = {row.left.function for row in rows if isinstance(row.left, Call)}
-    if any(isinstance(left, Call) and left.function in heads for left in lefts):
+    parts = (part for each in guard.guard[1:] for part in subterms(each))
+    heads = {head_of(row.left)[0] for row in rows if row.left and concept_of(row.left) not in SIGNS.values()}
+    if any(concept_of(part) == "eq" and head_of(children(part)[0])[0] in heads for part in parts):
         raise Rejected
     return tuple(replace(row, guard=guard.guard, is_last=guard.is_last) for row in rows)
 
@@ -141,9 +159,8 @@ def by_rules(thing: Said | None, given: tuple[Row | Term, ...]) -> tuple[Said, .
 
 def excepting(thing: Said, value: Term, exceptions: tuple[Row, ...]) -> tuple[Said, ...]:
     """As in "l(n) is the number of digits of n, with l(0) = 1"."""
-    if not isinstance(thing.notation, Call) or not all(
-        isinstance(row.left, Call) and not row.guard and all(isinstance(a, Num) for a in row.left.args)
-        for row in exceptions
+    if not thing.notation or not all(
+        row.left and not row.guard and _is_special(row.left) for row in exceptions
     ):
         raise Rejected
     return by_rules(thing, (*exceptions, Row(thing.notation, value)))
@@ -158,3 +175,28 @@ def sending(thing: Said, argument: Words, rows: tuple[Row, ...]) -> tuple[Said, 
     applied = Call(thing.notation, (point,))
     thing = replace(thing, conditions=thing.conditions + argument.conditions)
     return by_rules(thing, tuple(replace(row, left=applied) for row in rows))
+
+
+def relating(thing: Said, first: Term, second: Term, claim: Claim) -> tuple[Said, ...]:
+    """As in "The composite R;S holds between x and z if…"."""
+    if not isinstance(first, Var) or not isinstance(second, Var):
+        raise Rejected
+    inner = Bind("lambda", second.name, UNKNOWN, definiens(claim))
+    return by_rules(thing, valued(Bind("lambda", first.name, UNKNOWN, inner)))
+
+
+def of_value(value: Term, rows: tuple[Row, ...]) -> tuple[Row, ...]:
+    """As in "… is the set D(n) of all divisors of n"."""
+    if any(row.left for row in rows):
+        raise Rejected
+    return tuple(replace(row, left=value) for row in rows)
+
+
+def set_before(setting: Claim, definitions: tuple[Said, ...]) -> tuple[Said, ...]:
+    """An equation for the very thing that is defined is one of its cases, and no assumption."""
+    lefts = (left for each in definitions for left in (each.notation, *(row.left for row in each.rows)))
+    heads = {head_of(left)[0] for left in lefts if left and concept_of(left) not in SIGNS.values()}
+    equated = (children(part)[0] for part in operands("and", setting.term) if concept_of(part) == "eq")
+    if any(head_of(left)[0] in heads for left in equated):
+        raise Rejected
+    return set_in(setting, definitions)

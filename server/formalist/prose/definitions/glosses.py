@@ -25,7 +25,7 @@ _QUALIFYING = re.compile(
 _RESTATING = re.compile(r"(?:that is|i\W*e|equivalently|or equivalently|in other words|for example|e\W*g)\b")
 _REMARKING = re.compile(
     r"(?:so(?! that| long)|thus|hence|for instance|as (?:happens|in|with)|in particular|informally"
-    r"|(?:which|it|this) (?:measures|counts|records|tells|says))\b"
+    r"|possibly|the empty \w+ being|(?:which|it|this) (?:measures|counts|records|tells|says))\b"
 )
 _GOING_ON = re.compile(
     r"\b(?:if|when|whenever|otherwise|else|provided|unless|except|where|for all)\b"

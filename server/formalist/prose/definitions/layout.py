@@ -12,10 +12,11 @@ _CASES = re.compile(
 )
 _TEXT = re.compile(r"\\(?:text|textrm|mbox)\s*\{[^{}]*\}")
 _BREAK = re.compile(r"[,;]?\s*(?:\\\\(?:\[\w+\])?|&)|[,;](?=\s*\}\s*\\\\)")
-_EPONYM = re.compile(r"(?<!the )\b[A-Z][^\W\d_]+['’]s(?= +(?:[a-z]+ +)?(?:function|number|sequence|\$))")
+_EPONYM = re.compile(r"(?<!the )\b[A-Z][^\W\d_]+['’]s(?= +(?:[a-z]+ +)?(?:function|number|sequence|rule|\$))")
 _ITEM = re.compile(r"(?:(?<=[:;,.] )|(?<=\band )|(?<=\bif ))\((?:[ivx]{1,4}|[a-f]|[A-Z]?\d)\)(?= )")
 _REMARK = re.compile(
     r"""(?<=\s)\((?i:so|thus|hence|e\.g|i\.e|that\ is|equivalently|or\ equivalently|in\ other\ words
+    |possibly|including
     |for\ (?:example|instance)|see|think|read|pronounced|from\ the|named\ after)\b(?:[^()]|\([^()]*\))*\)""",
     re.VERBOSE,
 )
@@ -29,6 +30,8 @@ def flattened(passage: str) -> str:
     for found in emphasized(passage):
         for mark in ("open", "close"):
             letters[found.start(mark) : found.end(mark)] = _blank(found[mark])
+        if passage[: found.start("open")].endswith("-"):
+            letters[found.start("open") - 1] = " "
     text = _TEXT.sub(lambda words: words[0].replace("$", " "), "".join(letters))
     text = _REMARK.sub(lambda words: _blank(words[0]), _ITEM.sub(lambda mark: _blank(mark[0]), text))
     text = _EPONYM.sub(lambda name: "the".ljust(len(name[0])), text)

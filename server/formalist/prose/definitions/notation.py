@@ -1,7 +1,7 @@
 """Finding the notation that a sentence brings in, so that its formulas can be parsed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from formalist.lexicon.concepts import Concept, Lexicon
 from formalist.lexicon.legend import slots
@@ -21,44 +21,53 @@ _END = r"(?=[=≔↔] |$)"
 _SCRIPT = r"(?:\{ (?P<braced>[^{}]+) \}|(?P<bare>\S+)) "
 _SIGN = f"[{''.join(FREE_SIGNS)}]"
 _INDEX = rf"_ (?:\{{ )?{_LETTER} (?:\}} )?"
-_VALUE_AT = rf"(?:\( [^(),]+ \) |_ {_SCRIPT})"
+_VALUE_AT = r"(?:\( [^()]+ \) |_ (?:\{ [^{}]+ \}|\S+) )"
 _INFIX = re.compile(rf"{_LETTER} (?P<sign>{_SIGN}|\#|[≡+*×](?= _))(?P<index> {_INDEX}| ){_LETTER} {_END}")
 _LABELLED = re.compile(rf"{_LETTER} (?P<sign>{_SIGN}|[≤<≥>⊆]) _ {_SCRIPT}{_LETTER} {_END}")
 _POINTWISE = re.compile(rf"\( {_LETTER} (?P<sign>{_SIGN}) {_LETTER} \) {_VALUE_AT}{_END}")
 _OPERATOR = re.compile(
-    rf"(?:\( )?(?P<name>[A-ZΑ-Ω∇∂]|nabla|partial|hat|widehat|tilde|widetilde|check|bar) (?P<index>{_INDEX})?"
-    rf"(?:\{{ )?{_LETTER} (?:\}} )?(?:\) )?(?P<value>{_VALUE_AT})?(?=[=≔] )"
+    rf"(?:\( )?(?P<name>[A-ZΑ-Ω∇∂]|nabla|partial|hat|widehat|tilde|widetilde|check|bar) "
+    rf"(?P<index>[_^] (?:[{{(] [^{{}}()]+ [}})] |\S+ ))?"
+    rf"(?:\{{ )?{_LETTER} (?:\}} )?(?:\) )?(?P<value>{_VALUE_AT})?(?:(?=[=≔] )|(?<=[∇∂] . \( . \) )$)"
 )
 _APPLIED = re.compile(rf"(?P<name>{_LETTER}+) (?P<args>{_ARGUMENTS}){_END}")
 _CURRIED = re.compile(rf"(?P<name>{_LETTER}+) (?P<args>{_ARGUMENTS}){_VALUE_AT}(?=[=≔] )")
 _SCRIPTED = re.compile(
-    rf"(?:\{{ )?(?P<name>{_LETTER}+) (?:\}} )?(?P<mark>[_^]) {_SCRIPT}(?P<args>{_ARGUMENTS})?{_END}"
+    rf"(?:\{{ )?(?P<name>{_LETTER}+) (?:\}} )?(?P<mark>[_^]) {_SCRIPT}(?P<args>{_VALUE_AT})?{_END}"
 )
+_PREFIXED = re.compile(rf"(?P<name>{_LETTER}{{2,}}) {_LETTER} {_END}")
+_ORDER = re.compile(r"[fgh] = ([OoΘΩω]) \( [fgh] \) ")
 _FENCED = {
     rf"‖ {_LETTER} ‖ {_END}": "‖#1‖",
     rf"⟨ {_LETTER} ⟩ {_END}": "⟨#1⟩",
     rf"⟨ {_LETTER} , {_LETTER} ⟩ {_END}": "⟨#1, #2⟩",
+    rf"⟨ {_LETTER} , {_LETTER} ⟩ {_INDEX}{_END}": "⟨#1, #2⟩_#3",
     rf"\[ {_LETTER} \] {_INDEX}{_END}": "[#1]_#2",
     rf"\[ {_LETTER} \] {_END}": "[#1]",
     rf"bar (?:\{{ )?{_LETTER} (?:\}} )?$": "\\bar #1",
     rf"(?:hat|widehat) (?:\{{ )?{_LETTER} (?:\}} )?$": "\\hat #1",
     rf"(?:tilde|widetilde) (?:\{{ )?{_LETTER} (?:\}} )?$": "\\tilde #1",
     rf"{_LETTER} \[ {_LETTER} \] {_END}": "#1[#2]",
+    rf"\[ {_LETTER} , {_LETTER} \] [=≔] ": "[#1, #2]",
+    rf"⦃ {_LETTER} ⦄ [=≔] (?!.*⦃)": "\\{#1\\}",
+    rf"\| {_LETTER} \| {_INDEX}{_END}": "|#1|_#2",
+    rf"{_LETTER} ℤ {_END}": "#1ℤ",
     rf"{_LETTER} # {_END}": "#1\\#",
     rf".* ! ! {_END}": "#1!!",
 }
-_DECORATIONS = frozenset("*+-†∘⋆⊥♭'#•")
-_OPERATIONS = frozenset("#⋆⊕⊖⊗⊙⊛⊞⊟⊠⋄△•⊔⊓⊎↑⊘⊚⊡▽⋎⋏≀")
+_DECORATIONS = frozenset("*+-†∘⋆⊥♭'#•∨")
+_OPERATIONS = frozenset("#⋆⊕⊖⊗⊙⊛⊞⊟⊠⋄△•⊔⊓⊎↑⊘⊚⊡▽⋎⋏≀⨾")
 
 
 def with_new_notation(lexicon: Lexicon, runs: Sequence[Run]) -> Lexicon:
-    formulas = list(map(_spaced, runs))
+    alone = {each.text for run in runs for each in run.symbols if len(each.text) == 1}
+    formulas = [_spaced(run, alone) for run in runs]
     known = {text for concept in lexicon.concepts.values() for text in concept.notation}
     found = dict(each for formula in formulas for each in _templates(formula, formulas, lexicon))
     new = [
         t
         for t in found
-        if t not in known and not any(other.startswith((f"{t}(", f"{t} (")) for other in found)
+        if t not in known and not any(other.startswith((f"{t}(", f"{t} (")) for other in (*found, *known))
     ]
     concepts = {
         f"{NEW}{template}": Concept(
@@ -71,9 +80,12 @@ def with_new_notation(lexicon: Lexicon, runs: Sequence[Run]) -> Lexicon:
     return lexicon.under(Lexicon.model_construct(concepts=concepts, macros={}))
 
 
-def _spaced(run: Run) -> str:
-    """With a space after each symbol, and two letters side by side as two symbols."""
-    is_pair = re.compile("[A-ZΑ-Ω][a-z]").fullmatch
+def _spaced(run: Run, alone: Container[str] = ()) -> str:
+    """With a space after each symbol. `Ef` is two if its letter is among those that stand `alone`."""
+
+    def is_pair(text: str) -> bool:
+        return bool(re.fullmatch("[A-ZΑ-Ω][a-z]", text)) and (text[1] in alone or not text.isascii())
+
     texts = (
         " ".join(each.text) if each.kind == "letters" and is_pair(each.text) else each.text
         for each in run.symbols
@@ -99,8 +111,10 @@ def _templates(formula: str, formulas: Sequence[str], lexicon: Lexicon) -> Itera
         yield f"#1 {found['sign']} #2 (#3)", "A"
     elif found := _OPERATOR.match(formula):
         name = f"\\{found['name']}" if found["name"][1:] else found["name"]
-        last = 2 if found["index"] else 1
-        yield f"{name}{'_#1' * (last - 1)} #{last}{f'(#{last + 1})' * bool(found['value'])}", "A"
+        index, last = (f"{found['index'][0]}#1", 2) if found["index"] else ("", 1)
+        yield f"{name}{index} #{last}{_slotted(found['value'] or '', last + 1)}", "A"
+    elif (found := _PREFIXED.match(formula)) and found["name"] not in notation(lexicon):
+        yield f"{found['name']}(#1)", "A"
     elif found := _CURRIED.match(formula):
         yield f"{found['name']}{_slotted(found['args'], 1)}(#{found['args'].count(',') + 2})", "A"
     elif found := _APPLIED.match(formula):
@@ -108,6 +122,8 @@ def _templates(formula: str, formulas: Sequence[str], lexicon: Lexicon) -> Itera
             yield found["name"] + _slotted(found["args"], 1), "A"
     elif (found := _SCRIPTED.match(formula)) and (template := _scripted(found, formulas)):
         yield template, "A"
+    if found := _ORDER.fullmatch(formula):
+        yield f"#1 = {found[1]}(#2)", "prop"
     yield from ((template, "A") for shape, template in _FENCED.items() if re.match(shape, formula))
 
 
@@ -123,7 +139,7 @@ def _scripted(found: re.Match[str], formulas: Sequence[str]) -> str | None:
     if stands_alone and _is_label(script, formulas) and (script.isalpha() or script in _DECORATIONS):
         return f"#1_{{{script}}}{_slotted(args, 2)}"
     count = script.count(",") + 1
-    if count == 1 and not args:
+    if count == 1 and not args and not name[1:]:
         return None
     indices = "#1" if count == 1 else f"{{{_slotted(script, 1)[1:-1]}}}"
     return f"{name}_{indices}{_slotted(args, count + 1)}"

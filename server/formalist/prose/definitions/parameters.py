@@ -18,6 +18,7 @@ from formalist.statement.types import INT, NAT, NUMBERS, REAL, TYPE, UNKNOWN
 
 _COUNTING, _MEASURING = frozenset("nmk"), frozenset("xyztrεδ")
 _COLLECTING = frozenset("ABSTXY")
+_KINDS = dict.fromkeys("fgh", "function") | dict.fromkeys("AB", "set") | dict.fromkeys("RS", "relation")
 
 
 class UnknownWords(Unreadable):
@@ -72,16 +73,21 @@ class Typer:
     def _first_typed(
         self, names: Sequence[str], conditions: Sequence[Term], claim: Term, types: Mapping[str, Term]
     ) -> tuple[Typed, Mapping[str, Term]]:
-        """What is done to each entry of a list may have no type until the entries have one."""
+        """`-A` or `f + g` has no type, or the wrong one, until its letters have theirs."""
+        stated, usual = self.conventions.stated, self.conventions.usual
+        unsaid = [name for name in names if name not in {*types, *map(declared_by, conditions)}]
+        lettered = {name: stated[name] for name in unsaid if stated.get(name, NAT) not in NUMBERS}
+        lettered |= {name: stated["set"] for name in unsaid if name in "AB" and "set" in stated}
+        types = {**lettered, **types}
         try:
             return self.typed(names, conditions, claim, types), types
         except Unreadable:
-            usual = self.conventions.stated.get("list") or self.conventions.usual.get("list")
             mapped = {children(part)[1] for part in subterms(claim) if concept_of(part) == "map"}
-            lists = {name: usual for name in names if usual and Var(name) in mapped and name not in types}
-            if not lists:
+            kinds = {name: "list" if Var(name) in mapped else _KINDS.get(name, "") for name in unsaid}
+            known = {name: stated.get(kind) or usual.get(kind) for name, kind in kinds.items()}
+            if (guessed := {name: type for name, type in known.items() if type} | dict(types)) == types:
                 raise
-            return self.typed(names, conditions, claim, {**types, **lists}), {**types, **lists}
+            return self.typed(names, conditions, claim, guessed), guessed
 
     def _preferred(self, name: str, inferred: Term, typed: Typed) -> Iterator[Term]:
         kind, stated, usual = kind_of_type(inferred), self.conventions.stated, self.conventions.usual
@@ -92,7 +98,8 @@ class Typer:
             # Lists have elements too.
             yield from filter(None, [stated.get("list"), usual.get("list")])
         elif kind != "number":
-            yield from filter(None, [stated.get(kind), None if is_general else usual.get(kind)])
+            functions = stated.get("function") if kind == "sequence" and name not in "abuvx" else None
+            yield from filter(None, [stated.get(kind), functions, None if is_general else usual.get(kind)])
         elif inferred in (INT, REAL):
             own = (each.type for each in typed.parameters if children(each.type) and each.name != SELF.name)
             others = [part for type in own for part in subterms(type)]

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from formalist.prose.definitions.parameters import relevant
 from formalist.prose.formula.relations import negation
-from formalist.prose.meaning.anaphora import pronoun
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Mention
 from formalist.prose.meaning.phrases import introduced, nominal, restricted
 from formalist.prose.meaning.scope import TRUE, close, conjunction
@@ -111,7 +110,7 @@ def _conditions(phrase: Phrase) -> tuple[Term, ...]:
 def bearing(here: Discourse, phrase: Phrase) -> Words:
     """The things of which something is defined, joined by "and"."""
     variables = [variable for term in phrase.terms for variable in named(term) or _reject()]
-    is_pair = concept_of(phrase.terms[0]) == "tuple"
+    is_pair = concept_of(phrase.terms[0]) == "tuple" and not variables[2:]
     if len(set(variables)) != len(variables) or len(variables) > (2 if is_pair else 3):
         raise Rejected
     here.declared.update(variable.name for variable in variables)
@@ -200,7 +199,7 @@ def besides(first: Said, second: Said | None) -> Said:
     )
 
 
-def _definiens(claim: Claim) -> Term:
+def definiens(claim: Claim) -> Term:
     """An indefinite in "whenever a prime divides n, …" is arbitrary. Elsewhere its reach is unclear."""
     is_law = concept_of(claim.term) == "implies"
     for quantifier in claim.pending:
@@ -214,11 +213,11 @@ def _definiens(claim: Claim) -> Term:
 
 
 def naming(term: Words, also: Said | None, claim: Claim) -> tuple[Said, ...]:
-    definiens = _definiens(claim)
+    body = definiens(claim)
     unnamed = (part.name for part in term.parts if isinstance(part, Var) and part.name.startswith(ANONYMOUS))
-    if any(name not in free_names(definiens) for name in unnamed):
+    if any(name not in free_names(body) for name in unnamed):
         raise Rejected
-    return (besides(Said((term,), claim=definiens), also),)
+    return (besides(Said((term,), claim=body), also),)
 
 
 def failing(namings: tuple[Said, ...], term: Words) -> tuple[Said, ...]:
@@ -267,6 +266,20 @@ def kind_of(term: Words, also: Said | None, instance: Phrase) -> tuple[Said, ...
     return described(Words(parts, _conditions(instance)), term, also)
 
 
+def spoken(here: Discourse, noun: tuple[str, bool]) -> tuple[str, Words]:
+    if noun[0] == "member":
+        raise Rejected  # "A point x of A is isolated in A" names the set again.
+    return noun[0], words(here)
+
+
+def sort_of(noun: tuple[str, Words], own: Term, owner: Words, name: Words, claim: Claim) -> tuple[Said, ...]:
+    """As in "A divisor d of n is unitary if…", which defines "a unitary divisor of n"."""
+    if not isinstance(own, Var) or not isinstance(whole := owner.parts[0], Var) or owner.parts[1:]:
+        raise Rejected
+    term = after_copula("a", joined_words(name, noun[1], fixed("of"), owner))
+    return predicates(Words((own,), (app(noun[0], own, whole),)), naming(term, None, claim))
+
+
 def those_that(here: Discourse, name: Words, kind: Predicate, modifier: Predicate) -> tuple[Said, ...]:
     """As in "A big integer is one whose square exceeds 100"."""
     return kind_of(
@@ -277,7 +290,7 @@ def those_that(here: Discourse, name: Words, kind: Predicate, modifier: Predicat
 def notated(formula: Term, claim: Claim) -> tuple[Said, ...]:
     if concept_of(formula) in ("eq", "ne", "lt", "le", "gt", "ge", "is_a"):
         raise Rejected
-    return (Said(notation=formula, claim=_definiens(claim)),)
+    return (Said(notation=formula, claim=definiens(claim)),)
 
 
 def notated_on(carrier: Term | None, formula: Term, claim: Claim) -> tuple[Said, ...]:
@@ -321,4 +334,19 @@ def set_in(setting: Claim, definitions: tuple[Said, ...]) -> tuple[Said, ...]:
 def of_those(here: Discourse, name: Words) -> Words:
     """As in "Their sumset"."""
     last = next((mention.terms for mention in reversed(here.mentions)), None)
-    return joined_words(name, fixed("of"), bearing(here, Phrase(last) if last else pronoun(here)))
+    return joined_words(name, fixed("of"), bearing(here, Phrase(last))) if last else name
+
+
+def universally(things: Phrase) -> Phrase:
+    """The "given ε > 0" of a definiens."""
+    return replace(
+        things,
+        quantifiers=tuple(replace(q, force="every") if q.force == "a" else q for q in things.quantifiers),
+    )
+
+
+def repeating(term: Words, symbol: Term) -> Words:
+    """As in "a, b, c form a Pythagorean triple (a, b, c)"."""
+    if concept_of(symbol) != "tuple" or any(isinstance(part, Var) for part in term.parts):
+        raise Rejected
+    return term

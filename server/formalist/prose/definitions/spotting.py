@@ -45,7 +45,10 @@ _SYMBOL = re.compile(
     (?:\\(?:operatorname|mathrm)\{)?(?P<name>\\?[^\W\d_]+)\}?\s*(?:[(_]|:?=|\$\s+(?:denote|for))""",
     re.VERBOSE,
 )
-_BEARER = re.compile(r"An? [^*.,]+?(?= is (?:called |said to be )?(?:an? )?\*)")
+_BEARER = re.compile(
+    r"(?:We (?:call|say(?: that)?) )?((?:[Aa]n? |\$)[^*.,]+?)"
+    r"(?: is (?:called |said to be )?| has | )(?:an? )?\*"
+)
 _NAMING = re.compile(
     r"\b(?:call|called|said to|termed|[Dd]efine|defined|say)\b(?! otherwise)|\w\(\w(?:, ?\w)*\)"
 )
@@ -58,8 +61,13 @@ _CONVENTION = re.compile(
     r"|think of an? (?:\w+ )?(?:list|set|sequence)|by an? \W?(?:number|relation)\W? we"
     r"|indices (?:run|range|start)"
     r"|stands? for|everything\b|unless (?:we|otherwise|stated)|from now on|in what follows|for us|always"
-    r"|(?:a|every|all|our) \*?(?:sequence|list|set|function|number)s?\W* (?:here |below )?(?:is|are|will))\b",
+    r"|(?:a|every|all|our) \*?(?:sequence|list|set|function|number|relation)s?\W* "
+    r"(?:here |below )?(?:is|are|will))\b",
     re.IGNORECASE,
+)
+_SETTING = re.compile(
+    r"\b(?:Let|Fix|For an?|Below|Here|Today"
+    r"|(?:Every|All|Our) (?:function|set|sequence|relation)s?)\b"
 )
 
 
@@ -80,7 +88,7 @@ def is_definition(passage: str) -> bool:
     sentences = _STOP.split(passage.strip())
     if _OTHER_LABEL.match(passage) or any(map(_ASKING.search, sentences)):
         return False
-    if is_convention(passage) and not names_anything(passage):
+    if _CONVENTION.search(" ".join(passage.split())) and not names_anything(passage):
         return False
     last = max((index for index, sentence in enumerate(sentences) if has_cue(sentence)), default=None)
     if last is None:
@@ -110,9 +118,15 @@ def defined_terms(passage: str) -> list[str]:
 def with_bearer(passage: str, before: str) -> str:
     """A definition that begins "It is…" goes on with the thing that the one before it began with."""
     bearer = _BEARER.match(before)
-    return re.sub(r"^It(?= is )", lambda _: bearer[0], passage) if bearer else passage
+    return (
+        re.sub(r"^It(?= is | has | \*)", lambda _: re.sub("^a", "A", bearer[1]), passage)
+        if bearer
+        else passage
+    )
 
 
 def is_convention(passage: str) -> bool:
     """It may say what the variables of a whole text range over."""
-    return bool(_CONVENTION.search(" ".join(passage.split()))) and not LABEL.match(passage)
+    text = " ".join(passage.split())
+    is_setting = _SETTING.search(text) and not is_definition(passage)
+    return bool(_CONVENTION.search(text) or is_setting) and not LABEL.match(passage)

@@ -19,6 +19,11 @@ _VALUED = re.compile(
     (?:\ ?=|\$?\ (?:is|consists|denotes|counts)\b)""",
     re.VERBOSE,
 )
+_NOUN = re.compile(
+    rf"An? ([A-Za-z -]{{3,30}}) is an? [a-z -]*(?:{'|'.join(KINDS)})\b[^.]* (?:that|which|whose|with)\b"
+    r"|The ([A-Za-z -]{3,30}s) are \$?\w[(_₀][^.=]*=[^.]*="
+)
+_STOP = re.compile(r"[.?!] [A-Z]")
 _OF_A_LETTER = re.compile(r"^(?:[Tt]heir|[Ii]ts)\b|\b(?:of|from|at|between) [\w ]*(?:\$\w\$|\b[b-z]\b)")
 _ILLUSTRATING = re.compile(r"\b(?:example|instance|counterexample|answer|solution)s?\b")
 
@@ -31,6 +36,10 @@ def defines_tacitly(passage: str, known: Container[str], before: str) -> bool:
         words = re.findall(r"[a-z]{3,}", _FORMULA.sub(" ", found["head"]))
         if any(word not in known for word in words[-3:]):
             return True
+    if (found := _NOUN.match(text)) and any(
+        word not in known for word in found[found.lastindex or 0].lower().split()
+    ):
+        return is_titled or not _STOP.search(text)
     if not (found := _VALUED.match(text)) or _ILLUSTRATING.search(found["head"]):
         return False
     is_used = re.search(rf"(?<![A-Za-z\\]){re.escape(found['name'])}[(_]", before)

@@ -57,12 +57,17 @@ def value_of(
     names: Sequence[str], cases: Sequence[Case], conditions: Sequence[Term], indices: set[str], typer: Typer
 ) -> Value:
     """`indices` are the parameters that are written as subscripts."""
-    return _saturated(_preferably_computable(names, cases, conditions, indices, typer))
+    if (computable := [replace(case, value=_computable(case.value)) for case in cases]) != cases:
+        with suppress(Unreadable):
+            return _value(names, computable, conditions, indices, typer)
+    return _value(names, cases, conditions, indices, typer)
 
 
-def _saturated(value: Value) -> Value:
-    """A prover shows a function's own argument as one more parameter."""
+def saturated(value: Value) -> Value:
+    """A prover shows a function's own argument as one more parameter. A relation stays whole."""
     match value.result, value.body:
+        case App("function", (_, App("function", (_, App("prop"))))), _:
+            return value
         case App("function", (domain, result)), Term() as body:
             taken = {*(each.name for each in value.parameters), *free_names(body)}
             preferred = [body.name] if isinstance(body, Bind) else "n" if domain == NAT else "xyt"
@@ -73,17 +78,8 @@ def _saturated(value: Value) -> Value:
                 else Call(body, (last,), type=result)
             )
             parameters = (*value.parameters, Variable(last.name, domain))
-            return _saturated(replace(value, parameters=parameters, result=result, body=applied))
+            return saturated(replace(value, parameters=parameters, result=result, body=applied))
     return value
-
-
-def _preferably_computable(
-    names: Sequence[str], cases: Sequence[Case], conditions: Sequence[Term], indices: set[str], typer: Typer
-) -> Value:
-    if (computable := [replace(case, value=_computable(case.value)) for case in cases]) != cases:
-        with suppress(Unreadable):
-            return _value(names, computable, conditions, indices, typer)
-    return _value(names, cases, conditions, indices, typer)
 
 
 def _computable(term: Term) -> Term:

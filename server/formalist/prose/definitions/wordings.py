@@ -41,7 +41,7 @@ def _singular(noun: str) -> str:
 
 
 def _overlaps(before: object, span: Span) -> bool:
-    return isinstance(before, Span) and before.end >= span.end
+    return isinstance(before, Span) and before.start <= span.start and before.end >= span.end
 
 
 def predicate_wording(words: Words, names: Sequence[str], text: str) -> str:
@@ -66,7 +66,7 @@ def value_wording(words: Words, names: Sequence[str], text: str, is_indexed: boo
     """One that leaves arguments out names a function of those."""
     wording = _slotted(words, names, text)
     if slots(wording) or not names:
-        return wording
+        return re.sub(r"#1, #2 and #3$", "(#1, #2, #3)", wording)
     if is_operator and len(names) == 2:
         return f"{wording} of #1"
     if (is_indexed or wording.endswith(" numbers")) and len(names) == 1 and "sequence" not in wording:

@@ -97,9 +97,12 @@ def _with_definitions(term: Term, defined: Mapping[str, tuple[str, int]]) -> Ter
         case Var(name) if name in defined:
             concept, arity = defined[name]
             return _unapplied(concept, "x") if arity == 1 else App(concept, span=term.span)
-        case App(said, (Var(name),)) if said.startswith("`") and name in defined and defined[name][1] == 2:
+        case App(said, args) if said.startswith("`"):
             # Elsewhere the letter of a function of two arguments is more likely a variable.
-            return replace(term, args=(_unapplied(defined[name][0], "xy"),))
+            binary: dict[Term, Term] = {
+                Var(name): _unapplied(own, "xy") for name, (own, arity) in defined.items() if arity == 2
+            }
+            return replace(term, args=tuple(binary.get(a) or _with_definitions(a, defined) for a in args))
     return map_children(term, lambda child: _with_definitions(child, defined))
 
 

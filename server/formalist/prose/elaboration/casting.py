@@ -4,11 +4,12 @@ An operation stays at its operands' type if the premises prove that nothing is l
 are cast. Where no cast can go, as in an index, the missing bound is recorded.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from formalist.lexicon.concepts import Lexicon
+from formalist.lexicon.vocabulary import concept_name
 from formalist.prose.elaboration.bounds import at_most, is_plain, uncast
 from formalist.prose.elaboration.inference import is_operator, operands_of
 from formalist.prose.elaboration.overloads import NUMERAL
@@ -26,6 +27,7 @@ from formalist.statement.terms import (
     Var,
     app,
     children,
+    concept_of,
     free_names,
     fresh_name,
     map_children,
@@ -77,7 +79,7 @@ class Caster:
             case App("implies", (premise, rest)):
                 parts = operands("and", premise)
                 given = self._conjunction(parts, scope, _conditions(rest, "forall"), assumed=True)
-                conclusion = self.claim(rest, scope.knowing(parts), outer)
+                conclusion = self.claim(rest, scope.knowing([*parts, *self._usual(parts)]), outer)
                 return conclusion if given == TRUE else replace(term, args=(given, conclusion))
             case App("or" | "not" | "iff"):
                 return map_children(term, lambda part: self.claim(part, scope))
@@ -98,8 +100,15 @@ class Caster:
         for index, part in enumerate(parts):
             if not obvious[index] or (all(obvious) and not assumed):
                 known = [*parts[:index], *filter(is_plain, parts[index + 1 :] + later)]
-                typed.append(self.claim(part, scope.knowing(known)))
+                typed.append(self.claim(part, scope.knowing([*known, *self._usual(known)])))
         return conjunction(typed)
+
+    def _usual(self, facts: Sequence[Term]) -> Iterator[Term]:
+        """A project's own "even" or "prime" tells what the usual one does."""
+        for fact in facts:
+            own = self._concepts.get(concept_name(fact.name)) if isinstance(fact, Const) else None
+            if own and own.overloads in ("even", "odd", "prime", "divides"):
+                yield App(own.overloads, tuple(a.value if isinstance(a, Cast) else a for a in children(fact)))
 
     def _is_obvious(self, term: Term, scope: Scope) -> bool:
         match term:
@@ -332,6 +341,7 @@ def _harmless(term: Term) -> Term:
 
 def _divides(divisor: Term, number: Term, scope: Scope) -> bool:
     divisor, number = uncast(divisor), uncast(number)
+    number = children(number)[0] if concept_of(number) == "neg" else number
     facts = [uncast(fact) for fact in scope.facts]
     equal = [
         divisor,

@@ -4,13 +4,20 @@ from collections.abc import Iterator
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.prose.elaboration.overloads import overloads
-from formalist.statement.terms import App, Bind, Call, Term, Var, children, operands
+from formalist.prose.elaboration.pointwise import ARITHMETIC
+from formalist.statement.terms import App, Bind, Call, Term, Var, children, concept_of, operands
 from formalist.statement.types import NAT, UNKNOWN, function, list_of, set_of
 
 
 def foreseen(binder: Bind, lexicon: Lexicon) -> Term:
     variable = Var(binder.name)
     uses = list(_uses(binder.body, binder.name))
+
+    def is_it(arg: Term) -> bool:
+        """Or, with the letter of a function, arithmetic on it."""
+        is_lifted = binder.name in "fgh" and concept_of(arg) in ARITHMETIC
+        return arg == variable or (is_lifted and any(map(is_it, children(arg))))
+
     for use in uses:
         match use:
             case App("subset", sides) if variable in sides and any(_takes(each, variable) for each in uses):
@@ -19,11 +26,14 @@ def foreseen(binder: Bind, lexicon: Lexicon) -> Term:
                 return function(NAT, UNKNOWN)
             case Call(head) if head == variable:
                 return function(UNKNOWN, UNKNOWN)
-            case App(concept, args) if variable in args and concept in lexicon.concepts:
-                own = lexicon.concepts[concept]
-                if own.constant and overloads(lexicon).own(concept) is own:
+            case App("compose", sides) if variable in sides:
+                return function(UNKNOWN, UNKNOWN)
+            case App(concept, args) if concept in lexicon.concepts and any(map(is_it, args)):
+                own = overloads(lexicon).own(concept)
+                is_hinted = binder.name in "fgh" and concept not in (*ARITHMETIC, "eq")
+                if own and (own is lexicon.concepts[concept] or is_hinted):
                     kinds = {
-                        text.split()[0] for text, arg in zip(own.takes, args, strict=False) if arg == variable
+                        text.split()[0] for text, arg in zip(own.takes, args, strict=False) if is_it(arg)
                     }
                     if kinds & {"list", "function"}:
                         return list_of(UNKNOWN) if "list" in kinds else function(UNKNOWN, UNKNOWN)

@@ -14,7 +14,7 @@ from formalist.lexicon.signatures import parse_type
 from formalist.prose.elaboration.foresight import foreseen, is_image
 from formalist.prose.elaboration.holes import COUNTING_LETTERS, Hole, Holes, Traits, Use
 from formalist.prose.elaboration.overloads import NUMERAL, PROJECTS_ONLY, overloads
-from formalist.prose.elaboration.pointwise import pointwise
+from formalist.prose.elaboration.pointwise import ARITHMETIC, pointwise, reduced
 from formalist.prose.formula.definitions import expansion
 from formalist.prose.formula.relations import INDEXED, VAGUE
 from formalist.prose.formula.series import index_ends
@@ -36,6 +36,7 @@ from formalist.statement.terms import (
     free_names,
     fresh_name,
     map_children,
+    operands,
     substitute,
     subterms,
 )
@@ -142,6 +143,12 @@ class Inference:
                 return replace(term, type=NUMERAL)
             case Bind():
                 return self._binder(term, types)
+            case Call(App(concept) as head, args) if concept in ARITHMETIC and (
+                (lifted := self._pointwise(head, types)) != head
+            ):
+                return self._infer(reduced(Call(lifted, args)), types)
+            case Call(Bind("lambda") as head) if head.type is None:
+                return self._infer(reduced(term), types)
             case Call(head, args):
                 return self._call(self._infer(head, types), [self._infer(arg, types) for arg in args], term)
             case Cast(value, type=Term() as type):
@@ -178,7 +185,8 @@ class Inference:
                 self._fail("this is applied, but it is not a function", head)
             if term.type == INDEXED:
                 self._holes.unify(domain, NAT)
-            if concept_of(self._type_of(arg)) == "set" and concept_of(self._holes.resolved(domain)) != "set":
+            is_of_set = not args[1:] and concept_of(self._type_of(arg)) == "set"
+            if is_of_set and concept_of(self._holes.resolved(domain)) != "set":
                 return self._concept(App("image", span=term.span), [head, arg])
             passed.append(self._passed(arg, domain))
             type = result
@@ -202,6 +210,8 @@ class Inference:
                 return self._kind(term, self._infer(value, types), type)
             case App("not" | "and" | "or" | "implies" | "iff", parts):
                 return replace(term, args=tuple(self._proposition(part, types) for part in parts), type=None)
+        if (lifted := self._pointwise(term, types)) != term:
+            return self._infer(lifted, types)
         concept = self._lexicon.concepts.get(term.concept)
         if concept is None or (term.concept in PROJECTS_ONLY and not self._overloads.own(term.concept)):
             self._fail(_UNREAD.get(term.concept, "nothing here defines this"), term)
@@ -215,24 +225,41 @@ class Inference:
         if term.concept in _LIMITS:
             term = replace(term, args=(self._in_the_reals(term.args[0]), *term.args[1:]))
         args = [
-            self._infer(self._for(text, arg, types), types)
+            self._infer(self._for(text, arg), types)
             for text, arg in zip(concept.takes, term.args, strict=True)
         ]
         chosen = self._overloads.choose(term.concept, list(map(self._shape, args)), list(map(_name, args)))
         if (formula := expansion(chosen, self._lexicon)) and not self._lexicon.concepts[chosen].constant:
             if not self._overloads.sets_are_types:
                 self._concept(replace(term, concept=chosen), args)
-            expanded = substitute(formula, {f"#{index}": arg for index, arg in enumerate(args, 1)})
-            return self._infer(replace(expanded, span=term.span), types)
+            # A lambda goes in untyped, so that it can be applied at once.
+            applied = {part.function for part in subterms(formula) if isinstance(part, Call)}
+            values = {
+                f"#{index}": said if isinstance(said, Bind) and Var(f"#{index}") in applied else typed
+                for index, (said, typed) in enumerate(zip(term.args, args, strict=True), 1)
+            }
+            return self._infer(replace(substitute(formula, values), span=term.span), types)
         return self._concept(replace(term, concept=chosen), args)
 
-    def _for(self, parameter: str, arg: Term, types: Types) -> Term:
-        """`(a, b)` is an interval where a set is needed, and `f + g` a function where one is."""
-        if parameter.startswith("function"):
-            functions = {
-                n for n, type in types.items() if concept_of(self._holes.resolved(type)) == "function"
-            }
-            return pointwise(arg, functions)
+    def _pointwise(self, term: App, types: Types) -> Term:
+        def written_out(part: App) -> Term:
+            concept = self._lexicon.concepts.get(part.concept)
+            formula = (
+                concept and concept.gives.startswith("function") and expansion(part.concept, self._lexicon)
+            )
+            return (
+                substitute(formula, {f"#{i}": arg for i, arg in enumerate(part.args, 1)}) if formula else part
+            )
+
+        own = term.concept in ARITHMETIC and self._overloads.own(term.concept)
+        if term.concept not in ARITHMETIC or (own and own.takes[0].startswith("function")):
+            return term
+        functions = {n for n in free_names(term) if concept_of(self._holes.resolved(types[n])) == "function"}
+        has_lambda = any(isinstance(arg, Bind) and arg.binder == "lambda" for arg in term.args)
+        return pointwise(term, functions, written_out) if functions or has_lambda else term
+
+    def _for(self, parameter: str, arg: Term) -> Term:
+        """`(a, b)` is an interval where a set is needed."""
         is_pair = isinstance(arg, App) and arg.concept == "tuple" and parameter.startswith("set")
         return App("open_interval", children(arg), span=arg.span) if is_pair else arg
 
@@ -268,6 +295,12 @@ class Inference:
         if term.concept == "pow":
             self._meet(args[1:], "exponent")
             return replace(term, args=tuple(args), type=NUMERAL)
+        if (
+            term.concept == "cardinality"
+            and isinstance(args[0], Bind)
+            and "list_member" in map(concept_of, operands("and", args[0].body))
+        ):
+            self._fail("it is unclear whether repeated entries count", term)
         if is_operator(concept):
             return self._operator(replace(term, args=tuple(args)), parameters[0], result)
         holes: dict[str, Term] = {}

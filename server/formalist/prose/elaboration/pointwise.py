@@ -1,6 +1,7 @@
 """Arithmetic on functions: `f + 2g` is `x ↦ f(x) + 2g(x)`."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
+from dataclasses import replace
 
 from formalist.statement.terms import (
     App,
@@ -15,11 +16,11 @@ from formalist.statement.terms import (
 )
 from formalist.statement.types import UNKNOWN
 
-_ARITHMETIC = ("add", "sub", "neg", "mul", "div")
+ARITHMETIC = ("add", "sub", "neg", "mul", "div", "abs")
 
 
-def pointwise(term: Term, functions: Set[str]) -> Term:
-    """Unchanged unless it is arithmetic on some of these. `f²` may multiply or compose, so is left."""
+def pointwise(term: Term, functions: Set[str], written_out: Callable[[App], Term]) -> Term:
+    """Unchanged unless it is arithmetic on functions. `f²` may multiply or compose, so is left."""
     point = Var(fresh_name("xtn", free_names(term)))
 
     def at(part: Term) -> Term:
@@ -28,9 +29,20 @@ def pointwise(term: Term, functions: Set[str]) -> Term:
                 return Call(part, (point,), span=part.span)
             case Bind("lambda", name, _, body):
                 return substitute(body, {name: point})
-            case App(concept) if concept in _ARITHMETIC:
+            case App(concept) if concept in ARITHMETIC:
                 return map_children(part, at)
+            case App(concept) if (whole := written_out(part)) != part:
+                return at(whole)
         return part
 
-    value = at(term) if isinstance(term, App) else term
+    value = at(term)
     return term if value == term else Bind("lambda", point.name, UNKNOWN, value, span=term.span)
+
+
+def reduced(term: Term) -> Term:
+    """With no `x ↦ …` left that is applied at once."""
+    match term := map_children(term, reduced):
+        case Call(Bind("lambda", name, _, body), (first, *rest)):
+            value = substitute(body, {name: first})
+            return reduced(replace(term, function=value, args=tuple(rest))) if rest else value
+    return term

@@ -63,6 +63,12 @@ def predicates(lexicon: Lexicon) -> frozenset[str]:
     return frozenset(name for name, concept in lexicon.concepts.items() if concept.gives == "prop")
 
 
+@lru_cache(maxsize=16)
+def higher(lexicon: Lexicon) -> frozenset[str]:
+    own = ((name, concept) for name, concept in lexicon.concepts.items() if concept.constant)
+    return frozenset(name for name, concept in own if concept.gives.startswith("function"))
+
+
 @lru_cache(maxsize=1024)
 def expansion(concept: str, lexicon: Lexicon) -> Term | None:
     """The formula that a concept stands for, in the variables `#1`, `#2`…"""

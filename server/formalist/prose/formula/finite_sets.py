@@ -42,8 +42,14 @@ def finite_set(members: Bind) -> Term | None:
 
 def extreme_member(concept: str, members: Bind) -> Term | None:
     """The `largest` or `smallest` of them."""
-    conditions = _conditions(members)
-    bounds = _bounds(Var(members.name), conditions)
+    conditions, member = _conditions(members), Var(members.name)
+    match concept, conditions:
+        case "largest", [App("is_a", (_, App("int"))), App("le", (small, bound))] if small == member:
+            return app("floor", bound)
+        case "smallest", [App("is_a", (_, App("int"))), App("le", (bound, large))] if large == member:
+            if not isinstance(bound, Num):
+                return app("ceil", bound)
+    bounds = _bounds(member, conditions)
     # Every number divides 0, so no one dividend bounds a common divisor.
     limits = [bound.args[1] for bound in bounds if bound.concept == bounds[0].concept]
     rest = joined("and", [each for each in conditions if not _is_kind(each, members)] or [App("true")])
@@ -78,6 +84,9 @@ def _are_natural(members: Bind, conditions: list[Term]) -> bool:
     member = Var(members.name)
     is_counter = members.name in "kmn" and not any(_is_kind(each, members) for each in conditions)
     is_counter &= any(member in _counting_places(part) for part in subterms(members.body))
+    match conditions:
+        case [App("member", (element, App() | Call()))] if element == member:
+            return True  # The set's own type will tell if they are not.
     return is_counter or _are_said_natural(member, conditions)
 
 
@@ -102,6 +111,8 @@ def _conditions(members: Bind) -> list[Term]:
                 found += [app("divides", a, b), app("lt", a, b)]
             case App("not", (App("gt", (a, b)),)):
                 found.append(app("le", a, b))
+            case App("not", (App("lt", (a, b)),)):
+                found.append(app("le", b, a))
             case App("between", (a, low, high)):
                 found += [app("le", low, a), app("le", a, high)]
             case _:

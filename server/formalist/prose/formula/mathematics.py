@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
-from formalist.prose.formula.finite_sets import finite_set
+from formalist.prose.formula.finite_sets import enclosed_set, finite_set
 from formalist.prose.formula.names import Names
 from formalist.prose.formula.operators import Operators
 from formalist.prose.formula.relations import INDEXED, NUMBER_SETS, RELATIONS, is_proposition
@@ -125,7 +125,8 @@ class Mathematics(Operators):
             return app("complement", base)
         if self.skip("∘") or self.skip("{", "∘", "}"):
             return app("div", app("mul", base, App("pi")), Num("180"))
-        exponent = self.argument()
+        is_applied = self.next.text in self.names.functions and self.symbols[self.index + 1].text == "("
+        exponent = self.atom() if is_applied else self.argument()
         if self.skip("^"):
             exponent = self.raised(exponent)
         return app("complement", base) if _is_complement(base, exponent) else app("pow", base, exponent)
@@ -184,11 +185,21 @@ class Mathematics(Operators):
             return app("cons", term, App("nil"))
         if stacked and self.sign != "^" and isinstance(term, App) and term.concept == "div":
             return App("bracketed_fraction", term.args)
-        if isinstance(term, App) and term.concept == "compose" and self.skip("("):
+        if self.is_function(term) and self.skip("("):
             return Call(term, tuple(self.items(")")[0]))
         if self.sign == "_" and term not in NUMBERS and _indexed(term):
             return self.whole_sequence(term)
         return _sealed(term)
+
+    def is_function(self, term: Term) -> bool:
+        """As `f ∘ g` and `f + 2g` are."""
+        match term:
+            case App("add" | "sub" | "neg" | "mul" | "div", args):
+                is_named = any(
+                    isinstance(arg, Var) and arg.name in self.names.functions - {"h"} for arg in args
+                )
+                return is_named or any(map(self.is_function, args))
+        return concept_of(term) == "compose"
 
     def is_singleton(self, start: int, term: Term) -> bool:
         """The brackets of `l ++ [x]` and of `f([x])` group nothing, so they make a list."""
@@ -305,7 +316,8 @@ class Mathematics(Operators):
                 indices = app("divisors", number)
             case condition:
                 index = (free_names(condition) or [""])[0]
-                bounded = finite_set(Bind("set", index, UNKNOWN, condition))
+                members = Bind("set", index, UNKNOWN, condition)
+                bounded = finite_set(members) or (concept_of(condition) == "member" and enclosed_set(members))
                 indices = bounded or self.fail("the range of this index is not known")
         return app(concept, indices, Bind("lambda", index, NAT, self.product()))
 

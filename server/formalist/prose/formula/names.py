@@ -27,6 +27,8 @@ class Names:
     templates: tuple[Template, ...] = ()
     families: Mapping[str, int] = field(default_factory=dict)
     """The project's letters that take a subscript, with their numbers of arguments."""
+    higher: frozenset[str] = frozenset()
+    """The project's concepts whose values are functions or relations."""
 
     def split(self, symbol: Symbol, before_bracket: bool) -> list[Symbol]:
         """A run of letters is one known name, or a product of variables; never an unknown word."""
@@ -48,7 +50,7 @@ def survey(
     letters: Mapping[str, tuple[str, int]],
 ) -> Names:
     """A letter is applied if it is never an operand, and only a function would be used as it is."""
-    alone, bracketed, bare, applied, operands, indexed = (set[str]() for _ in range(6))
+    alone, bracketed, bare, applied, operands, indexed, binary = (set[str]() for _ in range(7))
     for formula in formulas:
         texts = ["", *(symbol.text for symbol in formula), "", "", ""]
         for index, symbol in enumerate(formula, 1):
@@ -62,6 +64,7 @@ def survey(
                 indexed.add(name)
             elif after == "(":
                 inside = list(takewhile(lambda text: text != ")", texts[index + 2 :]))
+                binary.update([name] * ("," in inside and "(" not in inside))
                 if "," in inside or len(inside) == 1 == len(inside[0]) or "".join(inside).isdigit():
                     applied.add(name)
             elif after == ":" and "→" in texts[index:]:
@@ -69,7 +72,7 @@ def survey(
             elif after in _ARITHMETIC or texts[index - 1] in _ARITHMETIC or len(symbol.text) > 1:
                 operands.add(name)
     applied |= bracketed - bare
-    operands -= applied & letters.keys()
+    operands -= binary | (applied & letters.keys())
     declared = {variable.name: variable.type for variable in scope}
     functions = {n for n, type in declared.items() if isinstance(type, App) and type.concept == "function"}
     functions |= (_FUNCTION_LETTERS | (applied - operands)) - declared.keys()

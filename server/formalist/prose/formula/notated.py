@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from formalist.prose.formula.mathematics import Mathematics
@@ -15,7 +16,8 @@ from formalist.statement.types import PROP, UNKNOWN
 
 _ARITHMETIC = frozenset([*"+-*/×∪∩∖∘", "mod"])
 _RELATED = re.compile("[a-z][RS][a-z]")
-_AFTER_CLAIM = ("", *"∧∨⇒→↔")
+_NEAR = 12
+_AFTER_CLAIM = ("", *"∧∨⇒→↔,⦄}")
 
 
 class Notated(Mathematics):
@@ -26,11 +28,33 @@ class Notated(Mathematics):
 
     def negation(self) -> Term:
         """`x R y` is a claim where it stands alone."""
-        start, texts = self.index, [symbol.text for symbol in self.symbols[self.index : self.index + 4]]
-        if not (_RELATED.fullmatch("".join(texts[:3])) and texts[3:] and texts[3] in _AFTER_CLAIM):
-            return super().negation()
-        left, relation, right = (Var(each.text, span=each.span) for each in [self.take() for _ in range(3)])
-        return Call(relation, (left, right), type=PROP, span=self.since(start))
+        start, fence = self.index, self.fence
+        if any(symbol.text in "RS" for symbol in self.symbols[start + 1 : start + _NEAR] if symbol.text):
+            with suppress(Unreadable):
+                left, relation, right = self.operand(), self.relation(), self.operand()
+                if self.next.text in _AFTER_CLAIM:
+                    return Call(relation, (left, right), type=PROP, span=self.since(start))
+        self.index, self.fence = start, fence
+        return super().negation()
+
+    def operand(self) -> Term:
+        if (
+            self.next.kind == "letters"
+            and self.next.text.islower()
+            and self.next.text not in self.names.functions
+        ):
+            symbol = self.take()
+            return Var(symbol.text, span=symbol.span)
+        return self.primary() if self.next.kind == "number" or self.sign == "(" else self.fail()
+
+    def relation(self) -> Term:
+        """`R`, or a project's operation on relations, in brackets."""
+        if self.skip("("):
+            whole = self.enclosed(")")
+            return whole if isinstance(whole, App) and whole.concept.startswith("`") else self.fail()
+        symbol = self.take()
+        is_applied = self.sign == "(" and not self.next.spaced
+        return Var(symbol.text, span=symbol.span) if symbol.text in "RS" and not is_applied else self.fail()
 
     def sum(self, congruence: bool = False) -> Term:
         start = self.index
@@ -81,10 +105,14 @@ class Notated(Mathematics):
 
     def application(self, term: Term) -> Term | None:
         """What stands for a function takes an argument or an index, as in `(f ⊕ g)(x)` and `(Δa)_n`."""
+        if isinstance(term, App) and self.sign == "(" and term.concept in self.names.higher:
+            self.take()
+            return Call(term, tuple(self.items(")")[0]), span=term.span)
         if not isinstance(term, Bind) or term.binder != "lambda" or self.sign not in ("(", "_"):
             return None
-        value = self.enclosed(")") if self.take().text == "(" else self.argument()
-        return substitute(term.body, {term.name: value})
+        for value in self.items(")")[0] if self.take().text == "(" else [self.argument()]:
+            term = substitute(term.body, {term.name: value}) if isinstance(term, Bind) else self.fail()
+        return term
 
     def member_of_family(self, head: Var, start: int) -> Term | None:
         """`v_p(n)` and `C_{n,k}` apply their letter to all the arguments."""
@@ -95,7 +123,7 @@ class Notated(Mathematics):
         if len(args) < arity and self.skip("("):
             args += self.items(")")[0]
         call = Call(head, tuple(args), type=INDEXED if arity == 1 else None, span=self.since(start))
-        return _awaiting(call) if len(args) == arity - 1 else call
+        return _awaiting(call, max(arity - len(args), 0))
 
     def templated(self, head: Term | None, start: int) -> Term | None:
         """What a template makes of the next symbols. One that begins with a slot has the `head` there."""
@@ -134,9 +162,12 @@ class Notated(Mathematics):
     def filled(self, template: Template, args: Sequence[Term], start: int) -> Term:
         placed = tuple(args[template.slots.index(slot)] for slot in sorted(template.slots))
         term = App(template.concept, placed, type=PROP if template.is_claim else None, span=self.since(start))
-        return _awaiting(term) if template.is_applied else term
+        return _awaiting(term, template.awaited)
 
 
-def _awaiting(term: App | Call) -> Term:
+def _awaiting(term: App | Call, count: int) -> Term:
+    if not count:
+        return term
     last = Var(fresh_name("xyt", free_names(term)))
-    return Bind("lambda", last.name, UNKNOWN, replace(term, args=(*term.args, last)), span=term.span)
+    body = _awaiting(replace(term, args=(*term.args, last)), count - 1)
+    return Bind("lambda", last.name, UNKNOWN, body, span=term.span)

@@ -29,6 +29,7 @@ from formalist.statement.terms import (
     free_names,
     fresh_name,
     joined,
+    substitute,
 )
 from formalist.statement.types import NAT, UNKNOWN
 
@@ -271,7 +272,7 @@ class Operators(Cursor, ABC):
             return _counted(heads) or collection("insert", "empty_set", heads)
         if heads[1:] or self.take().text not in ("|", "∣", ":"):
             self.fail()
-        return _set_builder(heads[0], self.items("⦄}")[0]) or self.fail("this set names no variable")
+        return _set_builder(heads[0], _spread(self.items("⦄}")[0])) or self.fail("this set names no variable")
 
 
 def collection(add: str, empty: str, elements: Sequence[Term]) -> Term:
@@ -295,6 +296,15 @@ def _negative(term: Term) -> Term:
     if isinstance(term, App) and term.concept == "mul" and term.span is not None:
         return replace(term, args=(_negative(term.args[0]), term.args[1]))
     return app("neg", term)
+
+
+def _spread(conditions: Sequence[Term]) -> list[Term]:
+    """`a, b ∈ A` says it of both."""
+    spread: list[Term] = []
+    for each in reversed(conditions):
+        shared = free_names(spread[0])[:1] if spread and isinstance(each, Var) else []
+        spread.insert(0, substitute(spread[0], {shared[0]: each}) if shared else each)
+    return spread
 
 
 def _set_builder(head: Term, conditions: Sequence[Term]) -> Term | None:

@@ -54,12 +54,11 @@ _SIGNS = _table(
     ↔ <-> <=> <==> ⇔ ⟺ ⟷; ∧ /\\ &&; ∨ \\/; … ... ⋯; ≔ :=; ∖ \\; ' ′; mod %; ± +-; ++ ++; :: :: ∷; ∃! ∃!;
     ▷ ⊳; ◁ ⊲; ⋄ ◇; ⋆ ★; △ ∆; # ♯"""
 )
-FREE_SIGNS = frozenset("∼≁≈≃≅≍≺⪯⪰≼⊏⊑≪≫≲▷◁⊴⊵⋈⌣⌢⇝⋆⊕⊖⊗⊙⊛⊞⊟⊠⋄△•⊔⊓⊎↑≻≽⊐⊒≳≐⊢↪↠⋖⊘⊚⊡▽⋎⋏≀")
+FREE_SIGNS = frozenset("∼≁≈≃≅≍≺⪯⪰≼⊏⊑≪≫≲▷◁⊴⊵⋈⌣⌢⇝⋆⊕⊖⊗⊙⊛⊞⊟⊠⋄△•⊔⊓⊎↑≻≽⊐⊒≳≐⊢↪↠⋖⊘⊚⊡▽⋎⋏≀⨾")
 """They stand between two values, and mean what a project defines."""
 _SIGNS_BY_NAME = frozenset([*"NZQRC", "mod", "lim", "div"])
-_GREEK = (
-    """alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi omega"""
-)
+_GREEK = """alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi
+    psi omega"""
 _SILENT = frozenset(
     [
         "left",
@@ -95,6 +94,8 @@ _LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ₙₖₘᵢⱼ", "0123
 _SCRIPTS = "".join(_RAISED) + "".join(_LOWERED)
 LETTER = rf"[^\W\d_{_SCRIPTS}ℕℤℚℝℂπ½⅓¼¾]"
 _FRACTIONS = {"½": "(1/2)", "⅓": "(1/3)", "¼": "(1/4)", "¾": "(3/4)"}
+_RESPELLED = {"append": "++", "star": "^{ * }", "then": "⨾"}
+"""The star of `f*` has nothing to multiply, and `R;S` is no list."""
 _MACRO_DEPTH = 16
 _MOST_SYMBOLS = 20_000
 
@@ -103,7 +104,10 @@ def _pattern(letters: str) -> re.Pattern[str]:
     signs = "|".join(map(re.escape, sorted(_SIGNS.keys() - {"\\"}, key=len, reverse=True)))
     return re.compile(
         rf"""(?P<space>[\s~]+ | \\\s | &(?!&) | \\(?:begin|end|label|tag)\{{[^{{}}]*\}})
-        | (?P<row>\\\\) | (?P<append>(?:\\mathbin\s*\{{\s*)\+(?:\\!|\s)*\+\s*\}} | \+(?:\\!)+\+)
+        | (?P<star>(?<=(?<![\w\\])[fgh])\*(?=\()
+          | (?<=(?<![\w\\*])[A-Za-z])\*(?=\s*(?:[=≤≥<>⊆),.]|$)))
+        | (?P<then>(?<=[A-Z}})n]);(?=[A-Z]\b)) | (?P<row>\\\\)
+        | (?P<append>(?:\\mathbin\s*\{{\s*)\+(?:\\!|\s)*\+\s*\}} | \+(?:\\!)+\+)
         | \\math(?:bin|rel)\s*\{{\s*(?P<spaced>\\[A-Za-z\#]+|[^\w\s{{}}])\s*\}}
         | \\(?:text|textrm|textit|mbox)\s*\{{(?P<text>[^{{}}$]*)\}}
         | \\(?:operatorname|mathrm|mathit|mathsf|mathtt|mathrel)\s*\{{\s*(?P<operator>[^{{}}]*?)\s*\}}
@@ -156,8 +160,8 @@ def _scan(text: str, start: int, notation: Notation) -> Iterator[Symbol]:
         if group in ("raised", "lowered"):
             mark, script = ("^", _RAISED) if group == "raised" else ("_", _LOWERED)
             yield from _at(span, mark + "{" + "".join(script[c] for c in value) + "}")
-        elif group in ("append", "spaced"):
-            yield from _at(span, "++" if group == "append" else value)
+        elif group in (*_RESPELLED, "spaced"):
+            yield from _at(span, _RESPELLED.get(group, value))
         elif value == "!=" and notation == "latex" and not spaced:
             # LaTeX sets it as a factorial and an equals sign.
             yield from (Symbol("sign", sign, span) for sign in value)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from formalist.prose.formula.symbols import symbols
 
 _SLOT = "slot"
-_APPLICATION = re.compile(r"(.*#\d.*?) ?\(#\d\)")
+_APPLICATION = re.compile(r"(.*#\d.*?) ?\((#\d(?:, #\d)*)\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +24,8 @@ class Template:
     concept: str
     parts: tuple[Part, ...]
     is_claim: bool
-    is_applied: bool
-    """The parts stand for a function, and the concept's last argument is that function's."""
+    awaited: int
+    """The parts stand for a function, and so many of the concept's last arguments are that function's."""
 
     @property
     def is_infix(self) -> bool:
@@ -52,4 +52,4 @@ def template(concept: str, text: str, is_claim: bool) -> Template:
         )
 
     parts = tuple(script(symbol) if symbol in ("^", "_") else plain(symbol) for symbol in texts)
-    return Template(concept, parts, is_claim, bool(applied))
+    return Template(concept, parts, is_claim, applied[2].count("#") if applied else 0)

@@ -11,13 +11,15 @@ SPELLING: dict[str, tuple[str, ...]] = {}
 LETTER_WORDS = "aA"
 
 _IRREGULAR = {"radius": "radii", "matrix": "matrices", "vertex": "vertices", "modulus": "moduli"}
-_IRREGULAR |= {"maximum": "maxima", "minimum": "minima", "series": "series", "basis": "bases"}
+_IRREGULAR |= {"maximum": "maxima", "minimum": "minima", "series": "series"}
 
 
 def plural(noun: str) -> str:
     """Inflects the head, which comes before any preposition."""
     head, *tail = re.split(r"(?= (?:of|to|for|on|in|with|modulo|#\d)\b)", noun, maxsplit=1)
     *before, last = head.split(" ")
+    if re.search("[sx]is$", last):
+        return " ".join([*before, last.removesuffix("is") + "es"]) + "".join(tail)
     regular = re.sub(r"(?<=[^aeiou])y$", "ie", last) + ("es" if re.search(r"(s|x|ch|sh)$", last) else "s")
     return " ".join([*before, _IRREGULAR.get(last, regular)]) + "".join(tail)
 
@@ -32,13 +34,16 @@ _NOUNS = Nouns(
 
 
 def entries(wording: str, concept: Concept) -> Iterator[Entry]:
-    wording = re.sub(r"\((#\d), #\d\)", r"\1", wording)
+    wording = re.sub(r"\((#\d)(?:, #\d)+\)", r"\1", wording)
     if concept.gives == "type" and (sorts := _NOUNS.sorts(wording)):
         yield from sorts
     elif concept.gives != "prop":
         yield from _values(wording)
+        yield from _titles(wording) if concept.constant or concept.gives.startswith("function") else ()
     elif found := re.fullmatch(r"#1, #2 and #3 (are )?(.+)", wording):
-        yield Entry("<mutual complement>" if found[1] else "<mutual verb>", found[2], "joint")
+        is_adjective = found[1] and not re.match("an? ", found[2])
+        category = "<mutual adjective>" if is_adjective else "<mutual complement>"
+        yield Entry(category if found[1] else "<mutual verb>", found[2], "joint")
         yield from (
             [] if found[1] else [Entry("<mutual verb>", re.sub(r"\b ", "s ", found[2], count=1), "joint")]
         )
@@ -49,6 +54,8 @@ def entries(wording: str, concept: Concept) -> Iterator[Entry]:
             yield Entry("<worded noun>", found[2], "plural mutual")
     elif found := re.fullmatch(r"#(\d) is (.+)", wording):
         yield from _complements(found[2], int(found[1]))
+        if modular := re.fullmatch(rf"#1 is (an? )?({WORDS}) modulo #2", wording):
+            yield Entry("<modular noun>" if modular[1] else "<modular adjective>", modular[2], "modular")
     elif found := re.fullmatch(r"#(\d) (\w+s)\b(.*)", wording):
         stem = _stem(found[2])
         gerund = re.sub(r"(?<![eo])e$", "", re.sub(r"ie$", "y", stem)) + "ing"
@@ -58,6 +65,8 @@ def entries(wording: str, concept: Concept) -> Iterator[Entry]:
                 yield Entry(category, form + found[3].replace("#2 and #3", "them"), "of both")
         if (found[1], found[3]) == ("1", " #2"):
             yield from (Entry("<transitive verb>", form, "concept") for form in (found[2], stem))
+        if (found[1], found[2]) == ("1", "has") and concept.constant:
+            yield from (Entry("<worded complement>", word + found[3], "predicate") for word in ("with", "of"))
         if (found[1], found[2]) == ("1", "has") and (owned := re.fullmatch(rf" ({WORDS}) #2", found[3])):
             yield Entry("<attribute>", owned[1], "concept")
     else:
@@ -69,6 +78,15 @@ def _values(wording: str) -> Iterator[Entry]:
         yield Entry("<terms>" if found[1] else "<term noun>", found[2], "concept")
     else:
         yield from _NOUNS.values(wording)
+    if found := re.fullmatch(rf"the ({WORDS}) of #([12])( (?!and ){WORDS} #[12])", wording):
+        yield Entry("<worded value>", f"its {found[1]}{found[3]}", "possessed", int(found[2]))
+
+
+def _titles(wording: str) -> Iterator[Entry]:
+    """What may stand before the notation: "the residue class [a]", or just "the class [a]"."""
+    if found := re.match(r"the (?:#\d(?:-th)? )?([^#]+?)(?= (?:of|at|on|between|for|#\d)\b| #|$)", wording):
+        for noun in dict.fromkeys([found[1], found[1].rpartition(" ")[2]]):
+            yield from (Entry("<title>", form, "concept") for form in (noun, plural(noun)))
 
 
 def _complements(words: str, subject: int) -> Iterator[Entry]:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from unicodedata import normalize
 
-from formalist.lexicon.concepts import Language, Lexicon
+from formalist.lexicon.concepts import Concept, Language, Lexicon
 from formalist.prose.formula.definitions import notation
 from formalist.prose.languages import english, french, swedish
 from formalist.prose.languages.wordings import Entry, Role, Wordings
@@ -28,7 +28,6 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 
 @lru_cache(maxsize=16)
 def grammar(language: Language, lexicon: Lexicon) -> Grammar:
-    wordings = _WORDINGS[language]
     added: dict[str, State] = {}
     seen: set[tuple[str, str, str]] = set()
     # Where a built-in wording has two meanings and the project defines it for numbers, that settles it.
@@ -43,12 +42,17 @@ def grammar(language: Language, lexicon: Lexicon) -> Grammar:
         kept = (
             each for each in concept.wordings(language) if concept.constant or settled.get(each, own) == own
         )
-        for entry in (e for wording in kept for e in wordings.entries(wording, concept)):
+        for entry, steps in (rule for wording in kept for rule in _entries(language, wording, concept)):
             # Types choose between a concept and what overloads it, so one rule serves both.
-            if (key := (entry.category, entry.words, own)) not in seen:
+            if steps and (key := (entry.category, entry.words, own)) not in seen:
                 seen.add(key)
-                added.setdefault(entry.category, State()).add(_steps(entry, language), _action(name, entry))
+                added.setdefault(entry.category, State()).add(steps, _action(name, entry))
     return Grammar({**_rules(language), **added})
+
+
+@lru_cache(maxsize=16_384)
+def _entries(language: Language, wording: str, concept: Concept) -> list[tuple[Entry, tuple[Step, ...]]]:
+    return [(entry, _steps(entry, language)) for entry in _WORDINGS[language].entries(wording, concept)]
 
 
 def root(name: str, lexicon: Lexicon) -> str:
@@ -124,16 +128,17 @@ def _function_words(language: Language) -> frozenset[str]:
 
 
 def _steps(entry: Entry, language: Language) -> tuple[Step, ...]:
-    slot = "<one>" if entry.role in ("value", "fact") else "<object>"
+    slot = "<one>" if entry.role in ("value", "possessed", "fact") else "<object>"
     pieces = re.findall(r"#\d|\w+'?|,", entry.words.lower().replace("non-", "non"))
     words = (word for piece in pieces for word in spelling(language).get(piece, [piece]))
     steps = [(slot, int(word[1])) if word.startswith("#") else (word, 0) for word in words]
-    if entry.category in _ATTRIBUTIVE and steps[0][1]:
+    if steps and entry.category in _ATTRIBUTIVE and steps[0][1]:
         # The k of "k-smooth" is no noun phrase, which could itself begin with this word.
         steps[0] = ("<prefixed value>", steps[0][1])
     return tuple(steps)
 
 
+@lru_cache(maxsize=16_384)
 def _action(concept: str, entry: Entry) -> Action:
     actions: dict[Role, Action] = {
         "predicate": lambda here, slots: predicates.lexical(here, concept, slots, entry.subject),
@@ -144,6 +149,7 @@ def _action(concept: str, entry: Entry) -> Action:
         "owned": lambda here, slots: predicates.lexical(
             here, concept, {**slots, 2: Phrase((predicates.OWNER,))}
         ),
+        "modular": lambda here, slots: predicates.lexical(here, concept, {2: Phrase((predicates.MODULUS,))}),
         "of both": lambda here, slots: predicates.lexical(
             here, concept, {2: anaphora.one_of_two(here, False), 3: anaphora.one_of_two(here, True)}
         ),
@@ -152,6 +158,9 @@ def _action(concept: str, entry: Entry) -> Action:
         "concept": lambda here, slots: concept,
         "type": lambda here, slots: App(concept),
         "value": lambda here, slots: phrases.composed(here, concept, slots),
+        "possessed": lambda here, slots: phrases.composed(
+            here, concept, {**slots, entry.subject: anaphora.possessor(here)}
+        ),
         "fact": lambda here, slots: predicates.filled(here, concept, slots, {}),
     }
     return actions[entry.role]

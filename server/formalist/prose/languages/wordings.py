@@ -14,6 +14,8 @@ Role = Literal[
     "joint",
     "plural mutual",
     "owned",
+    "modular",
+    "possessed",
     "of both",
     "word",
     "plural word",

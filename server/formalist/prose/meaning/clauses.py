@@ -257,11 +257,11 @@ def or_else(formula: Term, others: Phrase, modulus: Term | None = None) -> Claim
     return Claim(joined("or", (relate("=", formula.args[0], value, modulus) for value in values)))
 
 
-def with_equality(inequality: Claim, case: Claim) -> Claim:
+def with_equality(inequality: Claim, case: Claim, link: str = "iff") -> Claim:
     """As in "a ≤ b, with equality if and only if…"."""
     match inequality.term:
         case App("le" | "ge", sides):
-            return connect("and", inequality, connect("iff", Claim(App("eq", sides)), case))
+            return connect("and", inequality, connect(link, Claim(App("eq", sides)), case))
     raise Rejected
 
 

@@ -47,6 +47,8 @@ class Discourse:
     """The one that the last subject applies."""
     presumed: frozenset[str] = frozenset()
     """The letters that were first spoken of as if known: "the function f"."""
+    spent: frozenset[str] = frozenset()
+    """The letters that an earlier phrase has bound."""
 
     def fork(self, choices: Sequence[int]) -> "Discourse":
         return replace(
@@ -75,4 +77,5 @@ class Discourse:
         new = [name for name in new if not (name in letters(self.lexicon) and Var(name) in applied)]
         for name in new:
             del self.first_use[name]
+        self.spent = self.spent.union(new)
         return tuple(Var(name, span=term.span or self.span) for name in new)

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from formalist.prose.formula.relations import ZERO, as_type
 from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.phrases import TUPLES
 from formalist.prose.meaning.predicates import (
+    MODULUS,
     OWNER,
     OWNERS,
     as_function,
@@ -23,6 +25,7 @@ from formalist.statement.terms import (
     App,
     Bind,
     Call,
+    Num,
     Term,
     Var,
     app,
@@ -221,7 +224,7 @@ def equation(here: Discourse, claim: Claim) -> Term:
 
 
 def vanishing(polynomial: Term) -> Claim:
-    if isinstance(polynomial, Var) or not free_names(polynomial):
+    if isinstance(polynomial, Var | Bind) or not free_names(polynomial):
         raise Rejected
     return Claim(App("eq", (polynomial, ZERO), span=polynomial.span))
 
@@ -280,3 +283,76 @@ def with_attribute(
 def as_its(here: Discourse, noun: tuple[str, bool], thing: Phrase) -> Predicate:
     """As in "Has 0 as a fixed point"."""
     return undergone(here, noun[0], thing)
+
+
+def tupled(size: str, members: Predicate | None, plural: bool = False) -> Predicate:
+    """A pair or a triple "of integers", which brings in its components."""
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        terms = tuple(part for term in terms for part in operands("tuple", term))
+        if len(terms) != TUPLES[size]:
+            raise Rejected
+        return holds(members, Phrase(terms)) if members else Claim(TRUE)
+
+    return Predicate(of, True, (size,), plural)
+
+
+def its_own(here: Discourse, kind: Predicate) -> Predicate:
+    """As in "Its own inverse modulo m"."""
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        if OWNER.name not in free_names(claim := close(kind.of(terms))):
+            raise Rejected
+        return Claim(substitute(claim, {OWNER.name: terms[0]}))
+
+    return Predicate(of)
+
+
+def taking(here: Discourse, force: Force, qualities: Sequence[Predicate] | None) -> Predicate:
+    """As in "Takes no negative values", or "every real value"."""
+    point, value = here.anonymous(0), here.anonymous(1)
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        taken = Call(as_function(here, terms[0]), (point,))
+        facts = tuple(close(each.of((value if force == "each" else taken,))) for each in qualities or ())
+        if force == "each":
+            reached = (Quantifier("each", (value,), facts), Quantifier("some", (point,)))
+            return Claim(close(Claim(app("eq", taken, value), reached)))
+        return Claim(close(Claim(conjunction(facts), (Quantifier(force, (point,)),))))
+
+    return Predicate(of)
+
+
+def having_the_same(here: Discourse, noun: tuple[str, bool]) -> Predicate:
+    """As in "Have the same upper bounds"."""
+    each = here.anonymous()
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        if len(terms) != 2 or not noun[1]:
+            raise Rejected
+        sides = (atom(here, noun[0], each, term) for term in terms)
+        return Claim(Bind("forall", each.name, UNKNOWN, app("iff", *sides)))
+
+    return Predicate(of, collective=True)
+
+
+def modulo(predicate: Predicate, modulus: Term) -> Predicate:
+    """As in "Idempotent and nilpotent modulo m"."""
+    return replace(
+        predicate, of=lambda terms: Claim(substitute(close(predicate.of(terms)), {MODULUS.name: modulus}))
+    )
+
+
+def plural_of(noun: Predicate) -> Predicate:
+    return replace(noun, plural=True)
+
+
+def whole_kind(kind: Predicate) -> Predicate:
+    """What several things "form" is no number."""
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        if isinstance(terms[0], Var | Num):
+            raise Rejected
+        return kind.of(terms)
+
+    return replace(kind, of=of)

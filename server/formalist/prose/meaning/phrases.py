@@ -32,6 +32,7 @@ from formalist.statement.terms import (
     app,
     concept_of,
     free_names,
+    fresh_name,
     operands,
     substitute,
     subterms,
@@ -39,6 +40,7 @@ from formalist.statement.terms import (
 from formalist.statement.types import NAT, NUMBERS, UNKNOWN
 
 _POWERS = {"is_square": "2", "is_cube": "3"}
+TUPLES = {"two of them": 2, "three of them": 3}
 _MOST_ANONYMOUS = 7
 
 
@@ -71,6 +73,11 @@ def names(symbol: Term, rest: Names | None = None) -> Names:
     return Names(variables + rest.variables, (*spread, *rest.conditions))
 
 
+def counter(symbol: Term) -> Names:
+    """Of natural numbers, all but finitely many are those from some point on."""
+    return Names(tuple(named(symbol)), (app("is_a", symbol, NAT),))
+
+
 def bounded(here: Discourse, formula: Term, rest: Names | None = None) -> Names:
     candidates = constrained(formula)
     new = [v for v in candidates if here.first_use.get(v.name, -1) >= here.span.start]
@@ -87,9 +94,18 @@ def bounded(here: Discourse, formula: Term, rest: Names | None = None) -> Names:
 def nominal(kind: Predicate | None, names: Names | None) -> Nominal:
     if kind and names and kind.plural and names.others:
         names = Names(tuple(sorted(names.variables + names.others, key=lambda v: v.name)), names.conditions)
-    if kind and names and not kind.plural and names.variables[1:] and names.conditions:
+    is_one = kind and not kind.plural and TUPLES.keys().isdisjoint(kind.concepts)
+    if is_one and names and names.variables[1:] and names.conditions:
         raise Rejected
     return Nominal(kind, names)
+
+
+def single(nominal: Nominal) -> Nominal:
+    """In "a real x and ε > 0", the bound is not on x."""
+    is_tuple = nominal.kind and not TUPLES.keys().isdisjoint(nominal.kind.concepts)
+    if nominal.names and nominal.names.variables[1:] and nominal.names.conditions and not is_tuple:
+        raise Rejected
+    return nominal
 
 
 def introduced(here: Discourse, force: Force, nominal: Nominal, count: Term | None = None) -> Phrase:
@@ -97,6 +113,10 @@ def introduced(here: Discourse, force: Force, nominal: Nominal, count: Term | No
     kind, names = nominal.kind, nominal.names
     number = int(count.digits) if isinstance(count, Num) and count.digits.isdigit() else None
     variables = names.variables if names else kind.unknowns if kind else ()
+    if size := next((TUPLES[each] for each in (kind.concepts if kind else ()) if each in TUPLES), None):
+        if count or len(variables) not in (0, size):
+            raise Rejected
+        kind, number = kind and replace(kind, plural=True), size
     if count and (not number or number > _MOST_ANONYMOUS or (variables and len(variables) != number)):
         raise Rejected
     new = {v for v in variables if here.first_use.get(v.name, -1) >= here.span.start}
@@ -118,7 +138,12 @@ def introduced(here: Discourse, force: Force, nominal: Nominal, count: Term | No
     stated = (generalized(here, part, defining=True) for part in (names.conditions if names else ()))
     own = Quantifier(force, variables, (*spanned, *stated))
     here.mentions.append(Mention(terms, here.span.start, kind.concepts if kind else ()))
-    return Phrase(terms, (*claim.pending, own), ascending=bool(kind and "consecutive" in kind.concepts))
+    return Phrase(
+        terms,
+        (*claim.pending, own),
+        ascending=bool(kind and "consecutive" in kind.concepts),
+        is_tuple=bool(size),
+    )
 
 
 def _in_their_form(kind: Predicate, terms: tuple[Term, ...], claim: Claim) -> tuple[tuple[Term, ...], Claim]:
@@ -230,6 +255,11 @@ def applied(here: Discourse, concept: str, argument: Phrase) -> Phrase:
     """A function of one argument maps over a plural; an operation of two takes all of it."""
     if argument.connective != "and":
         raise Rejected
+    if len(here.lexicon.concepts[concept].takes) == 3:
+        parts = [part for term in argument.terms for part in operands("tuple", term)]
+        if len(parts) != 3:
+            raise Rejected
+        return Phrase((atom(here, concept, *parts),), argument.quantifiers)
     if len(here.lexicon.concepts[concept].takes) == 1:
         return replace(
             argument, terms=tuple(atom(here, concept, term) for term in argument.terms), pronoun=False
@@ -269,14 +299,34 @@ def operation(here: Discourse, concept: str, left: Phrase, right: Phrase) -> Phr
 def function_given_by(here: Discourse, formula: Term) -> Phrase:
     """As in "The sequence 1/n", "the function x²"."""
     function = as_function(here, formula)
-    if not isinstance(function, Bind):
+    is_of_functions = isinstance(function, App) and not set("fgh").isdisjoint(free_names(function))
+    if not isinstance(function, Bind) and not is_of_functions:
         raise Rejected
     return value(function)
+
+
+def mapping_as(arrow: Term) -> Phrase:
+    """As in "The function x -> 2x"."""
+    match arrow:
+        case App("tends", (Var(name), result)):
+            return value(Bind("lambda", name, UNKNOWN, result, span=arrow.span))
+    raise Rejected
+
+
+def in_n(here: Discourse, formula: Term) -> Term:
+    """As in "The sequence xⁿ"."""
+    is_running = isinstance(formula, App) and "n" in free_names(formula) and "n" not in here.declared
+    is_braced = concept_of(formula) == "insert"
+    return Bind("lambda", "n", NAT, formula, span=formula.span) if is_running and not is_braced else formula
 
 
 def set_of_those(members: Phrase) -> Phrase:
     """As in "The set of all reals x such that…"."""
     *outer, own = members.quantifiers
+    if len(own.variables) == 2 and members.is_tuple:
+        pair = Var(fresh_name("pqt", free_names(App("all", own.conditions))))
+        claim = Claim(app("eq", pair, App("tuple", own.variables)), (replace(own, force="some"),))
+        return Phrase((Bind("set", pair.name, UNKNOWN, close(claim)),), tuple(outer))
     if len(own.variables) != 1:
         raise Rejected
     variable = own.variables[0]

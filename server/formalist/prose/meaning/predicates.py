@@ -19,6 +19,7 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
+    children,
     concept_of,
     free_names,
     joined,
@@ -29,7 +30,7 @@ from formalist.statement.types import NAT, UNKNOWN
 
 OWNER, OWNERS = Var(f"{ANONYMOUS}owner"), Var(f"{ANONYMOUS}owners")
 """Stand for whoever has "a prime factor" or "a common divisor", until the subject is known."""
-OTHER = Var(f"{ANONYMOUS}other")
+OTHER, MODULUS = Var(f"{ANONYMOUS}other"), Var(f"{ANONYMOUS}modulus")
 
 
 def atom(here: Discourse, concept: str, *args: Term) -> Term:
@@ -46,10 +47,15 @@ def atom(here: Discourse, concept: str, *args: Term) -> Term:
         return limit(as_function(here, args[0]), App("infinity"), args[1])
     takes = here.lexicon.concepts[concept].takes
     fitted = (
-        as_function(here, a) if t.startswith("function") or (t == "set N" and a.type == INDEXED) else a
+        as_function(here, a) if t.startswith("function") or (t == "set N" and _is_indexed(a)) else a
         for a, t in zip(args, takes, strict=True)
     )
     return App(concept, tuple(fitted))
+
+
+def _is_indexed(term: Term) -> bool:
+    is_arithmetic = concept_of(term) in ("add", "sub", "neg", "mul", "div", "abs", "pow")
+    return term.type == INDEXED or (is_arithmetic and any(map(_is_indexed, children(term))))
 
 
 def as_function(here: Discourse, term: Term) -> Term:
@@ -250,7 +256,9 @@ def such_that(here: Discourse, claim: Claim) -> Predicate:
     def of(terms: tuple[Term, ...]) -> Claim:
         """In "an integer that satisfies 3x = 6", x is that integer."""
         match terms, new:
-            case (Var(name),), [unknown] if name.startswith(ANONYMOUS) and name not in free_names(term):
+            case (Var(name),), [unknown] if (
+                unknown not in here.spent and name.startswith(ANONYMOUS) and name not in free_names(term)
+            ):
                 return Claim(substitute(term, {unknown: terms[0]}))
             case (Var(name),), [_, *_] if name.startswith(ANONYMOUS) and name not in free_names(term):
                 raise Rejected
@@ -356,7 +364,13 @@ def alike(here: Discourse, concept: str, other: Phrase) -> Predicate:
 
 
 def containing(here: Discourse, things: Phrase) -> Predicate:
-    return undergone(here, "member", things)
+    """A set contains its members, and also sets of a kind that the project has defined."""
+    conditions = (
+        part for q in things.quantifiers for whole in q.conditions for part in operands("and", whole)
+    )
+    kinds = (p.concept for p in conditions if isinstance(p, App) and p.args[:1] == things.terms[:1])
+    is_set = any(k.startswith("`") and here.lexicon.concepts[k].takes[0].startswith("set") for k in kinds)
+    return undergone(here, "subset" if is_set else "member", things)
 
 
 def sharing(here: Discourse, concept: str) -> Predicate:

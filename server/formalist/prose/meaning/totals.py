@@ -1,15 +1,16 @@
 """Sums, products and counts over the natural numbers that meet a condition, and sets of values."""
 
+from collections.abc import Callable
 from functools import reduce
 
 from formalist.prose.formula.definitions import letters
-from formalist.prose.formula.finite_sets import finite_set
+from formalist.prose.formula.finite_sets import enclosed_set, finite_set
 from formalist.prose.formula.relations import INDEXED
 from formalist.prose.formula.series import index_range
 from formalist.prose.meaning.anaphora import possessor, pronoun
 from formalist.prose.meaning.discourse import Discourse, Mention
-from formalist.prose.meaning.phrases import introduced, names, nominal, restricted, set_of_those
-from formalist.prose.meaning.predicates import OWNER, atom, having, negated, related
+from formalist.prose.meaning.phrases import applied, introduced, names, nominal, restricted, set_of_those
+from formalist.prose.meaning.predicates import OWNER, as_function, atom, having, holds, negated, related
 from formalist.prose.meaning.scope import arguments_of_functions, close, conjunction
 from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
 from formalist.statement.terms import (
@@ -21,6 +22,7 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
+    concept_of,
     free_names,
     fresh_name,
     operands,
@@ -34,7 +36,10 @@ def total(here: Discourse, concept: str, members: Phrase, each: str | None = Non
     """As in "The sum of the squares of the primes below n"."""
     whole = set_of_those(members)
     (condition,) = whole.terms
-    if not isinstance(condition, Bind) or (indices := finite_set(condition)) is None:
+    if not isinstance(condition, Bind):
+        raise Rejected
+    is_given = concept != "count" and concept_of(condition.body) == "member"
+    if not (indices := finite_set(condition) or (is_given and enclosed_set(condition))):
         raise Rejected
     if OWNER.name in free_names(condition):
         raise Rejected
@@ -151,14 +156,43 @@ def everywhere(here: Discourse, predicate: Predicate) -> Predicate:
     point = here.anonymous()
 
     def of(terms: tuple[Term, ...]) -> Claim:
-        claim = close(predicate.of((Call(terms[0], (point,)),)))
+        claim = close(predicate.of((Call(as_function(here, terms[0]), (point,)),)))
         return Claim(Bind("forall", point.name, UNKNOWN, claim))
 
+    return _of_one(predicate, of)
+
+
+def throughout(here: Discourse, predicate: Predicate) -> Predicate:
+    """It holds of each member."""
+    return _of_one(predicate, lambda terms: Claim(close(holds(predicate, members_of(here, Phrase(terms))))))
+
+
+def _of_one(predicate: Predicate, of: Callable[[tuple[Term, ...]], Claim]) -> Predicate:
+    if predicate.collective:
+        raise Rejected  # "Distinct entries" says nothing of any one.
     return Predicate(of)
 
 
 def relation_on(carrier: Term | None) -> App:
     return function(carrier or UNKNOWN, function(carrier or UNKNOWN, PROP))
+
+
+def operation_on(carrier: Term | None) -> App:
+    return function(carrier or UNKNOWN, function(carrier or UNKNOWN, carrier or UNKNOWN))
+
+
+def sign_as_function(sign: App) -> Phrase:
+    """As in "Stable under ⊛"."""
+    applied = app(sign.concept, Var("x"), Var("y"))
+    return Phrase((Bind("lambda", "x", UNKNOWN, Bind("lambda", "y", UNKNOWN, applied)),))
+
+
+def bounded_object(formula: Term) -> Phrase:
+    """As in "With ratio r ≠ 1", which says both things."""
+    match formula:
+        case App("ne" | "lt" | "le" | "gt" | "ge", (Var() as subject, Num())):
+            return Phrase((subject,), (Quantifier("some", (), (formula,)),))
+    raise Rejected
 
 
 def variable(here: Discourse, name: str) -> Term:
@@ -194,13 +228,18 @@ def members_of(here: Discourse, container: Phrase) -> Phrase:
 def shown_as(here: Discourse, concept: str, value: Term) -> Phrase:
     """As in "The divisor sum σ(n)", where the formula applies the project's definition of those words."""
     match value:
-        case Call(Var(letter)) if letter in letters(here.lexicon):
+        case Bind("lambda", _, _, body):
+            shown_as(here, concept, body)
+            return Phrase((value,))
+        case Call(Var(letter)) | Var(letter) if letter in letters(here.lexicon):
             applied = here.lexicon.concepts[letters(here.lexicon)[letter][0]]
         case App(name) if name in here.lexicon.concepts:
             applied = here.lexicon.concepts[name]
         case _:
             raise Rejected
-    if not applied.constant or set(applied.en).isdisjoint(here.lexicon.concepts[concept].en):
+    titled = here.lexicon.concepts[concept]
+    is_meant = applied.constant in (titled.means or "").split() or not set(applied.en).isdisjoint(titled.en)
+    if not applied.constant or not is_meant:
         raise Rejected
     return Phrase((value,))
 
@@ -231,3 +270,45 @@ def _successor(term: Term) -> Term:
         case App("add", (start, Num() as step)):
             return app("add", start, _successor(step))
     return app("add", term, Num("1"))
+
+
+def terms_in_a_row(here: Discourse, force: Force, sequence: Phrase) -> Phrase:
+    """As in "No two consecutive terms"."""
+    index, function = here.anonymous(), as_function(here, sequence.terms[0])
+    terms = tuple(Call(function, (at,), type=INDEXED) for at in (index, app("add", index, Num("1"))))
+    return Phrase(terms, (*sequence.quantifiers, Quantifier(force, (index,))), ascending=True)
+
+
+def in_run(here: Discourse, first: Term, second: Term, last: Term) -> Predicate:
+    """As in "Among 1, 2, …, m"."""
+    if not isinstance(first, Num) or second != _successor(first):
+        raise Rejected
+    return Predicate(
+        lambda terms: Claim(
+            conjunction([app("is_a", terms[0], NAT), app("le", first, terms[0]), app("le", terms[0], last)])
+        )
+    )
+
+
+def both_applied(here: Discourse, first: str, second: str, operands: Phrase) -> Phrase:
+    """As in "The sum and the product of two…"."""
+    results = (applied(here, concept, operands).terms[0] for concept in (first, second))
+    return Phrase(tuple(results), operands.quantifiers)
+
+
+def numbering(here: Discourse, relation: str, count: Term, kind: Predicate) -> Predicate:
+    """As in "Has at most n divisors"."""
+    each = here.anonymous()
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        if OWNER.name not in free_names(owned := close(kind.of((each,)))):
+            raise Rejected
+        condition = substitute(owned, {OWNER.name: terms[0]})
+        is_member = condition == app("member", each, terms[0])
+        whole = terms[0] if is_member else Bind("set", each.name, UNKNOWN, condition)
+        compared = app(relation, app("cardinality", whole), count)
+        if relation in ("ge", "gt"):
+            return Claim(app("or", app("infinite", whole), compared))
+        return Claim(app("and", app("finite", whole), compared))
+
+    return Predicate(of)

@@ -60,6 +60,8 @@ class Phrase:
     pronoun: bool = False
     ascending: bool = False
     """Its terms are consecutive, so their difference is the later less the earlier."""
+    is_tuple: bool = False
+    """Its terms are those of "a pair" or "a triple", which "it" may stand for."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,7 +26,7 @@ _LABEL = re.compile(
     | (?:\d+(?:\.\d+)*|[a-z])[.)](?=\s+[A-Z$`]) | \((?:[ivx]{{1,4}}|[a-h]|\d\d?)\)(?=\s+[\w$`|])
     | (?<=\.)\s*[—–](?=\s) | \d+(?:\.\d+)+(?=\s+[A-Z][a-z]) | \[\d+\s+(?:marks?|points?|pts)\][.:]?
     | (?:Q|Question|Sheet|Homework|HW|Ex\.?|[Nn]o\.|Part|Step)\s*\d+(?:\.\d+)*[a-z]?[.:,]?(?=\s)
-    | [A-Za-z][a-z]+(?:[A-Z][a-z]+|\d+[a-z]*)+\.(?=\s)
+    | [A-Za-z][a-z]+(?:[A-Z][a-z]+|\d[a-z]*)+\.(?=\s)
     | (?P<titled>(?:{_NAME})?\b(?i:{_TITLES})(?:\s+(?:of|for)\s+{_NAME})?)
       (?:\s*\([^()$`]*\))?\s*(?::|\.(?=\s+\S))
     | (?P<word>[A-Z][a-z]{{3,}}(?:\s\d+)?)\.(?=\s+\S) | §\s*\d+[,.]?
@@ -63,12 +63,19 @@ _MARKS = re.compile(
 )
 _HYPHEN = re.compile(
     r"""\$\$.*?\$\$ | `[^`]*` | \$[^$]+\$(-(?=[A-Za-z][a-z]))?
-    | (?<![\w-])(?:[A-Za-z]|\d+)(-)
+    | (?<![\w-])(?:[A-Za-zα-ω]|\d+)(-)
       (?=th\b|(?!sqrt|sinh|cosh|abc)(?=\w*[aeiou])[A-Za-z][a-z]{3,}\b(?![(^])
       |(?!sin|cos|tan|cot|sec|log|max|min|mod|len|sum|rad|det)[b-df-hj-np-tvw][aeiou][b-df-hj-np-tw]\b(?![(^_]))""",
     re.VERBOSE | re.DOTALL,
 )
 """Of "n-th" and "$k$-smooth", where it is no minus sign."""
+
+
+_TERMS_SHOWN = re.compile(
+    r"(?<![\w\\])([a-z])((?:_0|₀), ?\1(?:_1|₁), ?(?:\1(?:_2|₂), ?)?(?:\.\.\.|…|\\l?dots))(?! ?,? ?\1[_ₙ])"
+    r"|(?<![\w\\])([a-z]) ?= ?\(\3(?:_n|ₙ)\)(?!_)"
+)
+"""`a_0, a_1, …` and `a = (a_n)` are the sequence `a`."""
 
 
 def without_asides(prose: str) -> str:
@@ -83,7 +90,7 @@ def without_asides(prose: str) -> str:
 
 def without_markup(prose: str) -> str:
     """The marks of emphasis, of a box and of a wiki's link are blanked."""
-    letters = list(prose)
+    letters = list(_TERMS_SHOWN.sub(lambda shown: shown[0][0].ljust(len(shown[0])), prose))
     for mark in _MARKS.finditer(prose):
         for group in (number for number, text in enumerate(mark.groups(), 1) if text):
             letters[mark.start(group) : mark.end(group)] = " " * len(mark[group])

@@ -1,6 +1,6 @@
 """Finding every parse of a sentence: memoized descent through the rule tries, cheapest parses first."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import nsmallest
@@ -37,12 +37,7 @@ class Grammar:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        def spoken(state: State) -> Iterator[str]:
-            yield from state.words
-            for following in (*state.words.values(), *state.categories.values()):
-                yield from spoken(following)
-
-        return frozenset(word for state in self.categories.values() for word in spoken(state))
+        return frozenset[str]().union(*(state.vocabulary for state in self.categories.values()))
 
 
 class Chart:

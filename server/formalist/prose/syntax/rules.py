@@ -13,6 +13,7 @@ import ast
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 from typing import Any
 
@@ -29,13 +30,22 @@ class Rule:
     open: bool = False
 
 
-@dataclass(slots=True)
+@dataclass
 class State:
     """A node in the trie of one category's rules."""
 
     words: dict[str, "State"] = field(default_factory=dict)
     categories: dict[str, "State"] = field(default_factory=dict)
     rules: list[Rule] = field(default_factory=list)
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        """Of all its rules. None is added once this is asked."""
+        found, waiting = set[str](), [self]
+        while waiting:
+            found.update((state := waiting.pop()).words)
+            waiting += (*state.words.values(), *state.categories.values())
+        return frozenset(found)
 
     def add(self, steps: tuple[Step, ...], action: Action, cost: int = 0, open: bool = False) -> None:
         state = self

@@ -10,7 +10,7 @@ from formalist.prose.formula.relations import is_proposition
 from formalist.prose.readings import Unreadable
 from formalist.prose.syntax.tokens import Run, Word
 from formalist.statement.source import Span
-from formalist.statement.terms import App, Call, Num, Term, Var, Verbatim, joined, operands
+from formalist.statement.terms import App, Call, Num, Term, Var, Verbatim, children, joined, operands
 from formalist.statement.types import NUMBERS
 
 TERMINALS = frozenset(
@@ -94,7 +94,8 @@ def _parts(term: Term, predicates: Container[str]) -> set[str]:
     if is_proposition(term) or (isinstance(term, App) and term.concept in predicates):
         return {"<formula>", "<bounded>"} if constrained(term) else {"<formula>"}
     roles = {"<symbol>": named(term), "<numbers>": term in NUMBERS, "<numeral>": isinstance(term, Num)}
-    roles["<formula>"] = isinstance(term, Call) and term.function == Var("R") and len(term.args) == 2
+    is_binary = isinstance(term, Call) and len(term.args) == 2
+    roles["<formula>"] = is_binary and children(term)[0] in (Var("R"), Var("S"))
     return {"<value>", *(role for role, plays in roles.items() if plays)}
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from formalist.prose.formula.relations import NUMBER_SETS, RELATIONS
 from formalist.prose.formula.symbols import FREE_SIGNS, LETTER, Notation, Symbol, symbols
+from formalist.prose.readings import Unreadable
 from formalist.statement.source import Span
 
 
@@ -44,16 +45,22 @@ _DELIMITED = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _LETTERS = rf"(?:{LETTER}|[\u0300-\u036f])+"
-_WORD = re.compile(rf"(?<![\\\d_^{{])(?<!{LETTER}){_LETTERS}(?:[-‐‑'’]{_LETTERS})*")
+_WORD = re.compile(
+    rf"(?<![\\\d_^{{])(?<!{LETTER}){_LETTERS}(?:(?:[-‐‑'’]|(?<=[a-z]{{2}})(?:–|--)(?=[A-Z][a-z])){_LETTERS})*"
+)
 _OPENING, _CLOSING = frozenset("([{⦃⌊⌈⟨"), frozenset(")]}⦄⌋⌉⟩")
 _BINDERS = frozenset(["∀", "∃", "∃!", "∄", "fun"])
 _CONNECTIVES = frozenset("⇒↔∧∨")
 _INFIX = RELATIONS | _CONNECTIVES | {*"+-*/^_×±∪∩∖∘→↦:∸", "mod", "div", "++", "::", "not", "pmod"}
 _INFIX |= {*FREE_SIGNS, "#"}
 _PREFIX = _BINDERS | {*"¬√∑∏∫,", "frac", "binom", "lim", "hat", "tilde", *"∇∂"}
+_TAKES_MORE = _INFIX | _PREFIX
 _PUNCTUATION = frozenset('.,;:?"“”«»—\n')
 _WITHOUT_BRACKETS = frozenset(["sin", "cos", "tan", "log", "ln", "exp", "sqrt", "sinh", "cosh", "cot", "sec"])
 _LONGEST_PRODUCT = 4
+_BESIDE_SIGN = re.compile(r"(?<=\S [+−] )|.. [+=] ")
+"""The `by` of `ax + by` is no word."""
+_MOST_DIGITS = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +87,9 @@ class Tokenizer:
                     items.append(_Piece(symbol, notation, Span(*match.span())))
             done = match.end()
         items += self._bare(prose[done:], done)
+        for symbol in (item.symbol for item in items if isinstance(item, _Piece)):
+            if symbol.kind == "number" and len(symbol.text) > _MOST_DIGITS:
+                raise Unreadable(f"this is longer than the limit of {_MOST_DIGITS:,} digits", symbol.span)
         return [
             token for found in _grouped(_punctuated(items), self.letter_words) for token in _trimmed(found)
         ]
@@ -87,7 +97,8 @@ class Tokenizer:
     def _bare(self, text: str, start: int) -> Iterator[Word | _Piece]:
         done = 0
         for match in _WORD.finditer(text):
-            if parts := self._as_words(match[0], text[match.end() : match.end() + 3]):
+            is_operand = len(match[0]) == 2 and _BESIDE_SIGN.match(text, match.start())
+            if not is_operand and (parts := self._as_words(match[0], text[match.end() : match.end() + 3])):
                 yield from self._pieces(text[done : match.start()], start + done)
                 span = Span(start + match.start(), start + match.end())
                 yield from (Word(part, span) for part in parts)
@@ -209,7 +220,7 @@ def _joins(left: _Piece, right: _Piece, following: Sequence[Word | _Piece], lett
         isinstance(p, _Piece) and p.symbol.text.lower().endswith("mod") for p in following
     ):
         return True
-    if before.text in _INFIX:
+    if before.text in _INFIX or (before.text in ("R", "S") and right.symbol.kind == "number"):
         return True
     if left.delimited or right.delimited:
         return False
@@ -227,6 +238,9 @@ def _trimmed(token: Word | Run) -> Iterator[Word | Run]:
     found, depth = token.symbols, 0
     if [symbol.text for symbol in found] == ["…"]:
         yield Word("…", token.span)
+        return
+    if found[1:] and found[-1].text == "=" and token.notation != "code":
+        yield from (*_trimmed(replace(token, symbols=found[:-1])), Word("equals", found[-1].span))
         return
     texts = [symbol.text for symbol in found]
     modulus = next(
@@ -249,7 +263,7 @@ def _trimmed(token: Word | Run) -> Iterator[Word | Run]:
         at_edge = symbol.text in _CONNECTIVES and index in (0, len(found) - 1)
         before = found[index - 1].text if index else ""
         bodiless = not index and not any(s.text in ",:.(" or s.text in _BINDERS for s in found[1:])
-        trailing = index and before not in _INFIX | _PREFIX and found[0].text not in _BINDERS
+        trailing = index and before not in _TAKES_MORE and found[0].text not in _BINDERS
         if at_edge or (symbol.text in ("∀", "∃") and not depth and (bodiless or trailing)):
             yield from _trimmed(replace(token, symbols=found[:index])) if index else ()
             yield Word(symbol.text, symbol.span)
@@ -264,8 +278,6 @@ def _side_condition(found: Sequence[Symbol]) -> int | None:
     if opening is None or found[-1].text != ")" or not found[opening].spaced:
         return None
     inside = [symbol.text for symbol in found[opening + 1 : -1]]
-    follows_claim = (
-        opening and found[opening - 1].text not in _INFIX | _PREFIX and found[0].text not in _BINDERS
-    )
+    follows_claim = opening and found[opening - 1].text not in _TAKES_MORE and found[0].text not in _BINDERS
     is_condition = not RELATIONS.isdisjoint(set(inside) - {"|"}) and not {")", ","} & set(inside)
     return opening if is_condition and follows_claim else None

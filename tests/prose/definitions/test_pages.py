@@ -1,0 +1,62 @@
+"""In pages.txt, each definition or theorem is followed by its Lean, and may use those above it."""
+
+from pathlib import Path
+
+import pytest
+
+from formalist.prose.reader import read
+from formalist.prose.readings import Unreadable
+from tests.prose.definitions.pages import defined, last_as_lean
+from tests.prose.lean_text import readings
+
+PAGES = Path(__file__).with_name("pages.txt").read_text("utf-8").split("\n\n")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.splitlines()[1].split()[0])
+def test_page(page):
+    lines, definitions = page.splitlines(), []
+    for prose, expected in zip(lines[::2], map(str.strip, lines[1::2]), strict=True):
+        if prose.startswith("Definition."):
+            definitions.append(prose)
+            assert last_as_lean(*definitions) == expected
+        else:
+            assert readings(prose, defined(definitions)[1]) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("convention", "definition", "expected"),
+    [
+        (
+            r"A sequence is a function $\mathbb{N}\to\mathbb{R}$, with $\mathbb{N}=\{0,1,2,\dots\}$.",
+            "A sequence $a$ is *low* if $a_n \\le 1$ for all $n$.",
+            "IsLow (a : ℕ → ℝ) : Prop := ∀ n : ℕ, a n ≤ 1",
+        ),
+        (
+            "Unless the contrary is stated, f and g are maps ℕ → ℕ.",
+            "f is *modest* if f(n) ≤ n for all n.",
+            "IsModest (f : ℕ → ℕ) : Prop := ∀ n : ℕ, f n ≤ n",
+        ),
+        (
+            "The letters A, B denote subsets of ℤ.",
+            "A is called *balanced* if −A = A.",
+            "IsBalanced (A : Set ℤ) : Prop := -A = A",
+        ),
+        (
+            "The letters A, B denote subsets of ℤ.",
+            "Let $S_0(A) = \\{0\\}$ and $S_{n+1}(A) = S_n(A) \\cup A$.",
+            "S : ℕ → Set ℤ → Set ℤ | 0, A => {0} | n + 1, A => S n A ∪ A",
+        ),
+        (
+            "The letter p always denotes a prime, and m, n positive integers.",
+            "We say p *marks* n if p² divides n.",
+            "Marks (p n : ℕ) : Prop := p ^ 2 ∣ n",
+        ),
+    ],
+)
+def test_a_convention_types_functions_and_letters(convention, definition, expected):
+    assert last_as_lean(definition, standing=[convention]) == expected
+
+
+def test_counting_a_lists_elements_is_declined():
+    with pytest.raises(Unreadable, match="repeated entries"):
+        read("For a list l of integers, the number of elements of l greater than 0 is even.", defined([])[1])
