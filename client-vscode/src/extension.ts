@@ -1,13 +1,20 @@
 import * as vscode from "vscode";
-import { DidChangeConfigurationNotification, LanguageClient, ShowMessageRequest } from "vscode-languageclient/node";
-import { contributes } from "../package.json";
-import { choose } from "./choices";
+import {
+  DidChangeConfigurationNotification,
+  LanguageClient,
+  ShowMessageNotification,
+  ShowMessageRequest,
+} from "vscode-languageclient/node";
+import { version } from "../package.json";
 import { askAtHoles } from "./holes";
 import { askForKey, environmentWithKey } from "./key";
+import { isServed, LANGUAGES } from "./languages";
 import { locateServer } from "./locate";
+import { choose, tell } from "./messages";
 import { OutlineView } from "./outline";
-import { showDocument } from "./pictures";
+import { CancellableBars } from "./progress";
 import { modelSettings, needsRestart, serverSettings } from "./settings";
+import { showDocument } from "./showing";
 import { StatusItems } from "./status";
 
 const BLUEPRINTS = { scheme: "file", pattern: "**/blueprint/**/*.tex" };
@@ -37,7 +44,7 @@ export function activate(context: vscode.ExtensionContext): void {
     (lastTransition = lastTransition
       .then(stop)
       .then(() => start(context, log, views))
-      .catch((error: unknown) => void reportFailure(error, log)));
+      .catch((error: unknown) => void reportFailure(error, log, status)));
 
   context.subscriptions.push(
     log,
@@ -47,12 +54,13 @@ export function activate(context: vscode.ExtensionContext): void {
       log.show();
     }),
     ...Object.entries(ON_THE_FILE).map(([ours, theirs]) => vscode.commands.registerCommand(ours, () => forward(theirs))),
-    vscode.commands.registerCommand("formalist.debugReport", () => vscode.commands.executeCommand("formalist.report")),
+    vscode.commands.registerCommand("formalist.debugReport", () => report(log)),
     vscode.commands.registerCommand("formalist.decomposeSelection", () => forward("formalist.decompose", true)),
     vscode.commands.registerCommand("formalist.setApiKey", () => askForKey(context.secrets)),
     context.secrets.onDidChange(restart),
     vscode.window.onDidChangeTextEditorSelection(askAtHoles),
     vscode.extensions.onDidChange(sendSettings),
+    vscode.workspace.onDidChangeWorkspaceFolders(sendSettings),
     vscode.workspace.onDidChangeConfiguration(async (event) => {
       if (needsRestart(event)) await restart();
       else if (event.affectsConfiguration("formalist")) await sendSettings();
@@ -67,15 +75,16 @@ export function deactivate(): Promise<void> {
 
 async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChannel, views: View[]): Promise<void> {
   const command = await locateServer(context, log);
+  const bars = new CancellableBars();
   client = new LanguageClient(
     "formalist",
     "Formalist",
     { command, args: ["serve"], options: { env: await environmentWithKey(context.secrets) } },
     {
-      documentSelector: [...contributes.languages.map(({ id }) => ({ scheme: "file", language: id })), BLUEPRINTS],
+      documentSelector: [...LANGUAGES.map((language) => ({ scheme: "file", language })), BLUEPRINTS],
       initializationOptions: () => ({ ...serverSettings(), model: modelSettings() }),
       outputChannel: log,
-      middleware: { window: { showDocument } },
+      middleware: { window: { showDocument }, handleWorkDoneProgress: bars.handle },
     },
   );
   client.registerFeature({
@@ -84,9 +93,10 @@ async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChan
     initialize: () => undefined,
     clear: () => undefined,
   });
-  for (const view of views) view.follow(client);
+  for (const view of [...views, bars]) view.follow(client);
   await client.start();
   client.onRequest(ShowMessageRequest.type, choose);
+  client.onNotification(ShowMessageNotification.type, tell);
 }
 
 async function stop(): Promise<void> {
@@ -103,20 +113,38 @@ async function sendSettings(): Promise<void> {
   await client?.sendNotification("formalist/tuneModel", { settings: JSON.stringify(modelSettings()) });
 }
 
-/** Run one of the server's commands on the active file. */
+/** Run one of the server's commands on the file that the user is working on. */
 async function forward(command: string, withSelection = false): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  const visible = visibleTextEditors.filter(({ document }) => isServed(document));
+  // A preview or the walkthrough may have the focus.
+  const editor = visible.length === 1 ? visible[0] : visible.find((each) => each === activeTextEditor);
   await lastTransition;
-  if (client && editor) {
+  if (!editor) {
+    void vscode.window.showWarningMessage("Put the cursor in a Lean or Agda file first.");
+  } else if (client?.isRunning()) {
     const convert = client.code2ProtocolConverter;
     const selection = withSelection ? [convert.asRange(editor.selection)] : [];
     await vscode.commands.executeCommand(command, convert.asUri(editor.document.uri), ...selection);
+  } else if (await vscode.window.showErrorMessage("Formalist's server is not running.", "Restart")) {
+    await vscode.commands.executeCommand("formalist.restart");
   }
 }
 
-async function reportFailure(error: unknown, log: vscode.LogOutputChannel): Promise<void> {
+/** Without a server, the log is all that there is to report. */
+async function report(log: vscode.LogOutputChannel): Promise<void> {
+  const editor = `${vscode.env.appName} ${vscode.version}, with the extension ${version}`;
+  log.info(editor);
+  await lastTransition;
+  if (client?.isRunning()) await vscode.commands.executeCommand("formalist.report", editor);
+  else log.show();
+}
+
+async function reportFailure(error: unknown, log: vscode.LogOutputChannel, status: StatusItems): Promise<void> {
   const message = error instanceof Error ? error.message : String(error);
   log.error(message);
   const summary = `Formalist could not start. ${message.replace(/\n[^]*/, "")}`;
-  if (await vscode.window.showErrorMessage(summary, "Show Log")) log.show();
+  status.fail(summary);
+  const choice = await vscode.window.showErrorMessage(summary, "Show Log", "Try Again");
+  if (choice) await vscode.commands.executeCommand(choice === "Show Log" ? "formalist.showLog" : "formalist.restart");
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { contributes } from "../package.json";
+import { isServed } from "./languages";
 
 /** A rough test, to spare other providers of ghost text. The server decides what is a hole. */
 const LIKE_A_HOLE = /\b(sorry|admit)\b|\{!.*?!\}|(?<=[\s(])\?(?=[\s)]|$)|^ +$/;
@@ -10,7 +10,7 @@ export async function askAtHoles({ textEditor }: vscode.TextEditorSelectionChang
   const settings = vscode.workspace.getConfiguration(undefined, document);
   if (
     selection.isEmpty &&
-    contributes.languages.some(({ id }) => id === document.languageId) &&
+    isServed(document) &&
     settings.get("formalist.inlineProofs") &&
     settings.get("editor.inlineSuggest.enabled") &&
     document.getWordRangeAtPosition(selection.active, LIKE_A_HOLE)

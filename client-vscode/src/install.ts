@@ -61,6 +61,10 @@ async function findPython(log: vscode.LogOutputChannel): Promise<string> {
 async function runPython(python: string, args: string[], log: vscode.LogOutputChannel): Promise<void> {
   log.info(`$ ${python} ${args.join(" ")}`);
   // The open folder must not choose a module, or through a version manager the interpreter.
-  const { stdout } = await promisify(execFile)(python, ["-I", ...args], { cwd: homedir() });
+  const { stdout } = await promisify(execFile)(python, ["-I", ...args], { cwd: homedir() }).catch((error: unknown) => {
+    // Python and pip give the cause last, after the command line and any traceback.
+    const cause = String(error).trim().split("\n").at(-1) ?? "";
+    throw new Error(`Its server could not be installed: ${cause}\n${String(error)}`);
+  });
   if (stdout) log.info(stdout);
 }

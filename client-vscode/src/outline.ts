@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { LanguageClient, Range } from "vscode-languageclient/node";
+import { asRange } from "./showing";
 
 /** As in schemas/outline.schema.json. */
 interface Clause {
@@ -89,7 +90,7 @@ export class OutlineView implements vscode.TreeDataProvider<Clause> {
   }
 
   private highlight(words: Range | null | undefined): void {
-    const range = words && new vscode.Range(words.start.line, words.start.character, words.end.line, words.end.character);
+    const range = words && asRange(words);
     for (const editor of vscode.window.visibleTextEditors) {
       const here = range && editor.document.uri.toString() === this.outline?.uri;
       editor.setDecorations(this.words, here ? [range] : []);

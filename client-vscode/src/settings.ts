@@ -25,12 +25,19 @@ export function modelSettings(): Record<string, unknown> {
 }
 
 export function serverSettings(): Record<string, unknown> {
-  const configuration = vscode.workspace.getConfiguration();
-  const settings = Object.fromEntries(
-    Object.keys(contributes.configuration.properties)
-      .filter((name) => !LAUNCH_SETTINGS.includes(name) && !name.startsWith(MODEL))
-      .map((name) => [name.replace("formalist.", ""), configuration.get<unknown>(name)]),
-  );
+  const settings = values(["window", "resource"]);
   settings.quietFor ??= vscode.extensions.getExtension(OFFICIAL_LEAN_EXTENSION) ? ["lean"] : [];
+  settings.folders = Object.fromEntries(
+    (vscode.workspace.workspaceFolders ?? []).map((folder) => [folder.uri.fsPath, values(["resource"], folder)]),
+  );
   return settings;
+}
+
+function values(scopes: string[], folder?: vscode.WorkspaceFolder): Record<string, unknown> {
+  const configuration = vscode.workspace.getConfiguration(undefined, folder ?? null);
+  return Object.fromEntries(
+    Object.entries(contributes.configuration.properties)
+      .filter(([, { scope }]) => scopes.includes(scope))
+      .map(([name]) => [name.replace("formalist.", ""), configuration.get<unknown>(name)]),
+  );
 }

@@ -1,5 +1,6 @@
 """Settings, declared once. The schemas, the extension's settings and the manual's table are generated."""
 
+from pathlib import Path
 from typing import Literal, Self
 from urllib.parse import urlsplit
 
@@ -91,23 +92,34 @@ class UserConfiguration(_Section):
     model: ModelSettings = ModelSettings()
 
 
-class Settings(_Section):
+class FolderSettings(_Section):
+    """Those that may differ between the folders of one workspace."""
+
+    hints: bool = True
+    """Mark each unformalized comment. The quick fix works either way."""
+    inline_proofs: bool = True
+    """Offer checked proof steps as ghost text."""
+    proof_seconds: float = Field(default=5, gt=0, le=600)
+    """Seconds of proof search for one goal, or for one theorem of a whole file."""
+
+
+class Settings(FolderSettings):
     """An editor sends these as `initializationOptions`, and under `formalist` when they change."""
 
     version: Literal[1] = 1
-    hints: bool = True
-    """Mark each unformalized comment. The quick fix works either way."""
     quiet_for: tuple[Literal["lean", "agda"], ...] | None = None
     """Languages whose diagnostics and hovers another server already shows. Left unset in VS Code, it is
     `["lean"]` if the official Lean extension is enabled."""
     pause: float = Field(default=0.7, ge=0, le=60)
     """Seconds without typing before Formalist's own background work starts."""
-    inline_proofs: bool = True
-    """Offer checked proof steps as ghost text."""
-    proof_seconds: float = Field(default=5, gt=0, le=600)
-    """Seconds of proof search for one goal, or for one theorem of a whole file."""
+    folders: dict[Path, FolderSettings] = {}
+    """What differs under a folder, by its absolute path."""
     model: ModelSettings = ModelSettings()
     """Taken from `initializationOptions` alone."""
+
+    def at(self, file: Path) -> FolderSettings:
+        nearest = next((self.folders[each] for each in file.parents if each in self.folders), None)
+        return self.model_copy(update=nearest.model_dump(exclude_unset=True)) if nearest else self
 
 
 class LaunchSettings(_Section):

@@ -13,13 +13,15 @@ async def test_a_lemma_goes_into_its_lean_file(tmp_path):
     write(
         tmp_path, {"lakefile.toml": 'name = "book"\n', "Book.lean": "-- 𝔹ook\n", "blueprint/src/web.tex": ""}
     )
-    async with editing() as session:
+    async with editing(shows_files=True) as session:
         blueprint = session.open(tmp_path / "blueprint/src/content.tex", LEMMAS)
         await blueprint.quick_fix()
         lean = session.files[(tmp_path / "Book.lean").as_uri()]
         assert lean.text.startswith("-- 𝔹ook\n\n/-- For every")
         assert lean.text.endswith("theorem first (k : Nat) : k ≤ k + 1 := by\n  sorry\n")
         assert session.messages[-1].startswith("In Book.lean: first elaborates")
+        [shown] = session.client.shown_documents
+        assert (shown.uri, lean.covered(shown.selection)) == (lean.uri, lean.text.removeprefix("-- 𝔹ook\n"))
 
         await blueprint.quick_fix()
         assert session.messages[-1] == "Book.lean already states this lemma."

@@ -1,6 +1,7 @@
 """Proving by the informal proof, in an editor."""
 
 import asyncio
+import re
 
 import pytest
 import pytest_asyncio
@@ -20,6 +21,17 @@ async def warm(lean):
         yield session
 
 
+async def marks(file):
+    """Each with the text that it follows, back to the start of the sentence or a “We have”."""
+    params = types.InlayHintParams(file.identifier, file.range(0, len(file.text)))
+    hints = await file.client.text_document_inlay_hint_async(params)
+    before = (file.covered(types.Range(types.Position(0, 0), hint.position)) for hint in hints)
+    return [
+        (re.split(r"\. (?:We have )?", text)[-1], hint.label)
+        for text, hint in zip(before, hints, strict=True)
+    ]
+
+
 async def test_the_proof_goes_in_and_a_false_sentence_stays_marked(lean, session):
     prose = r"/-- Proof. Clearly‸ $a^2 = a$. We have $(a-b)^2 \ge 0$. -/"
     file = session.open(
@@ -29,8 +41,10 @@ async def test_the_proof_goes_in_and_a_false_sentence_stays_marked(lean, session
     assert "have h₁ : (a - b) ^ 2 ≥ 0" in file.text
     [warning] = file.diagnostics(code="false-step")
     assert file.covered(warning.range) == "a^2 = a"
+    assert await marks(file) == [("Clearly $a^2 = a$", "✗ false"), (r"$(a-b)^2 \ge 0$", "✓")]
     file.replace("(a b : ℝ)", "(a b : ℝ) (h : a = 1)")
     await session.until(lambda: not file.diagnostics(code="false-step"))
+    assert await marks(file) == []
 
 
 async def test_statuses_show_meanwhile_and_cancelling_keeps_what_was_proved(lean, session):

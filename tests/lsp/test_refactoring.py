@@ -118,6 +118,7 @@ async def test_an_unknown_word_is_defined_with_what_it_needs(project, session):
     await take(file, "Define “huge”, or insert its learned definition")
     assert "IsTiny" not in file.text
     assert file.text.index("IsBig") < file.text.index("IsHuge") < file.text.index("Every huge")
+    assert str(project.root) not in session.messages[-1]
 
 
 @on("lean")
@@ -132,3 +133,14 @@ async def test_learning_is_previewed_before_it_is_written(session, workspace):
     session.answer = 0
     await take(file, WORKSPACE, [types.CodeActionKind.Source])
     assert all(name in file.text for name in ("IsBig", "IsHuge", "IsTiny"))
+
+
+@on("lean")
+async def test_a_definition_clears_the_marks_on_its_word_in_every_comment(project, session):
+    claims = [f"Every vast natural number is {each}." for each in ("positive", "nonzero", "at least 2")]
+    file = session.open(*project.source("\n".join(map(project.comment, claims))))
+    await take(file, "Formalize all in this file", [types.CodeActionKind.Source])
+    assert len(file.diagnostics(code="unreadable")) == len(claims)
+    definition = "/-- A natural number n is *vast* if n > 9. -/\ndef Vast (n : ℕ) : Prop := n > 9\n"
+    file.replace("Mathlib\n\n", f"Mathlib\n\n{definition}\n")
+    await session.until(lambda: not file.diagnostics(code="unreadable"))

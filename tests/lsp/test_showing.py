@@ -23,7 +23,7 @@ def editor(tmp_path, monkeypatch):
 async def test_text_opens_in_the_editor_and_a_picture_outside(editor, tmp_path):
     await show_text(editor, "a.txt", "ℕ\r\nℤ")
     await show_picture(editor, "b.svg", "<svg/>", "It")
-    text, picture = tmp_path / "formalist" / "a.txt", tmp_path / "formalist" / "b.svg"
+    text, picture = tmp_path / "formalist/shown/a.txt", tmp_path / "formalist/shown/b.svg"
     assert [(each.uri, each.external) for each in editor.shown] == [
         (text.as_uri(), None),
         (picture.as_uri(), True),
@@ -32,8 +32,9 @@ async def test_text_opens_in_the_editor_and_a_picture_outside(editor, tmp_path):
     assert editor.told == []
 
 
-async def test_without_a_cache_folder_text_is_told_and_a_picture_names_the_cause(editor, tmp_path):
-    (tmp_path / "formalist").touch()
+async def test_if_no_file_can_be_written_text_is_told_and_a_picture_names_the_cause(editor, tmp_path):
+    for name in ("a.txt", "b.svg"):
+        (tmp_path / "formalist/shown" / name).mkdir(parents=True)
     await show_text(editor, "a.txt", "words")
     assert editor.told == ["words"]
     with pytest.raises(FormalistError, match=r"Cannot write .*b\.svg"):

@@ -15,7 +15,9 @@ from formalist.lsp.commands import FORMALIZE_LEMMA
 from formalist.lsp.editor import CHANGED, Editor
 from formalist.lsp.entries import entry, followed, located
 from formalist.lsp.offers import announce, choose, decline
+from formalist.lsp.positions import Positions
 from formalist.lsp.progress import progress
+from formalist.lsp.showing import show_place
 from formalist.provers.blueprint.nodes import Node, nodes
 from formalist.provers.blueprint.plan import Plan
 from formalist.provers.registry import Language
@@ -65,12 +67,15 @@ async def _run(editor: Editor, uri: str, version: int, start: int, end: int) -> 
 
 
 async def _write(editor: Editor, language: Language, before: Document, after: Document) -> None:
-    """Through the editor, whether the file is open or not."""
+    """Through the editor, whether the file is open or not. It is shown, or the edit would go unseen."""
     target = next((b for b in editor.buffers.values() if b.document.path.resolve() == after.path), None)
     target = target or Buffer(after.path.as_uri(), language, _saved(after.path), editor.encoding)
     if target.document.text != before.text:
         raise FormalistError(CHANGED)
-    await editor.apply(TITLE, editor.workspace_edit(target, [difference(before.text, after.text)]))
+    edit = difference(before.text, after.text)
+    await editor.apply(TITLE, editor.workspace_edit(target, [edit]))
+    written = Span(edit.span.start, edit.span.start + len(edit.text))
+    await show_place(editor, target.uri, Positions(after.text, editor.encoding).range(written))
 
 
 def _open_documents(editor: Editor) -> dict[Path, Document]:

@@ -1,24 +1,22 @@
 """Proving by the informal proof. Each step's status stands beside its sentence while the work goes on."""
 
 import asyncio
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
 from formalist.actions.extract import Options, extract
-from formalist.actions.extractions import Extraction, StepResult, step_diagnostics
+from formalist.actions.extractions import Extraction
 from formalist.lsp.buffers import Buffer
 from formalist.lsp.commands import EXTRACT
-from formalist.lsp.diagnostics import publish
 from formalist.lsp.editor import Editor
 from formalist.lsp.entries import entry, located
 from formalist.lsp.offers import cost
 from formalist.lsp.progress import progress
 from formalist.lsp.prove import MODEL_SECONDS, followed_hole
 from formalist.lsp.snapshots import between_edits
+from formalist.lsp.step_marks import StepMarks
 from formalist.reasoning.extraction.informal import informal_proofs
 from formalist.reasoning.extraction.store import ProjectStore
 from formalist.statement.source import Document, Span
@@ -26,15 +24,11 @@ from formalist.statement.source import Document, Span
 THIS = "Prove by the informal proof"
 WITH_MODEL = "Prove by the informal proof, with the model"
 INSERT = "Insert the skeleton"
-STEPS = "steps"
-_judged: WeakKeyDictionary[Buffer, set[str]] = WeakKeyDictionary()
-"""The texts that a buffer's statuses are true of: the one that was worked on, and that with its proof."""
 
 
 def register(editor: Editor) -> None:
     editor.code_actions.append(partial(_list, editor))
-    editor.commands[EXTRACT] = partial(_extract, editor)
-    editor.on_change.append(_forget_if_edited)
+    editor.commands[EXTRACT] = partial(_extract, editor, StepMarks(editor))
 
 
 def _list(editor: Editor, buffer: Buffer, params: types.CodeActionParams) -> list[types.CodeAction]:
@@ -55,16 +49,16 @@ def _list(editor: Editor, buffer: Buffer, params: types.CodeActionParams) -> lis
 
 
 async def _extract(
-    editor: Editor, uri: str, version: int, start: int, end: int, with_model: bool = False
+    editor: Editor, marks: StepMarks, uri: str, version: int, start: int, end: int, with_model: bool = False
 ) -> None:
     buffer, stop = editor.buffer(uri), asyncio.Event()
-    seconds = max(editor.settings.proof_seconds, MODEL_SECONDS if with_model else 0)
+    seconds = max(editor.settings.at(buffer.document.path).proof_seconds, MODEL_SECONDS if with_model else 0)
     with progress(editor, "Following the proof", cancellable=True, after=0) as report:
         model = editor.models.for_action(report) if with_model else None
 
         async def work(document: Document) -> Extraction:
             hole = followed_hole(editor, buffer, version, Span(start, end))
-            watch = partial(_show, editor, buffer, document)
+            watch = partial(marks.show, buffer, document)
             options = Options(ProjectStore(document.path), seconds, model, watch=watch, stop=stop)
             return await extract(editor.prover(buffer), document, hole, options)
 
@@ -74,6 +68,7 @@ async def _extract(
             await asyncio.shield(working)
         stop.set()
         result = await working
+    marks.keep_for(buffer, buffer.document.edited(result.edits))
     await _offer(
         editor, buffer, result, f"{result.attempt.hole.name or 'The goal'}: {result.summary}{cost(model)}"
     )
@@ -82,7 +77,6 @@ async def _extract(
 async def _offer(editor: Editor, buffer: Buffer, result: Extraction, message: str) -> None:
     """A proof goes in at once, and a skeleton if the user wants it."""
     document = buffer.document
-    _judged[buffer] = {document.text, document.edited(result.edits).text}
     if result.skeleton:
         if await editor.ask(message, [INSERT]) is not None:
             editor.require_current(buffer, document)
@@ -93,15 +87,3 @@ async def _offer(editor: Editor, buffer: Buffer, result: Extraction, message: st
     editor.tell(
         message, types.MessageType.Info if result.attempt.status == "proved" else types.MessageType.Warning
     )
-
-
-def _show(editor: Editor, buffer: Buffer, document: Document, steps: Sequence[StepResult]) -> None:
-    if editor.is_current(buffer, document):
-        _judged[buffer] = {document.text}
-        if (found := step_diagnostics(steps)) != buffer.diagnostics.get(STEPS):
-            publish(editor, buffer, STEPS, found)
-
-
-def _forget_if_edited(buffer: Buffer) -> None:
-    if buffer.document.text not in _judged.get(buffer, ()):
-        buffer.diagnostics.pop(STEPS, None)

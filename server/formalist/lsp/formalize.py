@@ -23,6 +23,9 @@ from formalist.lsp.tickets import Ticket, ticket_at
 from formalist.provers.protocols import Comment
 from formalist.statement.source import Diagnostic, FormalistError
 
+REVIEWED_COMMENTS = 20
+"""On each pause, the nearest to the edit first."""
+
 
 def register(editor: Editor) -> None:
     fix = QuickFix(editor)
@@ -92,19 +95,28 @@ class QuickFix:
             prover = editor.prover(buffer)
             if not (comments := [c for c in prover.scanner.comments(buffer.document) if c.state != "other"]):
                 return
-            nearest = min(comments, key=lambda comment: abs(comment.span.end - buffer.last_edited))
+            nearest, *others = sorted(comments, key=lambda each: abs(each.span.end - buffer.last_edited))
             result = self._rehearsed[buffer] = await formalize(prover, buffer.document, nearest)
-            if any(mark.span.touches(nearest.span) for mark in buffer.diagnostics.get(DECLINED, ())):
+            if _marks_on(buffer, nearest):
                 self._mark(buffer, nearest, result.problems)
+            await self._review_marks(buffer, others)
             if not (needs_model(result) and editor.models.is_configured):
                 return
             (await prover.place(buffer.document, nearest)).catalog.prepare()
             if buffer.was_typing_in(nearest.span) and editor.models.while_typing:
-                with progress(editor, "Formalizing ahead", cancellable=True) as report:
+                with progress(editor, "Formalizing ahead") as report:
                     model = editor.models.for_action(report)
                     # This puts the replies in the cache, for when the user asks.
                     await formalize(prover, buffer.document, nearest, model)
                 editor.log(f"Formalized ahead.{cost(model)}")
+
+    async def _review_marks(self, buffer: Buffer, comments: list[Comment]) -> None:
+        """A new definition or import may have taught the words that are marked as unreadable."""
+        unread = [c for c in comments if any(mark.code == "unreadable" for mark in _marks_on(buffer, c))]
+        for comment in unread[:REVIEWED_COMMENTS]:
+            result = await formalize(self._editor.prover(buffer), buffer.document, comment)
+            if list(result.problems) != _marks_on(buffer, comment):
+                self._mark(buffer, comment, result.problems)
 
     def _mark(self, buffer: Buffer, comment: Comment, problems: tuple[Diagnostic, ...]) -> None:
         others = (
@@ -145,3 +157,7 @@ class QuickFix:
             return await self.take(replace(ticket, choice=None), offer.draft.text)
         announce(editor, offer, model)
         return editor.workspace_edit(buffer, offer.draft.edits)
+
+
+def _marks_on(buffer: Buffer, comment: Comment) -> list[Diagnostic]:
+    return [mark for mark in buffer.diagnostics.get(DECLINED, ()) if mark.span.touches(comment.span)]

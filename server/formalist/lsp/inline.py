@@ -13,6 +13,7 @@ from formalist.actions.prove import complete
 from formalist.lsp import ghost_text
 from formalist.lsp.buffers import Buffer
 from formalist.lsp.commands import ACCEPT_STEP
+from formalist.lsp.diagnostics import BURST_SECONDS
 from formalist.lsp.editor import Editor
 from formalist.lsp.offers import cost
 from formalist.lsp.snapshots import on_snapshot
@@ -69,6 +70,7 @@ class Completer:
         return [found] if found else []
 
     async def _begin(self, buffer: Buffer, cursor: int) -> None:
+        await asyncio.sleep(BURST_SECONDS)
         known = self._searches.get(buffer)
         if not known or known.document is not buffer.document:  # A request knows the cursor better.
             with suppress(FormalistError):
@@ -76,7 +78,7 @@ class Completer:
 
     def _search_at(self, buffer: Buffer, cursor: int) -> _Search | None:
         editor, document = self._editor, buffer.document
-        if not editor.settings.inline_proofs:
+        if not editor.settings.at(buffer.document.path).inline_proofs:
             return None
         if not (hole := editor.prover(buffer).tactician.hole_at(document, cursor)):
             return None
@@ -100,7 +102,13 @@ class Completer:
             model = editor.models.for_action(lambda _: None) if editor.models.while_typing else None
         await asyncio.sleep(editor.settings.pause if model else SETTLE_SECONDS)
         try:
-            return await complete(editor.prover(buffer), document, hole, editor.settings.proof_seconds, model)
+            return await complete(
+                editor.prover(buffer),
+                document,
+                hole,
+                editor.settings.at(buffer.document.path).proof_seconds,
+                model,
+            )
         finally:
             if spent := cost(model):
                 editor.log(f"Looked for a step ahead.{spent}")

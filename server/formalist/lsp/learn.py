@@ -1,6 +1,7 @@
 """Learning in the editor: one word, or the whole workspace after a preview, and the dependency graph."""
 
 import asyncio
+import os
 from dataclasses import replace
 from difflib import unified_diff
 from functools import partial
@@ -69,9 +70,8 @@ async def _define(editor: Editor, uri: str, version: int, start: int, end: int) 
         result = await between_edits(editor, buffer, work)
     if result.edits:
         await editor.apply("Define", editor.workspace_edit(buffer, result.edits))
-    editor.tell(
-        result.message + cost(model), types.MessageType.Info if result.edits else types.MessageType.Warning
-    )
+    message = _with_short_paths(editor, buffer.document, result.message) + cost(model)
+    editor.tell(message, types.MessageType.Info if result.edits else types.MessageType.Warning)
 
 
 async def _learn(editor: Editor, uri: str, with_model: bool = False) -> None:
@@ -81,11 +81,13 @@ async def _learn(editor: Editor, uri: str, with_model: bool = False) -> None:
         learning = await between_edits(editor, buffer, partial(_learned, editor, buffer, report, model))
     document, summary = buffer.document, learning.summary + cost(model)
     if learning.entries or learning.recurrences or learning.problems:
-        await show_text(editor, "learned.diff", _preview(document, learning))
+        await show_text(
+            editor, "learned.diff", _with_short_paths(editor, document, _preview(document, learning))
+        )
     if not learning.edits:
         editor.tell(f"{summary} There is nothing to write.")
         return
-    while (answer := await editor.ask(summary, [WRITE, GRAPH])) == 1:
+    while (answer := await editor.ask(f"{document.path.name}: {summary}", [WRITE, GRAPH])) == 1:
         await _show_graph(editor, learning)
     if answer is not None:
         editor.require_current(buffer, document)
@@ -126,15 +128,25 @@ async def _learned(
 
 async def _corpus(editor: Editor, document: Document) -> Corpus:
     """A loose file may lie in the home folder, so then only what is open is read."""
-    folders = (Path(to_fs_path(uri) or "") for uri in editor.server.workspace.folders)
-    around = (each for each in folders if document.path.is_relative_to(each) and each != Path.home())
-    root = marked_root(document.path) or next(around, None)
+    root = _root(editor, document)
     paths = [root] if root else [each.path for each in editor.documents if each.path.exists()]
     return await asyncio.to_thread(read_corpus, paths, editor.documents)
+
+
+def _root(editor: Editor, document: Document) -> Path | None:
+    folders = (Path(to_fs_path(uri) or "") for uri in editor.server.workspace.folders)
+    around = (each for each in folders if document.path.is_relative_to(each) and each != Path.home())
+    return marked_root(document.path) or next(around, None)
+
+
+def _with_short_paths(editor: Editor, document: Document, text: str) -> str:
+    root = _root(editor, document)
+    return text.replace(f"{root}{os.sep}", "") if root else text
 
 
 def _preview(document: Document, learning: Learning) -> str:
     name, before, after = document.path.name, document.text.splitlines(), learning.after.text.splitlines()
     report = map(str, (*learning.entries, *learning.recurrences, *learning.problems))
     changes = unified_diff(before, after, name, name, lineterm="") if learning.edits else ()
-    return "\n".join([*report, "", *changes])
+    # The first lines are the least needed, since the question may cover them.
+    return "\n".join([f"Preview for {name}", learning.summary, "", *report, "", *changes])

@@ -73,7 +73,7 @@ async def _prove(
 ) -> None:
     buffer = editor.buffer(uri)
     prover, hole = editor.prover(buffer), partial(followed_hole, editor, buffer, version, Span(start, end))
-    seconds = max(editor.settings.proof_seconds, MODEL_SECONDS if with_model else 0)
+    seconds = max(editor.settings.at(buffer.document.path).proof_seconds, MODEL_SECONDS if with_model else 0)
     with progress(editor, "Proving", cancellable=True, after=0) as report:
         model = editor.models.for_action(report) if with_model else None
         attempt = await between_edits(
@@ -91,7 +91,11 @@ async def _suggest(editor: Editor, uri: str, version: int, start: int, end: int)
     prover, hole = editor.prover(buffer), partial(followed_hole, editor, buffer, version, Span(start, end))
     with progress(editor, "Trying steps", cancellable=True, after=0):
         steps = await between_edits(
-            editor, buffer, lambda document: suggest(prover, document, hole(), editor.settings.proof_seconds)
+            editor,
+            buffer,
+            lambda document: suggest(
+                prover, document, hole(), editor.settings.at(buffer.document.path).proof_seconds
+            ),
         )
     document = buffer.document
     if not steps:
@@ -108,7 +112,9 @@ async def _prove_all(editor: Editor, uri: str) -> None:
         attempts = await between_edits(
             editor,
             buffer,
-            lambda document: prove_all(prover, document, report, editor.settings.proof_seconds),
+            lambda document: prove_all(
+                prover, document, report, editor.settings.at(buffer.document.path).proof_seconds
+            ),
         )
     if edits := [edit for attempt in attempts for edit in attempt.edits]:
         await editor.apply(ALL, editor.workspace_edit(buffer, edits))

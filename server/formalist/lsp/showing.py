@@ -4,8 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
-from platformdirs import user_cache_path
 
+from formalist.cache import cache_folder
 from formalist.lsp.editor import Editor
 from formalist.statement.source import FormalistError
 
@@ -27,8 +27,13 @@ async def show_picture(editor: Editor, name: str, svg: str, subject: str) -> Non
         editor.tell(f"{subject} is in {file}.")
 
 
+async def show_place(editor: Editor, uri: str, place: types.Range) -> None:
+    if editor.supports(_CAN_SHOW):
+        await editor.server.window_show_document_async(types.ShowDocumentParams(uri, selection=place))
+
+
 def _written(name: str, text: str) -> Path:
-    file = user_cache_path("formalist") / name
+    file = cache_folder("shown") / name
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         # The text may quote a file's CRLF, whose CR Windows would double.

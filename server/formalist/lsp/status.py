@@ -26,7 +26,7 @@ class Statuses:
         self._send("model", *model_state(self._editor), [])
         self._send(name, "working", f"Checking {buffer.document.path.name}", buffer.language.ids)
         self._working.append(buffer)
-        state: tuple[State, str] = ("ready", "Formalist is ready")
+        state: tuple[State, str] = ("ready", "Ready")
         try:
             yield
         except FormalistError as error:
@@ -51,4 +51,5 @@ def model_state(editor: Editor) -> tuple[State, str]:
         return "failed", str(error)
     if settings is None:
         return "off", "None is set, so nothing leaves this machine"
-    return "ready", f"{settings.name} at {urlsplit(settings.base_url).netloc}"
+    key = "with a key" if settings.api_key else "with no key"
+    return "ready", f"{settings.name} at {urlsplit(settings.base_url).netloc}, {key}"
