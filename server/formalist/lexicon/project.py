@@ -1,11 +1,13 @@
 """The lexicon at a place: built in, then learned from the project's definitions, then its own file."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
+from string import Formatter
+from typing import get_args
 
-from formalist.lexicon.concepts import Concept, Lexicon
+from formalist.lexicon.concepts import Concept, Lexicon, Library
 from formalist.lexicon.files import builtin
 from formalist.lexicon.latex import blueprint_macros
 from formalist.lexicon.signatures import parse_type
@@ -44,12 +46,7 @@ def _layered(
         known = own.get(name) or base.concepts.get(name)
         merged = known.under(entry) if known else entry
         # An entry for a definition that is not visible here says nothing here.
-        if (
-            known
-            or entry.means
-            or entry.constant
-            or entry.spellings(["mathlib", "lean", "agda_stdlib", "agda"])
-        ):
+        if known or entry.means or entry.constant or entry.spellings(get_args(Library)):
             for text, fault in _faults(name, merged, entry):
                 raise _at_line(file, text, fault)
             if name in own or entry.constant:
@@ -57,7 +54,20 @@ def _layered(
             else:
                 others[name] = entry
     base = base.under(Lexicon.model_construct(concepts=others, macros=dict(macros) | written.macros))
+    every = base.concepts | own
+    for name in written.concepts.keys() & every.keys():
+        if not _overloading_ends(name, every):
+            raise _at_line(file, "overloads", f"{name} overloads itself, or a concept that does not exist")
     return with_own(base, own)
+
+
+def _overloading_ends(name: str, concepts: Mapping[str, Concept]) -> bool:
+    seen = set()
+    while name in concepts and name not in seen:
+        seen.add(name)
+        if not (name := concepts[name].overloads or ""):
+            return True
+    return False
 
 
 def _at_line(file: Path, text: str, fault: str) -> FormalistError:
@@ -79,3 +89,14 @@ def _faults(name: str, concept: Concept, entry: Concept) -> Iterator[tuple[str, 
         slots = [f"#{index + 1}" for index in range(count)]
         if sorted(re.findall(r"#\d", wording)) != slots:
             yield wording, f"“{wording}” must have {', '.join(slots) or 'no slot'}, as {name} takes {count}"
+    for text in (spelling.text for spelling in entry.spellings(get_args(Library))):
+        if not _slots_fit(text, len(concept.takes)):
+            yield text, f"“{text}” has a brace that marks no argument of {name}; double a real one"
+
+
+def _slots_fit(spelling: str, count: int) -> bool:
+    try:
+        slots = [slot for _, slot, _, _ in Formatter().parse(spelling) if slot and slot.isdigit()]
+        return all(1 <= int(slot) <= count for slot in slots)
+    except ValueError:
+        return False
