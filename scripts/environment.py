@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,15 +12,17 @@ VENV = ROOT / ".venv"
 
 
 def program(environment: Path, name: str) -> Path:
-    return environment / ("Scripts" if os.name == "nt" else "bin") / name
+    return environment / "Scripts" / f"{name}.exe" if os.name == "nt" else environment / "bin" / name
 
 
 def run(*command: "str | Path", cwd: Path = ROOT) -> None:
     """Show the command, and end the script if it fails."""
     shown = shlex.join(map(str, command))
     print(f"$ {shown}", flush=True)
+    # Windows finds a script such as npm.cmd only by its whole name.
+    found = shutil.which(str(command[0])) or command[0]
     try:
-        status = subprocess.run(command, cwd=cwd).returncode
+        status = subprocess.run([found, *command[1:]], cwd=cwd).returncode
     except FileNotFoundError:
         sys.exit(f"{command[0]} is not installed.")
     if status:
@@ -27,7 +30,7 @@ def run(*command: "str | Path", cwd: Path = ROOT) -> None:
 
 
 def pip_install(environment: Path, *requirements: str) -> None:
-    if not program(environment, "pip.exe" if os.name == "nt" else "pip").exists():
+    if not program(environment, "pip").exists():
         run(sys.executable, "-m", "venv", environment)
     options = ("--quiet", "--disable-pip-version-check")
     run(program(environment, "python"), "-m", "pip", "install", *options, *requirements)

@@ -3,6 +3,7 @@
 It works on one scratch file there, which it removes. Its output is what to attach to a report.
 """
 
+import io
 import json
 import os
 import re
@@ -78,4 +79,6 @@ def main(project: Path) -> bool:
 if __name__ == "__main__":
     if len(sys.argv) != 2 or not Path(sys.argv[1]).is_dir():
         sys.exit(__doc__)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Redirected on Windows, it could not hold a ✓.
     sys.exit(0 if main(Path(sys.argv[1]).resolve()) else 1)

@@ -38,8 +38,14 @@ class Conda:
 
     async def _install(self, folder: Path) -> None:
         from rattler import VirtualPackage, install, solve
+        from rattler.exceptions import SolverError
 
-        records = await solve(["conda-forge"], [self.spec], virtual_packages=VirtualPackage.detect())
+        try:
+            records = await solve(["conda-forge"], [self.spec], virtual_packages=VirtualPackage.detect())
+        except SolverError:
+            sys.exit(
+                f"conda-forge has no {self.spec} for this system. Install it yourself, and run this again."
+            )
         await install(records, folder, show_progress=sys.stderr.isatty())
 
 
