@@ -1,6 +1,7 @@
 """The `formalist` program: its streams and its exit status."""
 
 import asyncio
+import gc
 import io
 import sys
 import traceback
@@ -10,6 +11,8 @@ INTERRUPTED = 130
 
 
 def main() -> int:
+    # A long file is tens of thousands of tokens. By default, collecting among them takes a third of a scan.
+    gc.set_threshold(50_000, 1, 1)
     if sys.argv[1:] == ["serve"]:
         # An editor is waiting, and there is nothing to parse.
         from formalist.lsp.stdio import serve

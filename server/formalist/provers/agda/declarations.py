@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 
 from formalist.provers.agda.highlighting import Highlighting, Meaning
@@ -65,15 +65,19 @@ class Written:
         return [outer for outer in reversed(self.declaration.ancestors) if outer.kind == "module"]
 
 
-def written_in(outline: Outline) -> list[Written]:
+@lru_cache(maxsize=8)
+def written_in(outline: Outline) -> Sequence[Written]:
     found = []
-    for block in (outline.top, *(each.body for each in outline.declarations if _holds(each))):
-        for index, item in enumerate(block or ()):
-            if item.kind in ("signature", "data", "record") and ":" in item.words:
-                later = (each for each in (block or [])[index + 1 :] if each.kind != "pragma")
-                clauses = list(takewhile(lambda each: each.kind == "clause", later))
-                names = item.head[: len(item.names)] if item.kind == "signature" else item.head[1:2]
-                found += [Written(name, item, clauses) for name in names]
+    for block in (outline.top, *(each.body for each in outline.declarations if each.body and _holds(each))):
+        clauses: list[Declaration] = []
+        for item in block:
+            if (kind := item.kind) == "clause":
+                clauses.append(item)
+            elif kind != "pragma":
+                clauses = []
+                if kind in ("signature", "data", "record") and ":" in item.words:
+                    names = item.head[: len(item.names)] if kind == "signature" else item.head[1:2]
+                    found += [Written(name, item, clauses) for name in names]
     return sorted(found, key=lambda each: each.name.span)
 
 

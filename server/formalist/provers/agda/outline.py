@@ -126,7 +126,7 @@ class Outline:
         return " ".join(self.prose(declaration.comment).split()) if declaration.comment else ""
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)
 def outline_of(document: Document) -> Outline:
     text = document.text
     literate = format_of(document.path)

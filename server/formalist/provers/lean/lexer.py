@@ -1,7 +1,9 @@
 """Lean's tokens, as far as text alone tells them. Notation is not known, so symbols come one at a time."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal, NamedTuple, cast
 
 Kind = Literal["word", "literal", "symbol", "line", "block", "docstring", "moduledoc"]
@@ -19,6 +21,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _DELIMITER = re.compile(r"/-|-/")
+START = attrgetter("start")
 
 
 class Token(NamedTuple):
@@ -39,13 +42,15 @@ class Lexed:
     """All comments, docstrings included."""
     unterminated: Token | None
     """The opening of a comment that runs to the end of the text."""
+    has_stray_quote: bool = False
 
 
-def lex(text: str) -> Lexed:
+def lex(text: str, after: Token | None = None, until: Callable[[Token], bool] | None = None) -> Lexed:
+    """All of the text, or from after one token up to and with the first token of code that `until` takes."""
     code: list[Token] = []
     comments: list[Token] = []
-    done = previous = 0
-    line_start = int(text.startswith("\ufeff"))
+    previous, done = (after.start, after.end) if after else (0, 0)
+    line_start = after.start - after.column if after else int(text.startswith("\ufeff"))
     searched = text
     while found := _TOKEN.search(searched, done):
         if found[0] in ('"', "«"):
@@ -57,14 +62,18 @@ def lex(text: str) -> Lexed:
         nests = kind in ("block", "docstring", "moduledoc")
         end = _comment_end(text, found.end()) if nests else found.end()
         if end is None:
-            return Lexed(code, comments, Token(kind, found[0], start, found.end(), 0, breaks))
+            return Lexed(
+                code, comments, Token(kind, found[0], start, found.end(), 0, breaks), searched != text
+            )
         token = Token(kind, text[start:end], start, end, start - line_start, breaks)
         if nests or kind == "line":
             comments.append(token)
         if kind not in ("line", "block"):
             code.append(token)
+            if until and until(token):
+                break
         previous, done = start, end
-    return Lexed(code, comments, None)
+    return Lexed(code, comments, None, searched != text)
 
 
 def heads(text: str) -> set[str]:

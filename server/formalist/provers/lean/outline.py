@@ -7,11 +7,16 @@ from functools import lru_cache
 from itertools import takewhile
 
 from formalist.provers.lean import keywords
-from formalist.provers.lean.lexer import Lexed, Token, lex
+from formalist.provers.lean.lexer import START, Lexed, Token, lex
+from formalist.provers.lean.relexing import relex
 from formalist.statement.source import Span
 
 _CLOSERS = {"(": ")", "[": "]", "@[": "]", "{": "}", "⦃": "⦄", "⟨": "⟩"}
 _MOST_MODIFIERS = 12
+_MAY_OPEN = frozenset(["@[", *keywords.MODIFIERS, *keywords.COMMANDS])
+_LONG = 10_000
+_last_long: dict[str, Lexed] = {}
+"""The last long text that was lexed. The next is nearly always that one with an edit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +78,7 @@ class Outline:
 
 @lru_cache(maxsize=16)
 def outline(text: str) -> Outline:
-    lexed = lex(text)
+    lexed = _lexed(text)
     closings = _closings(lexed.code)
     return Outline(lexed, list(_Cutter(lexed.code, closings).commands()), closings)
 
@@ -96,6 +101,17 @@ def outline_of_header(text: str) -> Outline:
         length *= 4
 
 
+def _lexed(text: str) -> Lexed:
+    if len(text) < _LONG:
+        return lex(text)
+    try:
+        lexed = relex(*_last_long.popitem(), text)
+    except KeyError:
+        lexed = lex(text)
+    _last_long[text] = lexed
+    return lexed
+
+
 def _closings(tokens: Sequence[Token]) -> dict[int, int]:
     closings: dict[int, int] = {}
     opened: list[Token] = []
@@ -114,7 +130,7 @@ def _after_group(tokens: Sequence[Token], index: int, closings: dict[int, int]) 
     closing = closings.get(tokens[index].start)
     if closing is None:
         return index + 1
-    return bisect_right(tokens, closing, lo=index, key=lambda token: token.start)
+    return bisect_right(tokens, closing, lo=index, key=START)
 
 
 class _Cutter:
@@ -172,8 +188,12 @@ class _Cutter:
         if self._text(keyword) in keywords.NOTES:
             note = (i for i in range(index, min(index + 2, len(tokens))) if tokens[i].kind == "docstring")
             index = next(note, keyword) + 1
-        while index < len(tokens) and not self._opens(index, first, keyword):
-            index = _after_group(tokens, index, self._closings)
+        while index < len(tokens):
+            kind, text, start = tokens[index][:3]
+            is_plain = kind not in ("docstring", "moduledoc") and text not in _MAY_OPEN
+            if (not is_plain or tokens[index - 1].text == "in") and self._opens(index, first, keyword):
+                break
+            index = _after_group(tokens, index, self._closings) if start in self._closings else index + 1
         return min(index, len(tokens))
 
     def _opens(self, index: int, first: int, current: int) -> bool:
