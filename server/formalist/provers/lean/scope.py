@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from formalist.provers.lean.expressions import TYPES, decode, decode_variable
 from formalist.provers.lean.patterns import Json
 from formalist.provers.lean.sites import Site
+from formalist.provers.lean.supplements import is_supplied
 from formalist.provers.lean.worker import Worker
 from formalist.statement.tree import Definition, Variable
 
@@ -32,14 +33,13 @@ async def scope_at(worker: Worker, site: Site) -> Scope:
     offset, memo = site.kept.start, worker.memo
     if "imported" not in memo:
         roots = worker.server.workspace.own_modules(worker.file)
-        memo["imported"] = roots, await worker.call(offset, "Scope.imported", roots, (), SECONDS)
+        memo["imported"] = roots, _unsupplied(await worker.call(offset, "Scope.imported", roots, (), SECONDS))
     roots, imported = memo["imported"]
     here = await worker.call(offset, "Scope.here", roots, site.preamble, SECONDS)
 
     renamed: dict[str, str | None] = here["renamed"]
-    own = {
-        node["name"]: renamed.get(node["name"]) or node["name"] for node in (*imported, *here["definitions"])
-    }
+    local = _unsupplied(here["definitions"])
+    own = {node["name"]: renamed.get(node["name"]) or node["name"] for node in (*imported, *local)}
     if "Mathlib" in roots:
         for name, _ in TYPES:
             own.pop(name, None)
@@ -50,8 +50,12 @@ async def scope_at(worker: Worker, site: Site) -> Scope:
     return Scope(
         [decode_variable(node, own, in_scope=True) for node in here["variables"]],
         [Hypothesis(node["name"], frozenset(node["about"])) for node in here["hypotheses"]],
-        memo["definitions"] + _definitions(here["definitions"], renamed, own),
+        memo["definitions"] + _definitions(local, renamed, own),
     )
+
+
+def _unsupplied(nodes: Iterable[Json]) -> list[Json]:
+    return [node for node in nodes if not is_supplied(node["documentation"])]
 
 
 def _definitions(
