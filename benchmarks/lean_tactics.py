@@ -19,10 +19,10 @@ from typing import Any
 
 import psutil
 
-from formalist.provers.lean.processes import kill_tree
 from formalist.provers.lean.project import project_root
 from formalist.provers.lean.prover import LeanProver
 from formalist.provers.proving import Step
+from formalist.provers.watchdog import kill_tree
 from formalist.statement.source import Document
 
 GOAL = "\nexample (a b : List Nat) : (a ++ b).length = b.length + a.length := by\n  sorry\n"

@@ -9,8 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
+from formalist.cache import cache_folder
 from formalist.provers.protocols import Known
 from formalist.statement.source import FormalistError
 
@@ -67,7 +66,7 @@ class Index:
     @classmethod
     def of(cls, project: str) -> "Index":
         digest = hashlib.sha256(project.encode(errors="replace")).hexdigest()[:20]
-        return cls(user_cache_path("formalist") / "index" / f"v{VERSION}" / f"{digest}.sqlite")
+        return cls(cache_folder("index") / f"v{VERSION}" / f"{digest}.sqlite")
 
     def missing(self, stamps: Stamps) -> list[str]:
         with suppress(Outdated), self._opened() as database:
@@ -97,7 +96,7 @@ class Index:
                 yield database
         except OSError as error:
             raise FormalistError(f"The index cannot be kept in {self._file.parent}: {error}") from error
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY:
                 for suffix in ("", "-wal", "-shm"):
                     with suppress(OSError):
