@@ -185,11 +185,13 @@ async def test_a_bound_or_a_descent_may_lie_in_an_earlier_definition(learned, le
     learning = await learned(
         "A natural number $m$ is a *part* of a natural number $n$ if $m$ divides $n$ and $m < n$.",
         "For a natural number $n$, let $s(n)$ be the sum of the positive parts of $n$.",
+        "For a natural number $n$, let $D(n)$ be the set of natural numbers that are parts of $n$.",
+        "For a natural number $n$, let $t(n) = |D(n)|$.",
         "The *stem* of a natural number $n$ is $\\lfloor n/10 \\rfloor$.",
         "For a natural number $n$, define $w(n) = 0$ if $n = 0$, "
         "and $w(n) = w(\\mathrm{stem}(n)) + 1$ otherwise.",
     )
-    computed = f"{learning.after.text}#guard [s 12, w 345] = [16, 3]\n"
+    computed = f"{learning.after.text}#guard [s 12, t 12, w 345] = [16, 5, 3]\n"
     assert await errors(lean, Document(learning.after.path, computed)) == []
 
 

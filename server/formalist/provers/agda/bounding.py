@@ -46,7 +46,7 @@ def with_bounded_tests(term: Term) -> Term:
     return term
 
 
-def _divisibility(name: str, sides: tuple[Term, ...]) -> Term | None:
+def _divisibility(name: str, sides: tuple[Term, ...]) -> App | None:
     for number, product in (sides, sides[::-1]):
         if isinstance(product, App) and product.concept == "mul":
             for factor, other in (product.args, product.args[::-1]):
@@ -61,16 +61,29 @@ def _ranges(claim: Bind, facts: Facts) -> Iterator[Term]:
     if len(set(inner)) < len(inner):
         return
     facts = tuple(fact for fact in facts if set(inner).isdisjoint(free_names(fact)))
+    if claim.binder == "exists" and claim.domain == NAT:
+        yield from map(_up_to, _positive_cofactor(name, claim.body))
     for condition in conditions:
         match condition:
             case App("list_member", (member, among)) if _is(name, member):
                 found = [among]
             case App() if claim.domain == NAT:
-                limits = _limits(name, condition, (*facts, *conditions))
-                found = [App("below", (App("suc", (each,), type=NAT),), type=list_of(NAT)) for each in limits]
+                found = list(map(_up_to, _limits(name, condition, (*facts, *conditions))))
             case _:
                 found = []
         yield from (each for each in found if set(inner).isdisjoint(free_names(each)))
+
+
+def _up_to(last: Term) -> Term:
+    return App("below", (App("suc", (last,), type=NAT),), type=list_of(NAT))
+
+
+def _positive_cofactor(name: str, body: Term) -> Iterator[Term]:
+    """If n = d * k for some positive k, then for one up to n + 1: where d is 0, 1 will do."""
+    match list(map(ascending, operands("and", body))):
+        case [App("lt", (Num("0"), k)) | App("le", (Num("1"), k)), App("eq", sides)] if _is(name, k):
+            if divisibility := _divisibility(name, sides):
+                yield App("suc", (divisibility.args[1],), type=NAT)
 
 
 def _conditions(claim: Bind) -> tuple[list[Term], list[str]]:

@@ -22,7 +22,13 @@ from formalist.reasoning.learning.filtering import Filter
 from formalist.reasoning.learning.graph import Users, in_order, layers, with_needs
 from formalist.reasoning.learning.library import Library, Rejected
 from formalist.reasoning.learning.mentions import Mentions, phrase_of, spellings, words_of
-from formalist.reasoning.learning.notions import Notion, sets_a_convention, stated_in, with_tacit_definitions
+from formalist.reasoning.learning.notions import (
+    Notion,
+    sets_a_convention,
+    stated_in,
+    titled,
+    with_tacit_definitions,
+)
 from formalist.reasoning.learning.replies import Concept, Definitions, Merger
 from formalist.reasoning.learning.writing import definitions_of, written
 from formalist.reasoning.translation.agreement import all_of
@@ -117,7 +123,7 @@ class Learner:
     async def _read(self, notion: Notion) -> None:
         passage = notion.passage
         standing = [each.text for each in self._conventions[passage.path] if each.line <= passage.line]
-        found = read_passage(passage.labelled, self.library.lexicon, standing)
+        found = read_passage(titled(passage), self.library.lexicon, standing)
         notion.obstacle, names = None, self._names[notion]
         for definition in (each for each in found.definitions if each.name not in names):
             # The grammar may have taken a word that failed here for the library's word.

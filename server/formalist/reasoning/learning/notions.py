@@ -111,6 +111,12 @@ class Notion:
             yield self.entry(self.word, self.obstacle[0], reason=self.obstacle[1])
 
 
+def titled(passage: Passage) -> str:
+    """The title of "Definition (aliquot sum). Put s(n) = …" gives the grammar its words."""
+    has_title = passage.kind == "definition" and re.fullmatch(r"[\w '’-]+", passage.title)
+    return f"Definition ({passage.title}). {passage.text}" if has_title else passage.labelled
+
+
 def defines_something(passage: Passage) -> bool:
     return passage.kind == "definition" or (passage.kind == "prose" and is_definition(passage.text))
 

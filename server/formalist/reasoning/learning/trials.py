@@ -111,7 +111,8 @@ def is_respelling(first: NewDefinition, second: NewDefinition, definitions: Defi
 
 def fingerprint(definition: NewDefinition, definitions: Definitions) -> tuple[str, ...]:
     """Equivalent definitions have the same one. It is empty where the samples tell nothing."""
-    found = tuple(shown(value) for value in islice(samples(definition, definitions), _TELLING))
+    values = islice(samples(definition, definitions), _TELLING)
+    found = tuple(shown(each) if is_rational(each) or isinstance(each, tuple) else "" for each in values)
     return found if len(set(found) - {""}) > 1 else ()
 
 

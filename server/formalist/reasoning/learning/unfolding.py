@@ -45,7 +45,11 @@ def computable(definition: NewDefinition, earlier: Definitions) -> NewDefinition
                 # A prover sees that `f (n / 10)` comes to an end, but not that `f (stem n)` does.
                 return map_children(term, lambda argument: unfolded(argument, earlier))
             case App("filter", (App("below", (App("chosen"),)), Bind(_, name, _, condition))):
-                return _listed(name, condition, earlier) or term
+                return _listed(name, _opened(condition, earlier), earlier) or term
+            case App("filter" | "largest" | "smallest", (among, Bind() as test)):
+                return replace(term, args=(among, replace(test, body=_opened(test.body, earlier))))
+            case App("if", (condition, *values)):
+                return replace(term, args=(_opened(condition, earlier), *values))
             case App("cardinality", (Const(constant) as members,)) if constant in earlier:
                 found = unfolded(members, {constant: earlier[constant]})
                 if isinstance(found, Bind) and found.domain == NAT:
@@ -56,6 +60,15 @@ def computable(definition: NewDefinition, earlier: Definitions) -> NewDefinition
     return (
         replace(definition, body=change(definition.body)) if isinstance(definition.body, Term) else definition
     )
+
+
+def _opened(condition: Term, earlier: Definitions) -> Term:
+    """No prover decides `d ∈ D(n)`, although it may decide the condition that makes the set."""
+    match condition := map_children(condition, lambda part: _opened(part, earlier)):
+        case App("member", (member, Const(name) as members)) if name in earlier:
+            found = unfolded(members, {name: earlier[name]})
+            return substitute(found.body, {found.name: member}) if isinstance(found, Bind) else condition
+    return condition
 
 
 def _listed(name: str, condition: Term, earlier: Definitions) -> Term | None:
