@@ -1,6 +1,7 @@
 """Where a proof is wanted, read from the text alone."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from formalist.provers.lean.outline import outline
@@ -9,6 +10,7 @@ from formalist.provers.proving import Hole
 from formalist.statement.source import Document, Span
 
 GAPS = ("sorry", "admit")
+_GAP = re.compile("|".join(GAPS))
 _BEFORE_A_STEP = re.compile(
     r"""(?: .*\bby[ ] | [ ·]*(?:\||case\b|next\b).*?=>[ ] | .*:=[ ](?=[ ]*$) | [ ·]*·[ ] )? [ ]*""",
     re.VERBOSE,
@@ -18,9 +20,16 @@ _AFTER_THE_CURSOR = re.compile(r"([)\]⟩}]*)[ ]*\r?$", re.MULTILINE)
 
 
 def holes(document: Document) -> list[Hole]:
+    return list(_holes(document))
+
+
+@lru_cache(maxsize=4)
+def _holes(document: Document) -> list[Hole]:
     cut = outline(document.text)
     found = []
     for declaration in LeanScanner().declarations(document):
+        if not _GAP.search(document.text, declaration.span.start, declaration.span.end):
+            continue
         tokens = cut.command_at(declaration.span.start).tokens
         found += [
             Hole(Span(token.start, token.end), declaration.span, declaration.name)
