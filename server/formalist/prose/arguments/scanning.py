@@ -27,10 +27,13 @@ from formalist.statement.tree import Variable
 
 _SKIPPED = re.compile(
     r"""(?:&&?|\\q?quad)\s*\(?\\(?:text|mbox)\s*\{(?:[^{}]|\{[^{}]*\})*\}\)?(?=\s*(?:\\\\|\\end))
-    | \(\$?\s*(?:⇒|⟹|=>|\\(?:Longr|R)ightarrow|\\implies)\s*\$?\) | https?://\S+""",
-    re.VERBOSE,
+    | \(\$?\s*(?:⇒|⟹|=>|\\(?:Longr|R)ightarrow|\\implies)\s*\$?\) | https?://\S+
+    | \\(?:text(?:bf|rm)?|math(?:bf|rm))\s*\{\s*\([A-E]\)(?:\s|\\\s|~)*\} | \\textbf\s*\{[A-E]\s\}
+    | \(\*+\) | \[asy\].*?\[/asy\]""",
+    re.VERBOSE | re.DOTALL,
 )
-"""The reason beside a row of a display, the mark of the forward direction, and a link."""
+"""The reason beside a row of a display, the mark of the forward direction, a link, the letter of a
+multiple-choice answer, the tag of an equation, and a drawing."""
 
 
 def remarks(prose: str, lexicon: Lexicon, variables: Sequence[Variable]) -> list[Remark]:

@@ -51,6 +51,14 @@ def side_is(subject: Term, value: Term) -> Claim:
     return Claim(conjunction([app("eq", subject, sides[0]), value]))
 
 
+def divides_each(divisor: Term, equation: Term) -> Claim:
+    """As in "d divides 2a - b = 13"."""
+    if any(concept_of(link) != "eq" for link in operands("and", equation)):
+        raise Rejected
+    first, last = (app("divides", divisor, value) for value in ends(equation))
+    return Claim(conjunction([equation, first, last]))
+
+
 def ends(term: Term) -> tuple[Term, ...]:
     """The first and the last value of a chain."""
     parts = operands("and", term)

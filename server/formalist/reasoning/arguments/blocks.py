@@ -26,7 +26,9 @@ _OPENING_A_CASE = (*SUPPOSING, "otherwise", "first", "next")
 
 
 def variables(now: Situation) -> list[Variable]:
-    return [Variable(name, type) for name, type in now.types.items()]
+    """A function may be written as a capital, and is still applied."""
+    capitals = {name.upper(): type for name, type in now.types.items() if concept_of(type) == "function"}
+    return [Variable(name, type) for name, type in {**capitals, **now.types}.items()]
 
 
 def sentence_of(row: Row) -> Row:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from formalist.prose.arguments.remarks import Remark
-from formalist.prose.arguments.steps import links
+from formalist.prose.arguments.steps import ends, links
 from formalist.prose.readings import Unreadable
 from formalist.reasoning.arguments.situation import Situation, unpacked
 from formalist.statement.argument import Have, Introduce, Move, Obtain, Unread, Witness
@@ -23,8 +23,8 @@ from formalist.statement.terms import (
     substitute,
     subterms,
 )
-from formalist.statement.tree import Variable, decompose
-from formalist.statement.types import INT, NAT, UNKNOWN
+from formalist.statement.tree import Conclusion, Statement, Variable, decompose
+from formalist.statement.types import INT, NAT
 
 Made = tuple[list[Move], Situation]
 
@@ -53,7 +53,7 @@ def made(remark: Remark, now: Situation) -> Made:
     moves: list[Move] = []
     for part in links(term):
         try:
-            typed, is_exact = now.typed(_closed(part, now), term)
+            typed, is_exact = _closed(part, term, now)
         except Unreadable as problem:
             moves += [Unread(str(problem), span=remark.span)] * (Unread(str(problem)) not in moves)
             # Its letters may not be the theorem's at all, or it may be a condition on new ones.
@@ -82,7 +82,7 @@ def instances(settings: Sequence[Remark], now: Situation) -> Made:
                 instance = _instance(law, {v.name: _value(v, values, now) for v in variables})
             except Unreadable:
                 continue
-            found.append(Have(instance, (), False, span=settings[0].span))
+            found += [Have(instance, (), False, span=settings[0].span)] * (instance not in now.facts)
     aliases = {name: value for name, value in values.items() if name not in now.types and name not in "xyn"}
     known = now.knowing(*(move.term for move in found))
     return [*found], replace(known, aliases={**now.aliases, **aliases})
@@ -92,7 +92,7 @@ def is_setting(remark: Remark, now: Situation) -> bool:
     """It gives a value to a variable of a law, and says nothing of the goal's own."""
     match operands("and", remark.term)[0] if remark.term else None:
         case App("eq", (Var(name), _)) if name in _of_laws(now) and not _is_sought(name, now):
-            return remark.role in ("instance", "choose") or (name not in now.types and remark.role != "claim")
+            return remark.role in ("instance", "choose") or name not in now.types
     return False
 
 
@@ -108,6 +108,8 @@ def _instance(law: Term, values: dict[str, Term | None]) -> Term:
     given = {name: value for name, value in values.items() if value}
 
     def without_binders(term: Term) -> Term:
+        if concept_of(term) == "implies":
+            return app("implies", children(term)[0], without_binders(children(term)[1]))
         if not isinstance(term, Bind) or term.binder != "forall":
             return term
         body = without_binders(term.body)
@@ -165,11 +167,27 @@ def _brings_in(remark: Remark, term: Term, now: Situation) -> bool:
     return is_form or is_typed or remark.role in ("write", "assume", "choose", "instance")
 
 
-def _closed(term: Term, now: Situation) -> Term:
-    """A letter of a law that is no variable here stands for any value."""
-    for name in reversed([name for name in now.strangers(term) if name in _of_laws(now)]):
-        term = Bind("forall", name, UNKNOWN, term)
-    return term
+def _closed(term: Term, around: Term, now: Situation) -> tuple[Term, bool]:
+    """A letter of a law that is no variable here stands for any value that the law is about."""
+    letters = {name for name in now.strangers(term) if not _is_unknown(name, term)}
+    laws = [law for law in map(decompose, now.facts) if letters & {v.name for v in law.variables}]
+    if not laws:
+        return now.typed(term, around)
+    variables = {v.name: v for law in reversed(laws) for v in law.variables if v.name in letters}
+    inside = now.knowing(variables=list(variables.values()))
+    shared = (p for p in laws[0].premises if all(p.term in [q.term for q in law.premises] for law in laws))
+    premises = [premise for premise in shared if not inside.strangers(premise.term)]
+    typed, is_exact = inside.knowing(*(premise.term for premise in premises)).typed(term, around)
+    return Statement((*variables.values(), *premises), (Conclusion(typed),)).as_term(), is_exact
+
+
+def _is_unknown(name: str, term: Term) -> bool:
+    """As in "x² + ax + b = 0" and "x > 4"."""
+    sides = children(term) if ends(term) else ()
+    own = [side for side in sides if name in free_names(side)]
+    if len(own) != 1 or any(isinstance(part, Call) for part in subterms(own[0])):
+        return False
+    return concept_of(term) == "eq" or isinstance(own[0], Var)
 
 
 def _is_reflexive(term: Term) -> bool:

@@ -122,6 +122,14 @@ def _renames(remark: Remark, name: str) -> bool:
     return False
 
 
+def _is_a_start(remark: Remark, name: str) -> bool:
+    """As in "Assume that it holds for n ≥ 1". The theorem's premises say where the induction starts."""
+    match remark.term:
+        case App("ge" | "gt", (Var(subject), Num())):
+            return subject == name
+    return False
+
+
 def _step(row: Row, name: str, now: Situation) -> Row:
     """What it opens by assuming is the hypothesis, or follows from it."""
     first = next((index for index, remark in enumerate(row) if remark.role in SUPPOSING), len(row))
@@ -133,6 +141,8 @@ def _step(row: Row, name: str, now: Situation) -> Row:
         if remark in opening and remark.role == "unread" and not remark.literal:
             continue
         if remark in opening and remark.role in SUPPOSING:
+            if _is_a_start(remark, name):
+                continue
             witnesses = remark.witnesses - {name, *now.aliases}
             remark = replace(remark, role="write", literal=False, witnesses=witnesses)
             typed = now.attempt(remark)

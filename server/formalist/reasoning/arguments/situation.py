@@ -62,11 +62,16 @@ class Situation:
         return all(form(part) in known for part in operands("and", term))
 
     def spoken(self, term: Term) -> Term:
-        """In the letters of the goal, which may differ from the prose's by their case."""
+        """In the names of the goal. The prose's may differ by their case, or be just their initials."""
         term = substitute(term, {**self._sides(), **self.aliases})
-        others = (name for name in free_names(term) if name not in self.types)
-        recased = {name: Var(name.lower()) for name in others if name.lower() in self.types}
-        return substitute(term, recased) if recased else term
+        renamed = {letter: Var(name) for letter in self.strangers(term) if (name := self._name_of(letter))}
+        return substitute(term, renamed) if renamed else term
+
+    def _name_of(self, letter: str) -> str | None:
+        if letter.lower() in self.types:
+            return letter.lower()
+        words = [name for name in self.types if name[0] == letter and name.isalpha()]
+        return words[0] if len(words) == 1 else None
 
     def _sides(self) -> dict[str, Term]:
         if concept_of(self.goal) not in _COMPARISONS:
