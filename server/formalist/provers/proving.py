@@ -3,7 +3,7 @@
 Goal states stay inside the prover. A step is a Lean tactic, or for Agda a term to give, refine or split on.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
@@ -52,6 +52,19 @@ class Step:
     source: Source = "tactic"
     safe: bool = field(default=False, compare=False)
     """If it runs, its goals are worked on before the rest of this goal's steps, as after an introduction."""
+
+
+@dataclass(frozen=True, slots=True)
+class Proposer:
+    """It comes up with jobs when its turn has come. Their costs count from its own."""
+
+    cost: float
+    propose: Callable[[Goal], Awaitable[Sequence["Job"]]]
+    waits: bool = False
+    """It mostly waits, as for a model, and so takes no core."""
+
+
+Job = Step | Proposer
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +139,7 @@ class Bench(Protocol):
     @property
     def catalog(self) -> Catalog: ...
 
-    async def portfolio(self, goal: Goal) -> list[Step]:
+    async def portfolio(self, goal: Goal) -> Sequence[Job]:
         """The steps that suit this goal."""
 
     async def using(self, goal: Goal, premises: Sequence[Known]) -> list[Step]:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from formalist.provers.proving import Bench, Goal, Outcome, Proof, Step
+from formalist.provers.proving import Bench, Goal, Job, Outcome, Proof, Proposer, Step
 from formalist.reasoning import counterexamples
-from formalist.reasoning.search.hypertree import Choice, Edge, Hypertree, Job, Node, Proposer
+from formalist.reasoning.search.hypertree import Choice, Edge, Hypertree, Node
 from formalist.reasoning.search.models import Advisers
 from formalist.reasoning.search.premises import Clues, Premises
 

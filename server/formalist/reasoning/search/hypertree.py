@@ -4,11 +4,11 @@ A goal is proved by any one of its edges, and an edge needs all its goals. Equal
 """
 
 import heapq
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import count
 
-from formalist.provers.proving import Goal, Outcome, Proof, Step
+from formalist.provers.proving import Goal, Job, Outcome, Proof
 
 DEPTH_COST = 0.2
 KEPT_SHARE = 0.7
@@ -17,19 +17,6 @@ DETOUR_COST = 1.0
 """Of any other way than a safe step that has run."""
 COST_PER_SECOND = 1.2
 """An edge grows dearer with the time spent under it, which turns the search to others."""
-
-
-@dataclass(frozen=True, slots=True)
-class Proposer:
-    """It comes up with jobs, whose costs count from its own."""
-
-    cost: float
-    propose: Callable[[Goal], Awaitable[Sequence["Job"]]]
-    waits: bool = False
-    """It mostly waits, as for a model, and so takes no core."""
-
-
-Job = Step | Proposer
 
 
 @dataclass(eq=False, slots=True)

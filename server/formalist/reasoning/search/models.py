@@ -53,6 +53,8 @@ class Advisers:
         problem = await bench.problem(goal)
         messages = [Message("user", self._prompts.render("prove", problem=problem))]
         for _ in range(ROUNDS):
+            if self.trouble:
+                break
             try:
                 reply = await self._model.ask_text("prove", messages, sample)
             except BadReply as error:

@@ -1,11 +1,11 @@
 """The steps that suit the gaps of an argument, which are many and mostly routine."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from formalist.provers.lean.composing import divisibility
-from formalist.provers.lean.proving import inequalities, portfolio
+from formalist.provers.lean.proving import equations, portfolio
 from formalist.provers.lean.proving.bench import LeanBench
 from formalist.provers.lean.proving.constraints import product_proof
 from formalist.provers.lean.proving.libraries import MATHLIB, Library, library_of
@@ -16,10 +16,8 @@ from formalist.provers.lean.proving.shapes import (
     Formula,
     Shape,
 )
-from formalist.provers.proving import Goal, Step
+from formalist.provers.proving import Goal, Job, Proposer, Step
 
-_CERTIFIED_LEAD = 0.47
-"""A step whose squares and products have been computed seldom fails, where a bare `grind` fails slowly."""
 _ROUTINE_COST = 0.35
 _LATE_COST = 1.5
 _RELATIONS = (*ORDERS, "Eq", "Ne", "Dvd.dvd")
@@ -31,21 +29,23 @@ _HINT_SECONDS = 4
 class ArgumentBench(LeanBench):
     """Most steps of an argument are routine arithmetic, so its closers go before the simplifier."""
 
-    async def portfolio(self, goal: Goal) -> list[Step]:
+    async def portfolio(self, goal: Goal) -> Sequence[Job]:
         if goal in self.goals or not (shape := await self.shape(goal)):
             return await super().portfolio(goal)
-        return await asyncio.to_thread(_portfolio, shape)
+        # A bare `grind` fails slowly on an inequality, while most equations need no squares or products.
+        cost = 0.45 if shape.target.head == "Eq" else 0.2
+        return [*await asyncio.to_thread(_portfolio, shape), Proposer(cost, self.certified)]
 
 
 def _portfolio(shape: Shape) -> list[Step]:
     library = library_of(shape)
     hints = [*_signs(shape, library), *_instances(shape), *divisibility.steps(shape, library)]
-    hints += [replace(step, cost=step.cost - _CERTIFIED_LEAD) for step in inequalities.steps(shape)]
+    hints += [replace(step, cost=0.33) for step in equations.steps(shape)]
     if shape.target.head == "Eq" and "grobner" in shape.available and library is not MATHLIB:
         hints.append(Step("grobner", 0.31))
     costs = _costs(shape, library)
     # Cut short, as slices of time are, `exact?` goes on indexing and holds up every other request.
-    usual = (step for step in portfolio.general(shape) if step.text != "exact?")
+    usual = (step for step in portfolio.portfolio(shape) if step.text != "exact?")
     return [
         *(replace(step, seconds=_HINT_SECONDS) for step in hints),
         *(replace(step, cost=costs.get(step.text, step.cost)) for step in usual),
@@ -59,7 +59,8 @@ def _costs(shape: Shape, library: Library) -> dict[str, float]:
         costs["assumption"] = _LATE_COST
     if not _is_arithmetic(shape.target):
         return costs | {"omega": _LATE_COST, "simp": 0.5}
-    if not any(part.operand_type in INTEGERS for part in shape.parts if part.head in _RELATIONS):
+    about = shape.parts if shape.target.head == "False" else shape.target.parts()
+    if not any(part.operand_type in INTEGERS for part in about if part.head in _RELATIONS):
         costs["omega"] = _LATE_COST
     return costs | dict.fromkeys((library.closer, "ring", "positivity"), _ROUTINE_COST) | {"simp": 0.55}
 

@@ -1,6 +1,7 @@
 """Steps for what informal proofs say of whole numbers without a reason: witnesses and parity."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice, permutations
 
 from formalist.provers.lean.proving import integers
@@ -11,12 +12,17 @@ from formalist.provers.proving import Step
 from formalist.statement.polynomials import constant
 
 _MOST_WITNESSES = 6
+_WEIGHTS = range(1, 13)
 _PARITIES = {"Even": ("even_iff", 0), "Odd": ("odd_iff", 1)}
 _BY_HALVING = "⟨fun ⟨_, _⟩ => by omega, fun _ => ⟨a / 2, by omega⟩⟩"
 
 
 def steps(shape: Shape, library: Library) -> Iterator[Step]:
     yield from _multiples(shape)
+    yield from _combinations(shape)
+    yield from _of_gcd(shape)
+    yield from (replace(step, cost=0.25, safe=True) for step in integers.congruences(shape))
+    yield from (replace(step, cost=0.7) for step in integers.by_divisors(shape))
     yield from _witnesses(shape)
     yield from _halves(shape.target)
     yield from _by_halving(shape)
@@ -46,6 +52,42 @@ def _multiples(shape: Shape) -> Iterator[Step]:
     )
     for witness in islice(filter(None, found), 1):
         yield Step(f"exact ⟨{witness}, by grind⟩", 0.28)
+
+
+def _combinations(shape: Shape) -> Iterator[Step]:
+    """As in "d divides a and b, so it divides 2a - 3b"."""
+    target = shape.target
+    if target.head != "Dvd.dvd" or (type_ := target.operand_type) not in INTEGERS:
+        return
+    divisor, value = target.args
+    is_difference = value.head == "HSub.hSub"  # One of naturals is no polynomial.
+    wanted = polynomial(value.args[0]) - polynomial(value.args[1]) if is_difference else polynomial(value)
+    multiples = [
+        (name, claim.args[1])
+        for name, claim in shape.hypotheses
+        if claim.head == "Dvd.dvd" and claim.args[0] == divisor
+    ]
+    for (first, a), (second, b) in permutations(multiples[-3:], 2):
+        left, right = polynomial(a), polynomial(b)
+        for m, n in ((m, n) for m in _WEIGHTS for n in _WEIGHTS):
+            if left * constant(m) - right * constant(n) == wanted:
+                scaled = [
+                    f"({type_}.dvd_trans {name} ⟨{weight}, {type_}.mul_comm {weight} _⟩)"
+                    for name, weight in ((first, m), (second, n))
+                ]
+                equation = f"{m} * {a.written(71)} - {n} * {b.written(71)} = {value.written()}"
+                yield Step(
+                    f"have := {type_}.dvd_sub {' '.join(scaled)}\nrwa [show {equation} by grind] at this",
+                    0.28,
+                )
+                return
+
+
+def _of_gcd(shape: Shape) -> Iterator[Step]:
+    """As in "Let d be the gcd of a and b. Then d divides a"."""
+    types = {part.head.removesuffix(".gcd") for part in shape.parts} & set(INTEGERS)
+    for type_ in sorted(types) if shape.target.head == "Dvd.dvd" else ():
+        yield from (Step(f"subst_vars\nexact {type_}.gcd_dvd_{side} ..", 0.29) for side in ("left", "right"))
 
 
 def _witnesses(shape: Shape) -> Iterator[Step]:

@@ -8,18 +8,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from formalist.provers.lean.proving import arguments, portfolio, problems, script
+from formalist.provers.lean.proving import arguments, inequalities, portfolio, problems, script
 from formalist.provers.lean.proving.holes import GAPS, is_in_a_question
 from formalist.provers.lean.proving.lemmas import Lemmas
 from formalist.provers.lean.proving.shapes import Shape
 from formalist.provers.lean.proving.states import States
 from formalist.provers.lean.sites import Site
 from formalist.provers.protocols import Known
-from formalist.provers.proving import Goal, Outcome, Problem, Proof, Replay, Step
+from formalist.provers.proving import Goal, Job, Outcome, Problem, Proof, Proposer, Replay, Step
 from formalist.provers.untrusted import objection_to_characters
 from formalist.statement.tree import Statement
 
 _MOST_LANES = 8
+_CERTIFYING_COST = 0.55
 _SEARCHES = re.compile(r"\b(exact|apply|rw|simp|simp_all|aesop|grind|try)\?")
 _FOUND = re.compile(r"Try (?:this|these):\s*(?:\[apply\] )?(.*?)(?:\n *(?:\[apply\]|--)|\Z)", re.DOTALL)
 
@@ -32,6 +33,7 @@ class LeanBench:
         self.width = min(os.cpu_count() or 1, _MOST_LANES)
         self._lanes = asyncio.Semaphore(self.width + 1)  # One more is on its way to Lean or back.
         self._shapes: dict[Goal, Shape | None] = {}
+        self._certified: dict[Goal, asyncio.Task[list[Step]]] = {}
         self._used: dict[Step, Sequence[str]] = {}
 
     @property
@@ -56,9 +58,21 @@ class LeanBench:
             self._shapes[goal] = Shape.model_validate(answer) if answer["status"] == "ran" else None
         return self._shapes[goal]
 
-    async def portfolio(self, goal: Goal) -> list[Step]:
-        shape = await self.shape(goal)
-        return await asyncio.to_thread(portfolio.portfolio, shape) if shape else portfolio.blind()
+    async def portfolio(self, goal: Goal) -> Sequence[Job]:
+        if not (shape := await self.shape(goal)):
+            return portfolio.blind()
+        return [
+            *await asyncio.to_thread(portfolio.portfolio, shape),
+            Proposer(_CERTIFYING_COST, self.certified),
+        ]
+
+    async def certified(self, goal: Goal) -> list[Step]:
+        """A thread cannot be cancelled, so a search that is resumed waits for the same one."""
+        if not (shape := await self.shape(goal)):
+            return []
+        if goal not in self._certified:
+            self._certified[goal] = asyncio.create_task(asyncio.to_thread(list, inequalities.steps(shape)))
+        return await asyncio.shield(self._certified[goal])
 
     async def using(self, goal: Goal, premises: Sequence[Known]) -> list[Step]:
         shape = await self.shape(goal)

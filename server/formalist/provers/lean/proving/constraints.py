@@ -87,19 +87,19 @@ def _naturals(
             each for each in part.args[0].parts() if each.type == "Nat" and algebra.is_atom(each)
         ):
             value = polynomial(algebra.cast(natural, part.type))
-            text, least = written(value), _least(natural, facts)
-            if not least:
+            text, low = written(value), least(natural, facts)
+            if not low:
                 yield Factor("nonnegative", value), f"have : 0 ≤ {text} := {library.natural}"
                 continue
-            bound = f"(show {least} ≤ {natural.written()} by omega)"
+            bound = f"(show {low} ≤ {natural.written()} by omega)"
             proof = f"by exact_mod_cast {bound}"
             if library.prefix == CORE.prefix:
                 proof = f"by\n  have := {CORE.prefix}natCast_le_natCast_of_le (R := {part.type}) _ _ {bound}"
                 proof += "\n  grind"
-            yield Factor("nonnegative", value - constant(least)), f"have : {least} ≤ {text} := {proof}"
+            yield Factor("nonnegative", value - constant(low)), f"have : {low} ≤ {text} := {proof}"
 
 
-def _least(natural: Formula, facts: Sequence[Formula]) -> int:
+def least(natural: Formula, facts: Sequence[Formula]) -> int:
     bounds = (
         each.sides[0].value + each.is_strict
         for each in facts

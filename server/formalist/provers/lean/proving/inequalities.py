@@ -1,11 +1,11 @@
 """Nonlinear inequalities: denominators are cleared, and squares and products go to a linear closer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from formalist.provers.lean.proving import algebra
 from formalist.provers.lean.proving.algebra import written
-from formalist.provers.lean.proving.certificates import Product, certificate, linear_certificate
+from formalist.provers.lean.proving.certificates import Factor, Product, certificate, linear_certificate
 from formalist.provers.lean.proving.constraints import constraints, product_proof, relations, square_roots
 from formalist.provers.lean.proving.libraries import MATHLIB, Library, library_of
 from formalist.provers.lean.proving.script import hanging
@@ -13,11 +13,13 @@ from formalist.provers.lean.proving.shapes import INTEGERS, ORDERED_FIELDS, ORDE
 from formalist.provers.proving import Step
 
 _MOST_FACTS = 10
+_SECONDS = 3
 _ORDERED = (*INTEGERS, *ORDERED_FIELDS)
 _SCALING = "Lean.Grind.Field.IsOrdered.mul_{0}_mul_iff_of_pos_right"
 
 
 def steps(shape: Shape) -> Iterator[Step]:
+    """Their costs count from that of computing them."""
     target, library = shape.target, library_of(shape)
     if target.head in ORDERS and target.operand_type in ORDERED_FIELDS:
         yield from _without_denominators(target, library)
@@ -27,7 +29,7 @@ def steps(shape: Shape) -> Iterator[Step]:
     if lines and len(lines) > 1 and not any("✝" in line for line in lines):
         # `grind` does without hints where equations are enough.
         has_signs = target.head != "Eq" and any(not line.endswith("= 0 := by grind") for line in lines[:-1])
-        yield Step("\n".join(lines), 0.7 if has_signs else 1, 2)
+        yield Step("\n".join(lines), 0.05 if has_signs else 0.45, _SECONDS)
 
 
 def _without_denominators(target: Formula, library: Library) -> Iterator[Step]:
@@ -45,7 +47,7 @@ def _without_denominators(target: Formula, library: Library) -> Iterator[Step]:
     else:
         lines.append(f"  have := {_SCALING.format(name)} (a := 0) (b := {gap}) this.1")
         lines.append(f"  have : ({gap}) * {bottom} = {top} := by grind")
-    yield Step("\n".join([*lines, f"  {library.closer}"]), 0.8, 2)
+    yield Step("\n".join([*lines, f"  {library.closer}"]), 0.25, _SECONDS)
 
 
 def _from_both_sides(shape: Shape, library: Library) -> list[str]:
@@ -74,10 +76,9 @@ def _hinted(shape: Shape, claim: Formula, library: Library) -> list[str] | None:
     given = constraints(shape, facts, type_, library)
     known = constraints(shape, [*facts, *denials], type_, library)
     denied = [each for each in known if each not in given]
-    newest = list(given)[::-1]
-    plainest = sorted(newest[_MOST_FACTS // 2 :], key=lambda each: algebra.degree(each.base))
-    chosen = [*newest[: _MOST_FACTS // 2], *plainest][:_MOST_FACTS][::-1]
-    products = linear_certificate(list(known)) or certificate([*chosen, *denied], square_roots(shape, type_))
+    roots = square_roots(shape, type_)
+    found = (certificate([*chosen, *denied], roots) for chosen in _choices(list(given), denied))
+    products = linear_certificate(list(known)) or next(filter(None, found), None)
     if products is None:
         return None
     used = {factor for product in products for factor in product}
@@ -90,6 +91,19 @@ def _hinted(shape: Shape, claim: Formula, library: Library) -> list[str] | None:
     opening = [library.denial] * (needs_denial and claim.head != "False")
     closer = library.closer if claim.head in ORDERS else "grind"
     return "\n".join(dict.fromkeys([*opening, *stated, *hints, closer])).split("\n")
+
+
+def _choices(given: Sequence[Factor], denied: Sequence[Factor]) -> list[list[Factor]]:
+    """The facts about the claim's own atoms go first, since others can make the problem too large."""
+    atoms = {base for each in denied for base in algebra.atoms_of(each.base)}
+    own = [each for each in given if atoms.issuperset(algebra.atoms_of(each.base))]
+    return [_fewer(each) for each in ([own, given] if atoms and own != given else [given])]
+
+
+def _fewer(facts: Sequence[Factor]) -> list[Factor]:
+    newest = facts[::-1]
+    plainest = sorted(newest[_MOST_FACTS // 2 :], key=lambda each: algebra.degree(each.base))
+    return [*newest[: _MOST_FACTS // 2], *plainest][:_MOST_FACTS][::-1]
 
 
 def _regroupings(shape: Shape, type_: str) -> list[str]:

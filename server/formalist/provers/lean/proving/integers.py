@@ -1,9 +1,11 @@
-"""Steps for whole numbers: quotients as witnesses, residues, and finitely many cases."""
+"""Steps for whole numbers: residues, shifts, divisors, and finitely many cases."""
 
 from collections.abc import Iterator
+from itertools import islice
 from math import lcm, prod
 
-from formalist.provers.lean.proving.shapes import INTEGERS, ORDERS, Formula, Shape
+from formalist.provers.lean.proving.constraints import least
+from formalist.provers.lean.proving.shapes import ARGUMENT, INTEGERS, ORDERS, Formula, Shape
 from formalist.provers.proving import Step
 
 MOST_RESIDUES = 12
@@ -11,10 +13,15 @@ _MOST_CASES = 20
 _MOST_DECIDED = 1_500
 _LARGEST_RANGE = 1_100
 _PARITIES = ("Even", "Odd")
+_CONGRUENCES = ("Nat.ModEq", "Int.ModEq")
 
 
 def steps(shape: Shape) -> Iterator[Step]:
+    yield from congruences(shape)
     yield from _residues(shape)
+    yield from _cycles(shape)
+    yield from _shifts(shape)
+    yield from by_divisors(shape)
     yield from _factors(shape)
     yield from _zero_products(shape)
     yield from _bounded(shape)
@@ -32,20 +39,28 @@ def moduli(formulas: list[Formula]) -> list[int]:
     return [modulus for modulus in dict.fromkeys(found) if modulus and modulus > 1]
 
 
+def congruences(shape: Shape) -> Iterator[Step]:
+    """As remainders, which the other steps know."""
+    if names := [name for name in _CONGRUENCES if any(part.head == name for part in shape.parts)]:
+        yield Step(f"simp only [{', '.join(names)}] at *", 0.55)
+
+
 def _residues(shape: Shape) -> Iterator[Step]:
     """Writes a variable as `m * k + r`. Powers of it then expand into multiples of `m` and a number."""
     [k] = shape.fresh(["k"])
     variables = [each.name for each in shape.variables if each.type in INTEGERS]
-    known = set()
+    known: dict[str, tuple[int, int]] = {}
     for fact in shape.facts:
-        if fact.head == "Eq" and fact.args[0].head == "HMod.hMod" and fact.args[1].value is not None:
-            (x, modulus), r = fact.args[0].args, fact.args[1].value
-            if x.text in variables and modulus.value:
-                known.add(x.text)
-                claim = f"{x.text} = {modulus.value} * {k} + {r}"
-                yield Step(
-                    f"obtain ⟨{k}, rfl⟩ : ∃ {k}, {claim} := ⟨{x.text} / {modulus.value}, by omega⟩", 1.1
-                )
+        if fact.head == "Eq" and fact.args[0].head == "HMod.hMod" and (r := fact.args[1].value) is not None:
+            number, divisor = fact.args[0].args
+            if number.text in variables and divisor.value:
+                known.setdefault(number.text, (divisor.value, r))
+    lines = [
+        f"obtain ⟨{q}, rfl⟩ : ∃ {q}, {x} = {modulus} * {q} + {r} := ⟨{x} / {modulus}, by omega⟩"
+        for q, (x, (modulus, r)) in zip(shape.fresh(["k"] * len(known)), known.items(), strict=True)
+    ]
+    if lines:
+        yield Step("\n".join(lines), 1.1)
     found = moduli([shape.target, *shape.facts])
     wanted = [m for m in dict.fromkeys([lcm(*found), *found]) if 1 < m <= MOST_RESIDUES][:2]
     for name in [name for name in variables if name not in known][:3]:
@@ -57,6 +72,77 @@ def by_residue(name: str, modulus: int, k: str) -> str:
     cases = " ∨ ".join(f"{name} = {modulus} * {k}" + (f" + {r}" if r else "") for r in range(modulus))
     pattern = " | ".join(["rfl"] * modulus)
     return f"obtain ⟨{k}, {pattern}⟩ : ∃ {k}, {cases} := ⟨{name} / {modulus}, by omega⟩"
+
+
+def _cycles(shape: Shape) -> Iterator[Step]:
+    """The remainders of the powers of a number repeat."""
+    powers = (part for part in shape.parts if part.head == "HPow.hPow")
+    power = next((p for p in powers if p.type == "Nat" and p.args[0].value and p.args[1].value is None), None)
+    if power is None:
+        return
+    base, exponent = int(power.args[0].text), power.args[1].written(ARGUMENT)
+    for m in moduli([shape.target, *shape.facts])[:2]:
+        if period := next((p for p in range(1, MOST_RESIDUES + 1) if pow(base, p, m) == 1), None):
+            [h] = shape.fresh(["hp"])
+            cases = " ∨ ".join(f"{exponent} % {period} = {r}" for r in range(period))
+            laws = "Nat.pow_add, Nat.pow_mul, Nat.mul_mod, Nat.pow_mod"
+            lines = [
+                f"have {h} : {power.written()} % {m} = {base} ^ ({exponent} % {period}) % {m} := by",
+                f"  conv => lhs; rw [← Nat.div_add_mod {exponent} {period}, {laws}]",
+                "  simp",
+                f"obtain {' | '.join([f'{h}₁'] * period)} : {cases} := by omega",
+                f"all_goals rw [{h}₁] at {h}; grind",
+            ]
+            yield Step("\n".join(lines), 1.1, 2)
+
+
+def _shifts(shape: Shape) -> Iterator[Step]:
+    """With `n + 4` for an `n` that is at least 4, subtracting a number from it no longer truncates."""
+    differences = (part.args for part in shape.parts if part.head == "HSub.hSub" and part.type == "Nat")
+    lowered = dict.fromkeys(left for left, right in differences if left.head == "variable" and right.value)
+    lines = [
+        f"obtain ⟨{n.text}, rfl⟩ : ∃ {n.text}', {n.text} = {n.text}' + {low} := ⟨{n.text} - {low}, by omega⟩"
+        for n in lowered
+        if (low := least(n, shape.facts))
+    ]
+    if lines:
+        yield Step("\n".join([*lines, "simp only [Nat.reduceSubDiff, Nat.add_sub_cancel] at *"]), 0.95)
+
+
+def by_divisors(shape: Shape) -> Iterator[Step]:
+    """A factor of a known number is one of its divisors."""
+    for factor, number, proof in islice(_factors_of_numbers(shape), 2):
+        divisors = [d for d in range(1, number + 1) if number % d == 0]
+        if len(divisors) * (1 + (factor.type == "Int")) > 2 * _MOST_CASES:
+            continue
+        h, d = shape.fresh(["hd", "d"])
+        lines = [f"have {h} : {factor.written(51)} ∣ {number} := {proof}"]
+        closer = "grind"
+        if factor.type == "Int":
+            lines.append(f"replace {h} := Int.natAbs_dvd_natAbs.2 {h}")
+            closer = f"rcases Int.natAbs_eq_iff.1 {h} with {h} | {h} <;> grind"
+        law = f"∀ {d} < {number + 1}, {d} ∣ {number} → {' ∨ '.join(f'{d} = {each}' for each in divisors)}"
+        lines += [
+            f"obtain {' | '.join([h] * len(divisors))} :=",
+            f"  (by decide +kernel : {law})",
+            f"    _ (Nat.lt_succ_of_le (Nat.le_of_dvd (by decide) {h})) {h}",
+        ]
+        yield Step("\n".join([*lines, f"all_goals {closer}"]), 1.05, 3)
+
+
+def _factors_of_numbers(shape: Shape) -> Iterator[tuple[Formula, int, str]]:
+    """From the latest fact back, each with the proof that it divides the number."""
+    for name, fact in reversed(shape.hypotheses):
+        if fact.head not in ("Dvd.dvd", "Eq") or fact.operand_type not in INTEGERS:
+            continue
+        term, number = fact.args[::-1] if fact.head == "Eq" and fact.args[0].value else fact.args
+        if not (number.value and number.value < _LARGEST_RANGE and term.value is None):
+            continue
+        if fact.head == "Dvd.dvd":
+            yield term, number.value, name
+        elif term.head == "HMul.hMul" and not any(each.value for each in term.args):
+            other, factor = sorted(term.args, key=lambda each: -len(list(each.parts())))
+            yield factor, number.value, f"⟨{other.written()}, by grind⟩"
 
 
 def _factors(shape: Shape) -> Iterator[Step]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from formalist.provers.lean.proving import inequalities, instances, integers, libraries, structure, sums
+from formalist.provers.lean.proving import equations, instances, integers, libraries, structure, sums
 from formalist.provers.lean.proving.shapes import INTEGERS, NUMBERS, ORDERS, Shape
 from formalist.provers.proving import Step
 
@@ -99,21 +99,17 @@ CONSTANTS = (*libraries.CONSTANTS, *sums.CONSTANTS)
 
 
 def portfolio(shape: Shape) -> list[Step]:
-    return list(
-        dict.fromkeys(sorted([*general(shape), *inequalities.steps(shape)], key=lambda step: step.cost))
-    )
-
-
-def general(shape: Shape) -> list[Step]:
-    """All but those for nonlinear inequalities, which take a computation to find."""
-    return [
+    """All but the steps for nonlinear inequalities, which take a computation to find."""
+    steps = [
         *(Step(c.text, c.cost, c.seconds) for c in CLOSERS if c.text in shape.available and c.suits(shape)),
         *_unfolding(shape),
         *sums.steps(shape),
         *structure.steps(shape),
         *instances.steps(shape),
         *integers.steps(shape),
+        *equations.steps(shape),
     ]
+    return list(dict.fromkeys(sorted(steps, key=lambda step: step.cost)))
 
 
 def blind() -> list[Step]:

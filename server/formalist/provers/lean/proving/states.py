@@ -81,10 +81,7 @@ class States:
 
     async def checked(self, edit: Edit) -> Json | None:
         """The errors and the audit of the declaration with this edit, unless time runs out."""
-        try:
-            return await self._elaborate(edit, {"hole": 0, "all": False})
-        except Interrupted:
-            return None
+        return await self._elaborate(edit, {"hole": 0, "all": False})
 
     async def step(self, goal: Goal, step: Step) -> tuple[Json, tuple[Goal, ...]]:
         method = "Goals.step" if step.source == "tactic" else "Untrusted.step"
@@ -123,7 +120,7 @@ class States:
 
     async def _restore(self, goal: Goal) -> None:
         if goal in self.roots:
-            with suppress(NoGoal, Interrupted):
+            with suppress(NoGoal):
                 await self.open()
         else:
             await self.step(*self._origins[goal])
@@ -138,9 +135,12 @@ class States:
             "hole": more["hole"] + len(margin),
             "milliseconds": int(1000 * seconds),
         }
-        answer: Json | None = await self.session.call(
-            self.document, span.start, "Goals.elaborate", params, seconds=seconds + _GRACE_SECONDS
-        )
+        try:
+            answer: Json | None = await self.session.call(
+                self.document, span.start, "Goals.elaborate", params, seconds=seconds + _GRACE_SECONDS
+            )
+        except Interrupted:
+            return None
         return answer
 
 
