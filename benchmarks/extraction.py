@@ -1,6 +1,6 @@
 """`extract` against `prove`, with the same time for each theorem, and the steps that get through each stage.
 
-    python benchmarks/extraction.py PROJECT CASES.jsonl [--sample 20] [--without-prove]
+    python benchmarks/extraction.py PROJECT CASES.jsonl [--sample 20 | --names NAME…] [--without-prove]
 
 A case has a `signature`, its `informal` statement and its `informal_proof`. With a model configured, cases
 run side by side and stop after two rounds, and the table says which round proved how many.
@@ -21,6 +21,7 @@ from typing import Any
 
 from formalist.actions.extract import Options, extract, extract_all
 from formalist.actions.extractions import Extraction, false_steps
+from formalist.actions.proofs import Attempt
 from formalist.actions.prove import prove_all
 from formalist.model.client import connect
 from formalist.model.configuration import model_settings
@@ -63,7 +64,12 @@ def show(case: dict[str, Any], result: Extraction) -> None:
     print("  " + "".join(edit.text for edit in result.edits), flush=True)
 
 
-def report(cases: list[dict[str, Any]], results: list[Extraction], control: list[bool] | None) -> None:
+def times(attempts: Sequence[Attempt]) -> str:
+    seconds = [each.seconds for each in attempts]
+    return f"seconds in all: {sum(seconds):.0f}; the most for one theorem: {max(seconds):.1f}"
+
+
+def report(cases: list[dict[str, Any]], results: list[Extraction], control: list[Attempt] | None) -> None:
     proved = [each.attempt.status == "proved" for each in results]
     print(f"{len(results)} theorems; load {os.getloadavg()[1]:.1f} on {os.cpu_count()} cores")
     print("extract:", dict(Counter(each.attempt.status for each in results)))
@@ -71,13 +77,15 @@ def report(cases: list[dict[str, Any]], results: list[Extraction], control: list
         print(f"  with steps of the argument in the proof: {sum(bool(each.stages.used) for each in won)}")
         print(f"  by round (0 is offline): {dict(sorted(Counter(each.rounds for each in won).items()))}")
         print(f"  median seconds: {statistics.median(each.attempt.seconds for each in won):.2f}")
-    print(f"  seconds in all: {sum(each.attempt.seconds for each in results):.0f}")
+    print(f"  {times([each.attempt for each in results])}")
     print("steps:", dict(sum((Counter(asdict(each.stages)) for each in results), Counter[str]())))
     accused = [case["id"] for case, each in zip(cases, results, strict=True) if false_steps(each.steps)]
     print(f"with a step called false: {len(accused)} {accused}")
     if control:
-        rows = list(zip(cases, proved, control, strict=True))
-        print(f"prove: {sum(control)}; only by extract: {sum(ours > theirs for _, ours, theirs in rows)}")
+        others = [each.status == "proved" for each in control]
+        rows = list(zip(cases, proved, others, strict=True))
+        print(f"prove: {dict(Counter(each.status for each in control))}\n  {times(control)}")
+        print("only by extract:", [case["id"] for case, ours, theirs in rows if ours > theirs])
         print("only by prove:", [case["id"] for case, ours, theirs in rows if theirs > ours])
 
 
@@ -99,8 +107,7 @@ async def measure(cases: list[dict[str, Any]], options: argparse.Namespace) -> N
         else:
             results = await extract_all(prover, document, lambda _: None, store, options.seconds)
         if not (endpoint or options.without_prove):
-            attempts = await prove_all(prover, document, lambda _: None, options.seconds)
-            control = [each.status == "proved" for each in attempts]
+            control = await prove_all(prover, document, lambda _: None, options.seconds)
         written = document.edited(edit for each in results for edit in each.edits)
         after = [
             each for each in await prover.diagnostics(written, lambda _: None) if each.severity == "error"
@@ -117,14 +124,20 @@ def main() -> None:
     )
     parser.add_argument("project", type=Path)
     parser.add_argument("cases", type=Path)
-    parser.add_argument("--sample", type=int, default=12)
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--sample", type=int, default=12)
+    choice.add_argument("--names", nargs="+", metavar="NAME", help="ids, or their parts after the slash")
     parser.add_argument("--seconds", type=float, default=5)
     parser.add_argument("--without-prove", action="store_true")
     parser.add_argument("--verbose", action="store_true")
     options = parser.parse_args()
     cases = [json.loads(line) for line in options.cases.read_text("utf-8").split("\n") if line]
     random.Random(SEED).shuffle(cases)
-    asyncio.run(measure(cases[: options.sample], options))
+    named = {name: case for case in cases for name in (case["id"], case["id"].rpartition("/")[2])}
+    if unknown := [name for name in options.names or () if name not in named]:
+        parser.error(f"{options.cases} has no case named {', '.join(unknown)}")
+    chosen = [named[name] for name in options.names] if options.names else cases[: options.sample]
+    asyncio.run(measure(chosen, options))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from formalist.actions.extractions import false_steps
 from formalist.model.client import connect
 from formalist.provers.composing import Lemma
 from formalist.provers.lean.prover import LeanProver
+from formalist.reasoning.extraction.store import ProjectStore
 from formalist.statement.source import Document
 from tests.model.endpoint import ScriptedEndpoint
 from tests.provers.lean.harness import errors
@@ -99,6 +100,12 @@ def run(prover, standin):
             "Write $b = ak$ and $d = cl$. Then $bd = akcl$.",
             ["exact ⟨k * l, by grind⟩"],
         ),
+        (
+            "(n : ℕ) : Nat.gcd (2 * n + 3) (5 * n + 4) ≤ 7",
+            r"Let $d = \gcd(2n+3, 5n+4)$. Then $d$ divides both $2n+3$ and $5n+4$, "
+            "so $d$ divides $5(2n+3) - 2(5n+4) = 7$.",
+            ["Nat.dvd_sub"],
+        ),
         (f": {FACTORS}", "Take $a = 1009$ and $b = 1013$.", ["1009", "1013"]),
     ],
 )
@@ -150,6 +157,14 @@ async def test_stopping_keeps_what_was_proved_and_leaves_just_the_open_steps(run
     assert [step.status for step in result.steps] == ["proved", "open"]
     assert (result.attempt.status, len(result.gaps), text.count("sorry")) == ("not found", 2, 2)
     assert [(each.name, each.signature) for each in store.kept] == [("sq_nonneg", "(x : ℝ) : x ^ 2 ≥ 0")]
+
+
+async def test_a_store_that_cannot_be_used_costs_no_proof(run, tmp_path):
+    store = ProjectStore(tmp_path / "A.lean")
+    store.add([])
+    store.path.write_text("not a database" * 99)
+    result, _ = await run("(x : ℝ) : x < x + 1", "We have $0 < 1$.", store)
+    assert (result.attempt.status, result.lemmas) == ("proved", [])
 
 
 async def test_a_later_proof_draws_on_the_store(run):

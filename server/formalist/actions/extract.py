@@ -9,18 +9,16 @@ theorem t (a b : ℝ) : 2 * a * b ≤ a ^ 2 + b ^ 2 := by
 import asyncio
 import logging
 import time
-from collections import Counter
-from collections.abc import Callable, Coroutine, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from formalist.actions.extract_conjectures import Conjecturer
 from formalist.actions.extractions import Extraction, StepResult
 from formalist.actions.formalize import require_scannable, workplace
-from formalist.actions.limits import PROSE_LENGTH
 from formalist.actions.proofs import Attempt, Status
-from formalist.actions.prove import SECONDS, advisers_for, clues_at, discharged, prove
+from formalist.actions.prove import SECONDS, Shares, advisers_for, clues_at, discharged, prove
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.project import lexicon_at
 from formalist.model.client import Model
@@ -34,7 +32,6 @@ from formalist.reasoning.extraction.informal import InformalProof, informal_proo
 from formalist.reasoning.extraction.steps import every, is_asserted
 from formalist.reasoning.extraction.store import Store
 from formalist.reasoning.search.engine import USUAL_SECONDS, Search
-from formalist.reasoning.search.finishing import TIDYING_SHARE
 from formalist.reasoning.translation.candidates import Workplace
 from formalist.statement.argument import Moves, Unread, all_moves
 from formalist.statement.source import Document, FormalistError, Span
@@ -42,7 +39,6 @@ from formalist.statement.tree import Statement
 
 ROUNDS = 3
 MOST_MOVES = 150
-_LEAST_FINISHING_SECONDS = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +55,6 @@ class Options:
     """Theorems that wait for a model side by side share this, and so search one at a time."""
     ends_with_rounds: bool = False
     """The time that the model's rounds leave is not spent on search."""
-    spare_seconds: float = 0
-    """What earlier theorems have not used. It makes up to the bare goal what the argument has taken."""
 
 
 async def extract(prover: Prover, document: Document, hole: Hole, options: Options) -> Extraction:
@@ -79,14 +73,11 @@ async def extract_all(
     """One for each hole, with the time for each declaration. All their edits apply together."""
     require_scannable(prover, document)
     holes = prover.tactician.holes(document)
-    informal, sharing = informal_proofs(prover, document, holes), Counter(hole.declaration for hole in holes)
-    results, spare = [], 0.0
-    for number, hole in enumerate(holes, 1):
-        progress(f"goal {number} of {len(holes)}" + (f", in {hole.name}" if hole.name else ""))
-        share = seconds / sharing[hole.declaration]
-        own = Options(store, share, model and model.afresh(), spare_seconds=spare)
+    informal, shares, results = informal_proofs(prover, document, holes), Shares(holes, seconds), []
+    for hole, share in shares.in_turn(progress):
+        own = Options(store, share, model and model.afresh())
         results.append(await _extract(prover, document, hole, informal.get(hole), own))
-        spare += share - results[-1].attempt.seconds
+        shares.spent(results[-1].attempt)
     attempts = discharged([each.attempt for each in results])
     return [replace(each, attempt=attempt) for each, attempt in zip(results, attempts, strict=True)]
 
@@ -94,7 +85,9 @@ async def extract_all(
 async def _extract(
     prover: Prover, document: Document, hole: Hole, informal: InformalProof | None, options: Options
 ) -> Extraction:
-    stored = await asyncio.to_thread(options.store.lemmas)
+    stored: list[Lemma] = []
+    with _despite_a_broken_store():
+        stored = await asyncio.to_thread(options.store.lemmas)
     if informal or stored:
         at = await workplace(prover, document, informal.comment) if informal else None
         lexicon = at.lexicon if at else lexicon_at(document.path, ())
@@ -124,18 +117,18 @@ class _Run:
         self._began, self._rounds, self._trouble = time.monotonic(), 0, ""
         self._clues = clues_at(document, hole)
         self._advisers = advisers_for(document, options.model)
-        self._engine = Engine(composition, self._search, stored, lambda: options.watch(self._steps()))
-        self._finishing = min(max(TIDYING_SHARE * options.seconds, _LEAST_FINISHING_SECONDS), USUAL_SECONDS)
+        self._engine = Engine(composition, self._search, stored, self._changed)
         self._lemmas: dict[Lemma, None] = {}
+        self._skeleton: Written | None = None
+        self._is_settled = False
 
     async def result(self, at: Workplace | None) -> Extraction:
         engine = self._engine
         await _until(self._options.stop, self._work(at))
         await engine.write(self._finishing)
-        written = engine.written
-        if not written and engine.counterexample is None and self._informal and self._informal.is_for_hole:
-            written = await engine.skeleton(self._finishing)
-        await self._store()
+        if engine.is_done or not self._is_settled:
+            await self._settle(self._finishing)
+        written = engine.written or self._skeleton
         self._options.watch(steps := self._steps(written, is_final=True))
         attempt = replace(self._attempt(), seconds=self._elapsed, declaration=self._bench.declaration)
         result = Extraction(attempt, steps, lemmas=list(self._lemmas), rounds=self._rounds)
@@ -146,7 +139,7 @@ class _Run:
         return result
 
     async def _work(self, at: Workplace | None) -> None:
-        engine, informal, options, [root] = self._engine, self._informal, self._options, self._bench.goals
+        informal, options, [root] = self._informal, self._options, self._bench.goals
         goal = await self._bench.statement(root) if informal else None
         if at and informal:
             self._read(informal, goal, at)
@@ -157,11 +150,19 @@ class _Run:
                     await self._with_model(Conjecturer(at, informal, goal, root.text, options.model))
             if options.ends_with_rounds:
                 return
-        has_steps = any(not line.is_dropped for line in engine.lines)
-        reserve = TIDYING_SHARE * options.seconds * has_steps  # For the skeleton and the store.
-        await self._offline(self._left - reserve)
-        owed = options.seconds - engine.seconds_alone
-        await engine.search_alone(min(owed, options.spare_seconds + self._left - reserve))
+        await self._offline(self._left)
+
+    def _changed(self) -> None:
+        self._is_settled = False
+        self._options.watch(self._steps())
+
+    async def _settle(self, seconds: float) -> None:
+        """The skeleton is made ready, and the proved steps are stored."""
+        deadline, informal = time.monotonic() + seconds, self._informal
+        is_wanted = informal and informal.is_for_hole and not self._engine.is_done
+        self._skeleton = await self._engine.skeleton(seconds / 2) if is_wanted else None
+        await self._store(deadline - time.monotonic())
+        self._is_settled = True
 
     def _read(self, informal: InformalProof, goal: Statement | None, at: Workplace) -> None:
         prose = informal.comment.prose
@@ -172,8 +173,8 @@ class _Run:
         """A complete sketch whose text is not accepted leaves the rest of the time to the others."""
         async with self._options.cores:
             deadline = time.monotonic() + seconds
-            await self._engine.work(seconds)
-            await self._engine.write(max(self._finishing, min(self._left, USUAL_SECONDS)))
+            await self._engine.work(seconds, self._settle)
+            await self._engine.write(self._finishing)
             await self._engine.search_alone(deadline - time.monotonic())
 
     async def _with_model(self, conjecturer: Conjecturer) -> None:
@@ -187,23 +188,20 @@ class _Run:
                 return
             await self._offline(USUAL_SECONDS if is_new else 0)
             if not engine.is_done:
-                await self._store()
                 await engine.ask(advisers)
                 await self._offline(USUAL_SECONDS / 2)
             if not is_new:
                 return
 
-    async def _store(self) -> None:
+    async def _store(self, seconds: float) -> None:
         found: list[Lemma] = []
         with suppress(TimeoutError):
-            async with asyncio.timeout(min(max(self._finishing, self._left), USUAL_SECONDS)):
+            async with asyncio.timeout(seconds):
                 await self._engine.lemmas(found.append)
         if found:
-            try:
+            with _despite_a_broken_store():
                 await asyncio.to_thread(self._options.store.add, found)
                 self._lemmas.update(dict.fromkeys(found))
-            except FormalistError as error:  # It must not cost the proof.
-                logging.getLogger(__name__).warning("%s", error)
 
     def _search(self, goal: Goal) -> Search:
         """The model is asked for an argument's proofs in its rounds, where no slice of time cuts it off."""
@@ -251,16 +249,28 @@ class _Run:
     def _left(self) -> float:
         return self._options.seconds - self._elapsed
 
+    @property
+    def _finishing(self) -> float:
+        """For tidying or storing what has been found."""
+        return min(self._left, USUAL_SECONDS)
+
 
 def _moves(prose: str, goal: Statement | None, lexicon: Lexicon) -> Moves:
     if goal is None:
         return (Unread("The goal is of a kind that no argument can be read for."),)
-    if len(prose.strip()) > PROSE_LENGTH:
-        return (Unread(f"It is longer than the limit of {PROSE_LENGTH:,} characters."),)
     moves = read_argument(prose, goal, lexicon)
     if len(list(all_moves(moves))) > MOST_MOVES:
         return (Unread(f"It has more steps than the limit of {MOST_MOVES}."),)
     return moves
+
+
+@contextmanager
+def _despite_a_broken_store() -> Iterator[None]:
+    """It costs the reuse of lemmas, and never a proof."""
+    try:
+        yield
+    except FormalistError as error:
+        logging.getLogger(__name__).warning("%s", error)
 
 
 async def _until(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:

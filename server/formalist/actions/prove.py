@@ -5,7 +5,7 @@ Holes come from `prover.tactician`. The `seconds` are wall time, from when the p
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from formalist.actions.formalize import require_scannable
@@ -81,17 +81,31 @@ async def prove_all(
 ) -> list[Attempt]:
     """One attempt for each hole, with `seconds` for each declaration. All their edits apply together."""
     require_scannable(prover, document)
-    holes = prover.tactician.holes(document)
-    waiting = Counter(hole.declaration for hole in holes)
-    left = dict.fromkeys(waiting, seconds)
-    attempts = []
-    for number, hole in enumerate(holes, 1):
-        progress(f"goal {number} of {len(holes)}" + (f", in {hole.name}" if hole.name else ""))
-        share = max(left[hole.declaration], 0) / waiting[hole.declaration]
-        attempts.append(attempt := await prove(prover, document, hole, share, model and model.afresh()))
-        left[hole.declaration] -= min(attempt.seconds, share)
-        waiting[hole.declaration] -= 1
+    shares, attempts = Shares(prover.tactician.holes(document), seconds), []
+    for hole, share in shares.in_turn(progress):
+        attempts.append(await prove(prover, document, hole, share, model and model.afresh()))
+        shares.spent(attempts[-1])
     return discharged(attempts)
+
+
+class Shares:
+    """The holes of one declaration share its time. What one leaves goes to those after it."""
+
+    def __init__(self, holes: Sequence[Hole], seconds: float) -> None:
+        self._holes, self._waiting = holes, Counter(hole.declaration for hole in holes)
+        self._left = dict.fromkeys(self._waiting, seconds)
+
+    def in_turn(self, progress: Progress) -> Iterator[tuple[Hole, float]]:
+        for number, hole in enumerate(self._holes, 1):
+            progress(f"goal {number} of {len(self._holes)}" + (f", in {hole.name}" if hole.name else ""))
+            yield hole, self._share(hole)
+
+    def spent(self, attempt: Attempt) -> None:
+        self._left[attempt.hole.declaration] -= min(attempt.seconds, self._share(attempt.hole))
+        self._waiting[attempt.hole.declaration] -= 1
+
+    def _share(self, hole: Hole) -> float:
+        return self._left[hole.declaration] / self._waiting[hole.declaration]
 
 
 def advisers_for(document: Document, model: Model | None) -> Advisers | None:

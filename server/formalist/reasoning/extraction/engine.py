@@ -1,12 +1,11 @@
-"""Proving a goal by an argument: quick passes over all its steps, and then the time goes to what is open.
+"""Proving a goal by an argument, in part of the time. The rest goes to the bare goal, as under `prove`.
 
-Three kinds of sketch take turns, so that no step can sink the others: the whole argument, the argument
-without its open steps, and the bare goal.
+So that no step can sink the others, the argument is also tried without its open steps.
 """
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -24,11 +23,11 @@ from formalist.reasoning.search.models import Advisers
 from formalist.reasoning.translation.agreement import all_of
 from formalist.statement.argument import Cases, Have, Moves, Witness
 
-QUICK = 0.08
-"""Of a cycle's time: enough for what is easy."""
-_FEW_GAPS = 3
-_TESTING_SECONDS = 1
-"""Past a pass's time, for testing its open steps on examples."""
+_ARGUED_SHARE = 0.44
+_SETTLING_SHARE = 0.06
+"""Of a cycle's time, at most. That leaves half."""
+_QUICK_SHARE = 0.08
+"""Enough for what is easy."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +66,9 @@ class Engine:
         self.lines: list[Line] = []
         self.written: Written | None = None
         """The proof, once the prover has accepted its text."""
-        self.seconds_alone = 0.0
-        """Spent on the bare goal."""
         self._complete: Plan | None = None
         self._rejected: set[Plan] = set()
+        self._restated: set[Goal] = set()
 
     @property
     def counterexample(self) -> str | None:
@@ -88,22 +86,29 @@ class Engine:
         self._changed()
         return added
 
-    async def work(self, seconds: float) -> None:
+    async def work(self, seconds: float, settle: Callable[[float], Awaitable[None]]) -> None:
+        """The usual time is one cycle, so the search of the bare goal is not interrupted.
+
+        That search runs to the deadline and may leave the prover busy, so `settle` gets its seconds before.
+        """
         deadline, cycle = time.monotonic() + seconds, sqrt(USUAL_SECONDS * max(seconds, USUAL_SECONDS))
-        while not self.is_done and (left := deadline - time.monotonic()) > 0:
+        while not self.is_done and (length := min(cycle, deadline - time.monotonic())) > 0:
             began = time.monotonic()
-            await self._cycle(min(cycle, seconds), deadline)
-            if time.monotonic() - began < min(cycle, left) * QUICK:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_ARGUED_SHARE * length):
+                    await self._argue(_ARGUED_SHARE * length)
+            if not self.is_done:
+                await settle(_SETTLING_SHARE * length)
+            await self.search_alone(began + length - time.monotonic())
+            if time.monotonic() - began < _QUICK_SHARE * length:
                 return  # Every search has run out of ideas.
             cycle *= 2
 
     async def search_alone(self, seconds: float) -> None:
         if not self.is_done and seconds > 0:
-            began = time.monotonic()
             (search := self._solver.search(self._root)).width = self._composition.bench.width
             if found := await proved([search], seconds):
                 self.written = Written(found.replay, found.proofs[0])
-            self.seconds_alone += time.monotonic() - began
 
     async def ask(self, advisers: Advisers) -> None:
         """For a proof of each open gap, side by side."""
@@ -128,7 +133,11 @@ class Engine:
 
     async def skeleton(self, seconds: float) -> Written | None:
         """The argument with its gaps, unless the goal itself would be one of them."""
-        sketch = await self._sketch(Plan())
+        try:
+            async with asyncio.timeout(seconds):
+                sketch = await self._sketch(Plan())
+        except TimeoutError:
+            return None
         ending = [gap for gap in self._solver.open_gaps(sketch) if not (gap.role[0] and gap.role[0].is_claim)]
         plan = Plan() if ending else await self._pruned(Plan(), seconds, tidy=False)
         written = await self._written(plan)
@@ -136,37 +145,39 @@ class Engine:
         return written if written and has_steps and self._root not in written.open_goals else None
 
     async def lemmas(self, keep: Callable[[Lemma], None]) -> None:
-        """Each proved step, as a lemma of its own."""
+        """Each proved step, once, as a lemma of its own."""
         for fork in forks(await self._sketch(self._complete or Plan())):
             if isinstance(fork.line.move, Have) and not self._solver.open_gaps(claim := fork.parts[0]):
                 proof = assembled(claim, self._solver.proofs)
-                if proof and (lemma := await self._composition.lemma(claim.goal, proof)):
-                    keep(lemma)
+                if proof and claim.goal not in self._restated:
+                    if lemma := await self._composition.lemma(claim.goal, proof):
+                        keep(lemma)
+                    self._restated.add(claim.goal)
 
-    async def _cycle(self, seconds: float, deadline: float) -> None:
+    async def _argue(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+
         def share(part: float) -> float:
-            return min(part * seconds, deadline - time.monotonic())
+            return part * (deadline - time.monotonic())
 
         sketch = await self._sketch(Plan())
         if isinstance(sketch, Gap):
             if nearest(self._stored, self._root.text):
-                await self.search_alone(share(QUICK))
-                await self._recall(sketch, share(0.15))
-            await self.search_alone(share(1))
+                await self.search_alone(share(0.2))
+                await self._recall(sketch, share(0.3))
             return
-        sketch = await self._attempt(Plan(), share(0.55))
-        await self._without_open_steps(sketch, share(0.1))
-        await self.search_alone(share(0.1))
-        await self._recall(sketch, share(0.1))
-        is_near = len(self._solver.open_gaps(sketch)) <= _FEW_GAPS
-        sketch = await self._attempt(Plan(), share(0.2 if is_near else 0.1))
+        sketch = await self._attempt(Plan(), share(0.6))
+        await self._without_open_steps(sketch, share(0.4))
+        if self.is_done:
+            return
         if late := self._overtaken(sketch):
-            await self._attempt(Plan(late=late), share(0.05))
-        await self._without_open_steps(sketch, share(0.1))
+            await self._attempt(Plan(late=late), share(0.2))
         if self._has_claims_before_a_turn():
             turns = frozenset(line for line in self.lines if not line.is_claim)
-            await self._attempt(Plan(turns | self._unproved(sketch)), share(0.1))
-        await self.search_alone(share(0.2 if is_near else 0.4))
+            await self._attempt(Plan(turns | self._unproved(sketch)), share(0.3))
+        await self._recall(sketch, share(0.3))
+        sketch = await self._attempt(Plan(), share(0.8))
+        await self._without_open_steps(sketch, share(1))
 
     async def _attempt(self, plan: Plan, seconds: float) -> Sketch:
         """The gaps take turns step by step, so the cheap steps of all come first, on a slow machine too.
@@ -177,7 +188,7 @@ class Engine:
 
         async def attack(sketch: Sketch, gap: Gap) -> None:
             await self._solver.attack(gap, deadline - time.monotonic(), rivals=len(left) - 1)
-            if plan == Plan() and time.monotonic() < deadline + _TESTING_SECONDS:
+            if plan == Plan():
                 await self._solver.test(gap.goal)
             if self._is_false(gap):
                 raise _Refuted

@@ -47,11 +47,10 @@ class ProjectStore:
 
     def lemmas(self) -> list[Lemma]:
         with self._transaction() as database:
-            rows = database.execute("select * from lemmas order by rowid").fetchall()
-        return [
-            Lemma(name, sign, claim, proof, tuple(json.loads(head)))
-            for name, sign, claim, proof, head in rows
-        ]
+            return [
+                Lemma(name, sign, claim, proof, tuple(json.loads(head)))
+                for name, sign, claim, proof, head in database.execute("select * from lemmas order by rowid")
+            ]
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -63,7 +62,7 @@ class ProjectStore:
                     " (name, signature, claim, proof, header, unique (signature, header))"
                 )
                 yield database
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, ValueError, TypeError, sqlite3.Error) as error:
             raise FormalistError(
                 f"The store of conjectures cannot be used: {error}. If {self.path} is damaged, delete it."
             ) from error
