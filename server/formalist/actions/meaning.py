@@ -55,6 +55,19 @@ class _Result:
         return _moved([*self.drift.diagnostics, *self.traps], _extent(declaration).start - self.start)
 
 
+class _Key:
+    """Hashing a statement walks all of it, so that is done once."""
+
+    def __init__(self, inputs: Hashable) -> None:
+        self._inputs, self._hash = inputs, hash(inputs)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Key) and self._inputs == other._inputs
+
+
 class MeaningChecks:
     """For one file. It remembers its results, so make a new one when the file's imports are rebuilt."""
 
@@ -71,7 +84,7 @@ class MeaningChecks:
     ) -> Meaning:
         """A model reads the comments that the grammar cannot: those that touch `within`, or all."""
         declarations = await prover.inspector.elaborated(document)
-        checked = list(zip(_keys(document, declarations), declarations, strict=True))
+        checked = list(zip(map(_Key, _inputs(document, declarations)), declarations, strict=True))
         self._results = {key: self._results[key] for key, _ in checked if key in self._results}
         changed = [(key, declaration) for key, declaration in checked if key not in self._results]
         await self._check(prover, document, changed, progress)
@@ -137,7 +150,7 @@ def _extent(declaration: Elaborated) -> Span:
     return Span(min(span.start, comment.span.start), span.end) if comment else span
 
 
-def _keys(document: Document, declarations: Sequence[Elaborated]) -> Iterable[Hashable]:
+def _inputs(document: Document, declarations: Sequence[Elaborated]) -> Iterable[Hashable]:
     """All that a result depends on, but not where the declaration stands."""
     lexicon, bodies = lexicon_at(document.path, ()), ""
     for each in declarations:

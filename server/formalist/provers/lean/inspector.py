@@ -20,6 +20,7 @@ from formalist.provers.lean.session import Session
 from formalist.provers.lean.sites import Site
 from formalist.provers.lean.worker import Worker
 from formalist.provers.protocols import Inexpressible
+from formalist.statement.changes import shared_ends
 from formalist.statement.source import Document, Edit, Span
 from formalist.statement.terms import Term, Verbatim, map_children, subterms
 from formalist.statement.tree import Definition, Statement, Variable
@@ -29,6 +30,8 @@ TACTICS = (*(f"(intros; {tactic})" for tactic in _CLOSERS), "decide")
 HEARTBEATS = 1500
 """For each tactic, against Lean's usual 200,000. Unlike time, it gives the same answer on every machine."""
 SECONDS = 10
+_READ_AT_ONCE = 200
+"""Declarations. An edit loses no more work than that."""
 
 
 class LeanInspector:
@@ -138,13 +141,24 @@ def vocabulary_of(worker: Worker) -> tuple[list[str], Patterns]:
 
 
 async def _remembered(worker: Worker, wanted: Sequence[Declaration], unfold: bool) -> list[Elaborated]:
-    """A hover finds what the meaning checks have read of the same text."""
-    if worker.memo.get("read from") != worker.positions.text:
-        worker.memo |= {"read from": worker.positions.text, "read": {}}
-    known: dict[tuple[Span, bool], Elaborated] = worker.memo["read"]
-    if missing := [each for each in wanted if (each.span, unfold) not in known]:
-        known |= {(each.span, unfold): each for each in await _declarations(worker, missing, unfold)}
+    """What was read above an edit still holds, and a hover finds what the meaning checks have read."""
+    text, known = worker.positions.text, worker.memo.get("read", {})
+    if (old := worker.memo.get("read from", "")) != text:
+        settled = _settled(old, text)
+        known = {key: each for key, each in known.items() if each.span.end <= settled}
+        worker.memo |= {"read from": text, "read": known}
+    missing = [each for each in wanted if (each.span, unfold) not in known]
+    for start in range(0, len(missing), _READ_AT_ONCE):
+        found = await _declarations(worker, missing[start : start + _READ_AT_ONCE], unfold)
+        known |= {(each.span, unfold): each for each in found}
     return [known[each.span, unfold] for each in wanted if (each.span, unfold) in known]
+
+
+def _settled(old: str, text: str) -> int:
+    """Up to where Lean makes the same of both. An edit can prolong the command before its own."""
+    cut = outline(text)
+    index = cut.last_starting_by(shared_ends(old, text)[0]) - 1
+    return (cut.mutual_around(index) or cut.commands[index]).span.start if index >= 0 else 0
 
 
 async def _declarations(worker: Worker, wanted: Sequence[Declaration], unfold: bool) -> list[Elaborated]:

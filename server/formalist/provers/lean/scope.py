@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from formalist.provers.lean.expressions import TYPES, decode, decode_variable
+from formalist.provers.lean.outline import outline
 from formalist.provers.lean.patterns import Json
 from formalist.provers.lean.sites import Site
 from formalist.provers.lean.supplements import is_supplied
@@ -30,6 +31,27 @@ class Scope:
 
 
 async def scope_at(worker: Worker, site: Site) -> Scope:
+    """A run of comments has one scope, and typing in them leaves it as it is."""
+    place = _determining(site), site.preamble
+    known: tuple[object, Scope] | None = worker.memo.get("scope")
+    if not known or known[0] != place:
+        known = worker.memo["scope"] = place, await _asked(worker, site)
+    return known[1]
+
+
+def _determining(site: Site) -> tuple[str, int | None]:
+    """The code above the site. Within a command, what follows counts too."""
+    text, offset = site.document.text, site.kept.start
+    cut = outline(text)
+    index = cut.last_starting_by(offset - 1)
+    while index >= 0 and cut.commands[index].docstring and len(cut.commands[index].tokens) == 1:
+        index -= 1
+    end = cut.commands[index].span.end if index >= 0 else 0
+    is_between = site.stub and end <= offset and not cut.mutual_around(index)
+    return (text[:end], None) if is_between else (text, offset)
+
+
+async def _asked(worker: Worker, site: Site) -> Scope:
     offset, memo = site.kept.start, worker.memo
     if "imported" not in memo:
         roots = worker.server.workspace.own_modules(worker.file)
