@@ -5,9 +5,11 @@ import os
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
+from pygls.protocol import JsonRPCNotification
 
 from formalist.provers.lean.toolchain import search_path
 
@@ -30,7 +32,6 @@ _IGNORED = (
     types.WORKSPACE_INLAY_HINT_REFRESH,
     types.WORKSPACE_SEMANTIC_TOKENS_REFRESH,
     types.WINDOW_LOG_MESSAGE,
-    "$/lean/fileProgress",
 )
 
 
@@ -41,7 +42,7 @@ class Editor:
         self.version, self.tail = 0, ""
         self.selection = types.Range(types.Position(0, 0), types.Position(0, 0))
         self._diagnostics: Sequence[types.Diagnostic] = ()
-        self._news = asyncio.Event()
+        self._news, self.finished = asyncio.Event(), asyncio.Event()
         self._edits: list[types.WorkspaceEdit] = []
         self._told = ""
         # lsprotocol takes any action that has a command for a bare command.
@@ -49,6 +50,8 @@ class Editor:
         converter.register_structure_hook(
             types.Command | types.CodeAction, lambda raw, _: converter.structure(raw, types.CodeAction)
         )
+        # pygls would make a class for each of the ranges in Lean's progress, which takes minutes.
+        converter.register_structure_hook(JsonRPCNotification, lambda raw, kind: kind(**raw))
         for method in _IGNORED:
             client.feature(method)(lambda _: None)
         client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)(lambda question: question.actions[0])
@@ -63,6 +66,11 @@ class Editor:
                 self._diagnostics = params.diagnostics
                 self._news.set()
 
+        @client.feature("$/lean/fileProgress")
+        def progressed(params: dict[str, Any]) -> None:
+            if params["textDocument"]["version"] == self.version and not params["processing"]:
+                self.finished.set()
+
         @client.feature(types.WORKSPACE_APPLY_EDIT)
         def apply(params: types.ApplyWorkspaceEditParams) -> types.ApplyWorkspaceEditResult:
             self._edits.append(params.edit)
@@ -74,6 +82,7 @@ class Editor:
         self.version, self.tail, self._diagnostics = self.version + 1, marked.replace(CURSOR, ""), ()
         ends = marked.partition(CURSOR)[0], marked.rpartition(CURSOR)[0].replace(CURSOR, "")
         self.selection = types.Range(*map(self._position, ends if CURSOR in marked else ("", "")))
+        self.finished.clear()
         if self.version == 1:
             item = types.TextDocumentItem(self.file.uri, "plaintext", 1, self.head + self.tail)
             self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))

@@ -7,7 +7,6 @@ from functools import partial
 
 from lsprotocol.types import CodeActionKind, Diagnostic
 
-from formalist.settings import Settings
 from timing.client import Editor, started
 from timing.inputs import AGDA, Sample
 from timing.peers import AgdaPeer, LeanPeer, peer_for
@@ -16,8 +15,6 @@ from timing.rows import Clock, Row, Times, calm, warm_median
 FORMALIST = (sys.executable, "-m", "formalist")
 SERVER = (*FORMALIST, "serve")
 BARE = (sys.executable, "-c", "from pygls.lsp.server import LanguageServer as S; S('bare', '1').start_io()")
-PAUSE = Settings().pause
-"""The meaning checks wait for it on purpose, so it is taken off their times."""
 OPENING = ("open a file", "open a file, to its meaning checks")
 LISTING = "list code actions after a keystroke"
 
@@ -40,7 +37,7 @@ class Desk:
         await self.editor.until(lambda found: found.source != "formalist" and self._is_in_tail(found))
         checked = clock.seconds
         await self.editor.until(self._is_drift)
-        judged = clock.seconds - PAUSE
+        judged = clock.seconds
         times = await self.peer.opening(checked, tail)
         return times, times._replace(ours=judged)
 
@@ -57,7 +54,7 @@ class Desk:
     async def meaning(self) -> Times:
         clock = await self.typed(tail := self.sample.fresh(self.sample.texts.slip))
         await self.editor.until(self._is_drift)
-        return await self.peer.checking(clock.seconds - PAUSE, tail)
+        return await self.peer.checking(clock.seconds, tail)
 
     async def hover(self) -> Times:
         """The first on a declaration, once the checks have run."""
@@ -100,7 +97,7 @@ def _features(desk: Desk) -> dict[str, Callable[[], Awaitable[Times]]]:
     short = {
         "diagnostics after an edit": desk.diagnostics,
         LISTING: desk.listing,
-        "meaning checks after an edit": desk.meaning,
+        "meaning checks after an edit, the pause included": desk.meaning,
         "read back, on hover": desk.hover,
         "formalize": partial(desk.action, "Formalize this", sample.sentence),
         "prove": desk.prove,

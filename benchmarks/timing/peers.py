@@ -1,11 +1,12 @@
 """What the prover's own tools take for the same text, without Formalist."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 from formalist.statement.source import Document
 from timing.agda import cold_seconds
-from timing.client import CURSOR, Editor, started
+from timing.client import CURSOR, PATIENCE, Editor, started
 from timing.inputs import LAKE, LEAN, Sample
 from timing.rows import Clock, Times, calm
 
@@ -50,11 +51,11 @@ class LeanPeer:
         return Times(ours, await _seconds(self._editor.hover), "Lean's own hover")
 
     async def _check(self, tail: str) -> float:
+        """Until its progress bar is gone."""
         await calm()
-        editor, clock = self._editor, Clock()
-        editor.type(tail)
-        params = {"uri": editor.file.uri, "version": editor.version}
-        await editor.client.protocol.send_request_async("textDocument/waitForDiagnostics", params)
+        clock = Clock()
+        self._editor.type(tail)
+        await asyncio.wait_for(self._editor.finished.wait(), PATIENCE)
         return clock.seconds
 
 

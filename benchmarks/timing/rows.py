@@ -2,10 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from statistics import median
 from time import perf_counter
 from typing import NamedTuple
+
+import psutil
 
 ROUNDS = 3
 HEADING = (
@@ -56,8 +59,18 @@ async def warm_median(measure: Callable[[], Awaitable[Times]], rounds: int = ROU
 
 
 async def calm() -> None:
-    """Let what the last step began die down."""
-    await asyncio.sleep(0.2)
+    """Wait until the servers are idle. Lean's own reads its library's references for ten seconds."""
+    servers = psutil.Process().children(recursive=True)
+    before = -1.0
+    while (spent := sum(map(_cpu_seconds, servers))) > before + 0.02:
+        before = spent
+        await asyncio.sleep(0.1)
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    with suppress(psutil.Error):
+        return sum(process.cpu_times()[:2])
+    return 0
 
 
 def _shown(seconds: float) -> str:
