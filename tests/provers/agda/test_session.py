@@ -128,7 +128,9 @@ async def test_an_unregistered_library_is_named(prover, project):
 
 
 async def test_a_missing_agda_is_named(prover, project, monkeypatch):
-    monkeypatch.setenv("PATH", str(project))
+    (project / "agda").symlink_to(shutil.which("agda"))  # A project's own is never run.
+    monkeypatch.chdir(project)
+    monkeypatch.setenv("PATH", ".")
     with pytest.raises(FormalistError, match="not found on PATH"):
         await diagnosed(prover, Document(project / "A.agda", HEAD))
     assert [finding.ok for finding in await prover.examine()] == [False]

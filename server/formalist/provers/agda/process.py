@@ -38,7 +38,10 @@ class Program:
 
 
 async def find_agda() -> Program:
-    path = shutil.which("agda")
+    # Given a bare name, `which` may find a program in the current folder, which is the user's project.
+    name = "agda.exe" if sys.platform == "win32" else "agda"
+    folders = filter(Path.is_absolute, map(Path, os.get_exec_path()))
+    path = next(filter(None, (shutil.which(str(folder / name)) for folder in folders)), None)
     if path is None:
         raise FormalistError(
             "Agda was not found on PATH. Install it, for example with `apt install agda` or "
@@ -59,7 +62,7 @@ def _identify(path: str) -> Program:
         raise FormalistError(f"{path} does not run: {output[-300:]}. Reinstall Agda.")
     if tuple(map(int, found[1].split("."))) < (2, 6, 2):
         raise FormalistError(f"{path} is Agda {found[1]}. Install Agda 2.6.2 or later.")
-    return Program(os.path.abspath(path), found[1])  # noqa: PTH100
+    return Program(path, found[1])
 
 
 def quoted(text: str) -> str:
