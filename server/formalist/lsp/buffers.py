@@ -1,7 +1,6 @@
 """Our copy of an open file. pygls keeps none, because it would split lines at form feeds."""
 
 import asyncio
-from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,6 +9,7 @@ from lsprotocol import types
 
 from formalist.lsp.positions import Positions
 from formalist.provers.registry import Language
+from formalist.statement.changes import shared_ends
 from formalist.statement.source import Diagnostic, Document, Edit, Span
 
 REMEMBERED_CHANGES = 1000
@@ -83,8 +83,7 @@ def _moved(span: Span, edit: Edit) -> Span | None:
 
 def difference(old: str, new: str) -> Edit:
     """It takes in a CRLF whole, since no position lies between the CR and the LF."""
-    start = _shared_length(old, new)
-    tail = _shared_length(old[start:][::-1], new[start:][::-1])
+    start, tail = shared_ends(old, new)
     if _splits_line_end(old, start):
         start -= 1
     if _splits_line_end(old, len(old) - tail):
@@ -94,7 +93,3 @@ def difference(old: str, new: str) -> Edit:
 
 def _splits_line_end(text: str, offset: int) -> bool:
     return text[offset - 1 : offset + 1] == "\r\n" and offset > 0
-
-
-def _shared_length(one: str, other: str) -> int:
-    return bisect_left(range(len(one)), True, key=lambda last: not other.startswith(one[: last + 1]))

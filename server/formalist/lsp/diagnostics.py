@@ -1,6 +1,7 @@
 """Diagnostics as the user types, kept per producer: the scanner's, the prover's, and on a pause our own."""
 
 import asyncio
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 
@@ -66,6 +67,7 @@ def to_protocol(buffer: Buffer, diagnostic: Diagnostic) -> types.Diagnostic:
 
 async def _refresh(editor: Editor, buffer: Buffer, meanings: Meanings, statuses: Statuses) -> None:
     """The next change cancels this, so the snapshot is current whenever it publishes."""
+    paused = time.monotonic() + editor.settings.pause
     await asyncio.sleep(BURST_SECONDS)
     document, quiet, producer = buffer.document, editor.is_quiet(buffer), SCANNER
     if quiet:
@@ -87,7 +89,7 @@ async def _refresh(editor: Editor, buffer: Buffer, meanings: Meanings, statuses:
             producer = RELAY
             with statuses.checking(buffer), _bar(editor, buffer) as report, _relaying_early(editor, buffer):
                 publish(editor, buffer, RELAY, await prover.diagnostics(document, report))
-        await asyncio.sleep(editor.settings.pause)
+        await asyncio.sleep(paused - time.monotonic())
         producer = MEANING
         with statuses.checking(buffer), _bar(editor, buffer) as report:
             publish(editor, buffer, MEANING, await meanings.diagnostics(buffer, report))

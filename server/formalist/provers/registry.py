@@ -16,6 +16,8 @@ class Language:
     suffixes: dict[str, str]
     """Each file suffix, and the editor's id for it."""
     load: Callable[[], "Prover"]
+    side_by_side: bool = False
+    """Its prover checks two files at once, each in its own process."""
 
     @property
     def ids(self) -> list[str]:
@@ -34,7 +36,7 @@ def _agda() -> "Prover":
     return AgdaProver()
 
 
-_LEAN = Language("lean", {".lean": "lean4"}, _lean)
+_LEAN = Language("lean", {".lean": "lean4"}, _lean, side_by_side=True)
 LANGUAGES = (
     _LEAN,
     Language(
