@@ -68,7 +68,7 @@ def _is_root(folder: Path, file: Path) -> bool:
 def read_toml(file: Path, model: type[Model]) -> Model | None:
     """None if there is no such file. An unchanged file gives the very same object."""
     try:
-        found = _validated(file.read_text("utf-8-sig"), model)
+        found = _validated(text := file.read_text("utf-8-sig"), model)
     except FileNotFoundError:
         return None
     except UnicodeDecodeError:
@@ -77,6 +77,9 @@ def read_toml(file: Path, model: type[Model]) -> Model | None:
         # The values stay out of the message, since one may be a key.
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
         raise FormalistError(f"{file}: {'; '.join(faults)}") from None
+    except tomllib.TOMLDecodeError as error:
+        unseen = ". It has a no-break space, which TOML does not take for a space." * ("\xa0" in text)
+        raise FormalistError(f"{file}: {error}{unseen}") from None
     except (OSError, ValueError) as error:
         raise FormalistError(f"{file}: {error}") from None
     except RecursionError:

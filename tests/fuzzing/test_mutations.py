@@ -50,6 +50,7 @@ def test_mutations(name):
     [
         ("settings", "version = " + "9" * 5000, "formalist.toml: .*digits"),
         ("settings", "silence = " + "[" * 5000, "nested too deeply"),
+        ("settings", "version =\xa01", "line 1.*no-break space"),
         ("settings", r'lexicon = "\u0000"', "no path"),
         ("lexicon", "[macros]\nhalf = '#0'", "toml:2: the macro half has #0"),
         ("lexicon", '[concepts]\nprime.takes = ["N("]\nprime.gives = "("', "toml:2: .*is not a type"),

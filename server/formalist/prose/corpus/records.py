@@ -37,7 +37,8 @@ def _texts(line: str, path: Path, number: int) -> dict[str, str]:
         record = json.loads(line)
     except (ValueError, RecursionError) as error:
         fault = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
-        raise Malformed(path, number, f"This line is not one JSON value: {fault}.") from None
+        advice = "JSON Lines has one whole record on each line, and nothing else."
+        raise Malformed(path, number, f"This line is not one JSON value: {fault}. {advice}") from None
     named = record if isinstance(record, dict) else {"text": record}
     return {
         key.strip().lower(): text for key, text in named.items() if isinstance(text, str) and text.strip()
