@@ -13,7 +13,7 @@ from formalist.lexicon.signs import ARITHMETIC, name_in
 from formalist.prose.definitions.conventions import kind_of_type
 from formalist.prose.definitions.notation import NEW, head_of, template_of
 from formalist.prose.definitions.parameters import Typer, relevant, unknown
-from formalist.prose.definitions.recursion import SELF, Case, offset
+from formalist.prose.definitions.recursion import SELF, Case, offset, recurs
 from formalist.prose.definitions.said import Row, Said
 from formalist.prose.definitions.values import saturated, value_of
 from formalist.prose.definitions.wordings import predicate_wording, value_wording, variables_of
@@ -157,7 +157,12 @@ def _value(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefini
     where = [left.span] if left and left.span else []
     if (left and not template) or (shown and head_of(shown)[0] != head):
         raise Unreadable("it is unclear what is being defined", *where)
-    if isinstance(head, Var) and head.name in worded:
+    is_start = isinstance(head, Var) and head.name in worded  # As in "the walk of x is x_0 = x, …".
+    if (
+        isinstance(head, Var)
+        and is_start
+        and not (left and left.type == INDEXED and said.rows[0].value == head)
+    ):
         raise Unreadable("it is unclear what is being defined", *filter(None, [head.span]))
     lefts = [*filter(None, [shown]), *(row.left for row in said.rows if row.left)]
     names = _names([each for _, each in map(head_of, lefts) if len(each) == len(args)] or [args])
@@ -171,7 +176,8 @@ def _value(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefini
     cases = list(_cases(said.rows, head, args, names))
     cases = [replace(case, value=own(case.value), guard=tuple(map(own, case.guard))) for case in cases]
     conditions = [
-        substitute(each, {head.name: SELF}) if isinstance(head, Var) else each for each in said.conditions
+        substitute(each, {head.name: SELF}) if isinstance(head, Var) and not is_start else each
+        for each in said.conditions
     ]
     _require_known([*conditions, *(term for case in cases for term in (case.value, *case.guard))])
     used = {name for case in cases for name in free_names(case.value)}
@@ -185,7 +191,7 @@ def _value(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefini
         said = replace(said, wordings=tuple(renamed))
     if missing := [name for name in worded if name not in names]:
         # As in "the n-th partial sum of a is s_n = …", whose notation is for this passage alone.
-        is_sequence = left and left.type == INDEXED and used.issuperset(missing)
+        is_sequence = left and (left.type == INDEXED or recurs(cases)) and used.issuperset(missing)
         if not (is_sequence or set(names) <= set(worded)):
             raise Unreadable("the words and the notation have different arguments")
         names, template, more = [*names, *missing], None, tuple(map(Var, missing))

@@ -19,7 +19,8 @@ _ANY_NUMBERS = (
 )
 _NATURALS = r"(?:ℕ|\\mathbb\W*N\b\}?)"
 _OF_INDICES = re.compile(
-    rf"{_NATURALS}\W*(?:=|includes|contains|start).*|0\s*(?:∈|\\in)\s*{_NATURALS}|\b(?:indexed|[Ii]ndices)\b.*"
+    rf"(?:\b(?:with|where|and|us)\W+{_NATURALS}|{_NATURALS}\W+(?:includes|contains|start)).*"
+    rf"|0\s*(?:∈|\\in)\s*{_NATURALS}|\b(?:indexed|[Ii]ndices)\b.*"
 )
 _COLLECTION = re.compile(
     r"(?<!counting )\b(subset|set|list|sequence|function|map|relation)(?:s\b|\b(?! (?:of all|=)))",

@@ -18,7 +18,7 @@ from formalist.prose.definitions.said import (
 )
 from formalist.prose.formula.finite_sets import enclosed_set, extreme_member
 from formalist.prose.meaning.discourse import Discourse
-from formalist.prose.meaning.phrases import interval, set_of_those
+from formalist.prose.meaning.phrases import counted_set, interval
 from formalist.prose.meaning.predicates import OWNER, holds
 from formalist.prose.meaning.scope import TRUE
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
@@ -64,15 +64,15 @@ def quantity(phrase: Phrase) -> Term:
     return phrase.terms[0]
 
 
-def extreme_among(concept: str, members: Phrase) -> Term:
-    whole = quantity(set_of_those(members))
+def extreme_among(here: Discourse, concept: str, members: Phrase) -> Term:
+    whole = quantity(counted_set(here, members))
     if not isinstance(whole, Bind) or not (extreme := extreme_member(concept, whole)):
         raise Rejected
     return extreme
 
 
-def enclosed_total(concept: str, members: Phrase) -> Term:
-    whole = quantity(set_of_those(members))
+def enclosed_total(here: Discourse, concept: str, members: Phrase) -> Term:
+    whole = quantity(counted_set(here, members))
     if not isinstance(whole, Bind) or not (indices := enclosed_set(whole)):
         raise Rejected
     return app(concept, indices, Bind("lambda", whole.name, NAT, Var(whole.name)))

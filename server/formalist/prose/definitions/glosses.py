@@ -8,7 +8,7 @@ from formalist.lexicon.companions import KINDS
 from formalist.prose.passage import span_of
 from formalist.prose.syntax.terminals import Token
 from formalist.statement.source import Span
-from formalist.statement.terms import concept_of
+from formalist.statement.terms import concept_of, free_names
 
 _GRAMMATICAL = re.compile(
     "an?|the|and|or|iff?|when|whenever|provided|is|are|be|that|which|such|for|of|to|by|on|at|in|with|modulo|mod"
@@ -20,6 +20,17 @@ _NUMBERS = re.compile("integer|natural|rational|real|complex|positive|prime|even
 _QUALIFYING = re.compile(
     r"\b(?:if|when|whenever|for|let|given|suppose|assume|unless|except|not|no|modulo|only)\b"
     rf"|\b(?:in|on|over|among|with|to)\b.*\b(?:{_NUMBERS.pattern})",
+    re.IGNORECASE,
+)
+_ASSUMING = re.compile(
+    rf"\b(?:if|when|whenever|let|given|suppose|assume|unless|except|modulo|only|{_NUMBERS.pattern})s?\b",
+    re.IGNORECASE,
+)
+_PRESENTING = frozenset(["is", "are", "gives"])
+_COMPARING = re.compile(r"(?:as|like) (?!long|soon|well)|the [a-z ]+ being\b")
+_EXCEPTING = re.compile(
+    r"\b(?:if|when|otherwise|else|unless|except|exclud|includ|convention|count|allow|also|but|however|must"
+    r"|requir|not\b|never|round|only|too\b|it\b|its\b|their|result)",
     re.IGNORECASE,
 )
 _RESTATING = re.compile(r"(?:that is|i\W*e|equivalently|or equivalently|in other words|for example|e\W*g)\b")
@@ -41,6 +52,7 @@ _LEADING_IN = {
     "then",
     "next",
     "finally",
+    "lastly",
     "similarly",
     "so",
 }
@@ -73,15 +85,28 @@ def extents(tokens: Sequence[Token], text: str) -> Iterator[tuple[int, int]]:
         is_plain = all(
             each.term is None or not each.keys.isdisjoint(["a", "<numeral>"]) for each in tokens[: index + 1]
         )
-        leads_in = token.keys & _LEADING_IN
-        if is_plain and not _QUALIFYING.search(lead) and (leads_in or re.search(r"[Rr]ecall that$", lead)):
+        following = [each.keys for each in tokens[index + 1 : index + 3]]
+        presents = token.keys & _PRESENTING and "the" in following[0] and "·stressed" in following[-1]
+        leads_in = token.keys & _LEADING_IN or re.search(r"[Rr]ecall that$|^And$", lead)
+        # What only gives a reason, or presents a term, may say "for" and "not".
+        qualifying = _ASSUMING if presents or token.keys & {"so", ":"} else _QUALIFYING
+        if is_plain and (leads_in or presents) and not qualifying.search(lead):
             starts.append(index + 1)
         rest = span_of(tokens[index + 1 :]).of(text)
         is_remark = bool(_REMARKING.match(rest) and not _GOING_ON.search(rest))
+        is_remark |= (";" in token.keys or bool(_COMPARING.match(rest))) and _is_chatter(
+            tokens[index + 1 :], rest
+        )
         is_remark |= bool(_GLOSSING.match(rest) and _is_gloss(tokens[:index], tokens[index + 1 :]))
         if token.keys & {*",;:—"} and (is_remark or (_RESTATING.match(rest) and "otherwise" not in rest)):
             ends.append(index)
     yield from ((start, end) for start in starts for end in ends if start < end)
+
+
+def _is_chatter(words: Sequence[Token], text: str) -> bool:
+    """It has no variable, and no word that could make an exception."""
+    has_variable = any(word.term and free_names(word.term) and "a" not in word.keys for word in words)
+    return not (has_variable or _EXCEPTING.search(text))
 
 
 def _is_gloss(before: Sequence[Token], words: Sequence[Token]) -> bool:

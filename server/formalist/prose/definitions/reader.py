@@ -18,8 +18,8 @@ from formalist.prose.definitions.glosses import extents, nameable
 from formalist.prose.definitions.layout import flattened
 from formalist.prose.definitions.notation import applied_letters, with_new_notation
 from formalist.prose.definitions.parameters import Typer, UnknownWords
-from formalist.prose.definitions.said import Said
-from formalist.prose.definitions.spotting import ASIDE, LABEL, emphasized, has_cue
+from formalist.prose.definitions.said import Said, Words
+from formalist.prose.definitions.spotting import AMENDING, ASIDE, LABEL, NEXT_CASE, emphasized, has_cue
 from formalist.prose.formula.definitions import notation
 from formalist.prose.languages.language import grammar
 from formalist.prose.meaning.discourse import Discourse
@@ -44,14 +44,12 @@ _SHORT_WORD = re.compile(
     r"\$[^$]*\$|\\\w+|(?<![\w^{])(?=\w*[aeiouy])(?!abc|xy)([A-Za-z][a-z]{2,3})\b(?![(_^])"
 )
 _APPLIED_NAME = re.compile(r"\b([A-Za-z]{2,})\((?!s\))\w(?:, ?\w)*\)")
-_AMENDING = re.compile(
-    r"\s*(?:by convention|here|where|except|otherwise|however|in addition,? we|(?:we )?(?:also )?"
-    r"(?:set|put|require|exclude|insist|agree|assume))\b",
-    re.IGNORECASE,
-)
 _SAME_BEARER = re.compile(r"\s*(?:It is|They are|We (?:call|say(?: that)?) (?:it|them|they))\b")
 _ONE_CASE = re.compile(r"\b(?:if|when|for)\b", re.IGNORECASE)
-_NEXT_CASE = re.compile(r"\s*(?:If|When|For(?! example| instance))\b.*[(_].*=", re.DOTALL)
+_NEXT_PART = re.compile(r"(?:[,;] +(?:and|while|whereas)|;) (?:that )?")
+_OPENS_ANEW = re.compile(
+    r"\s*(?:(?:we )?(?:say|call|write|define)\b|(?:(?!\b(?:if|when)\b)[^,;])*(?<!\w)\*\w)"
+)
 _MOST_SENTENCES = 5
 
 
@@ -121,7 +119,12 @@ class _Reader:
                 try:
                     count, new = self._definitions_from(sentences[index:])
                 except Unreadable as error:
-                    problem = error
+                    problem, (new, rest) = error, self._stepwise(span)
+                    if new:
+                        found.definitions += new
+                        self._lexicon = with_definitions(self._lexicon, new)
+                        sentences[index : index + 1] = rest
+                        continue
                 else:
                     found.definitions += new
                     self._lexicon = with_definitions(self._lexicon, new)
@@ -135,7 +138,7 @@ class _Reader:
             ):
                 found.problems.append(problem)
                 # One case of a declined definition is no definition.
-                while index < len(sentences) and _NEXT_CASE.match(sentences[index].of(self._text)):
+                while index < len(sentences) and NEXT_CASE.match(sentences[index].of(self._text)):
                     index += 1
             elif re.match(r"\s*(?:Let|Suppose|Assume|Fix|Consider)\b", span.of(self._text)):
                 # What follows would be read without it.
@@ -189,16 +192,36 @@ class _Reader:
             problems.append(Unreadable("this may change the definition, and is not understood", *following))
         raise problems[0]
 
+    def _stepwise(self, span: Span) -> tuple[list[NewDefinition], list[Span]]:
+        """A later part of a sentence may need the words of an earlier one. With the rest, if any is left."""
+        cuts = [*_NEXT_PART.finditer(self._text, span.start, span.end)]
+        ends = [*((cut.start(), cut.end()) for cut in cuts), (span.end, span.end)] if cuts else []
+        tokens = self._tokens(span)[0] if cuts else []
+        remarks = {tokens[end].span.start for _, end in extents(tokens, self._text) if end < len(tokens)}
+        original, found = self._lexicon, list[NewDefinition]()
+        best: tuple[list[NewDefinition], list[Span]] = [], []
+        for end, start in ends:
+            with suppress(Unreadable):
+                found = [*found, *self._definitions(Span(span.start, end), skip=len(found))]
+                self._lexicon, rest = with_definitions(original, found), Span(start, span.end)
+                # Otherwise the rest may be one more case or condition.
+                if end == span.end or end in remarks:
+                    best = found, []
+                elif _OPENS_ANEW.match(rest.of(self._passage)):
+                    best = found, [rest]
+        self._lexicon = original
+        return best
+
     def _amends(self, span: Span, earlier: Sequence[NewDefinition]) -> bool:
         """It may add a case or an exception to what was just defined, as any sentence after `a_0 = 1` may."""
         last, text = earlier[-1], span.of(self._text)
         is_one_case = last.result != PROP and isinstance(last.body, Term) and concept_of(last.body) != "if"
-        is_next_case = is_one_case and _ONE_CASE.search(last.prose) and _NEXT_CASE.match(text)
+        is_next_case = is_one_case and _ONE_CASE.search(last.prose) and NEXT_CASE.match(text)
         if _SAME_BEARER.match(text) and has_cue(span.of(self._passage)):
             return last.result == PROP
         if re.search(r"\bthe following\b", last.prose):
             return not ASIDE.match(text)
-        if not (_AMENDING.match(text) or is_next_case or re.fullmatch(".[₀-₉]+", last.name)):
+        if not (AMENDING.match(text) or is_next_case or re.fullmatch(".[₀-₉]+", last.name)):
             return False
         reader = _Reader(self._passage, with_definitions(self._lexicon, earlier), self._standing)
         with suppress(Unreadable):
@@ -206,7 +229,8 @@ class _Reader:
             return any(not known.isdisjoint(each.notation) for each in reader._definitions(span))
         return True
 
-    def _definitions(self, span: Span) -> list[NewDefinition]:
+    def _definitions(self, span: Span, skip: int = 0) -> list[NewDefinition]:
+        """All but the first `skip`, which the lexicon has."""
         tokens, notations = self._tokens(span)
         chart, problems = Chart(self._grammar(), tokens), []
         # Words are passed over only if there is no way to read them.
@@ -214,7 +238,7 @@ class _Reader:
         for is_glossed, (start, end) in [*product([False], parts), (True, (0, len(tokens)))]:
             meanings = self._meanings(chart, start, end, span_of(tokens[start:end]), is_glossed)
             readings: list[list[NewDefinition]] = []
-            for meaning in meanings:
+            for meaning in filter(None, (each[skip:] for each in meanings)):
                 try:
                     readings.append(self._built(said.set_in(Claim(self._setting), meaning), notations))
                 except Unreadable as problem:
@@ -248,13 +272,21 @@ class _Reader:
 
     def _built(self, meaning: Sequence[Said], notations: Lexicon) -> list[NewDefinition]:
         found: list[NewDefinition] = []
-        for each in meaning:
+        for each in map(self._titled, meaning):
             lexicon = with_definitions(self._lexicon, found)
             new = built(each, self._text, Typer(lexicon, conventions_in(self._standing, lexicon)), notations)
             if any({*new.wordings, *new.notation} & {*old.wordings, *old.notation} for old in found):
                 raise Unreadable("this defines one thing twice")
             found.append(new)
         return found
+
+    def _titled(self, meaning: Said) -> Said:
+        """In "Definition (aliquot sum). Put s(n) = …", the title gives the words."""
+        label = LABEL.match(self._passage)
+        title = label and self._is_awaited and re.search(r"\((?:[Tt]he )?([A-Za-z][a-z -]+)\)", label[0])
+        if not title or meaning.wordings or not meaning.rows:
+            return meaning
+        return replace(meaning, wordings=(Words(("the", title[1].lower())),))
 
     def _is_statement(self, span: Span) -> bool:
         return bool(Chart(self._grammar(), self._tokens(span)[0]).parses("<sentence>"))

@@ -168,8 +168,12 @@ def possessing(here: Discourse, rest: Words) -> Words:
     return replace(rest, parts=(Span(here.span.start, first.end), *rest.parts[1:]))
 
 
+def stem(verb: Words) -> Words:
+    return replace(verb, form="stem")
+
+
 def inflected(namings: tuple[Said, ...]) -> tuple[Said, ...]:
-    return tuple(replace(n, wordings=tuple(replace(w, form="stem") for w in n.wordings)) for n in namings)
+    return tuple(replace(n, wordings=tuple(map(stem, n.wordings))) for n in namings)
 
 
 def written(notation: Term) -> Said:

@@ -21,16 +21,26 @@ _OTHER_LABEL = re.compile(
     re.IGNORECASE,
 )
 _CUE = re.compile(
-    r"""\b(?:we|one|us)\s+(?:shall\s+|will\s+|also\s+|then\s+|now\s+)?(?:say|call|define|write|denote|mean|term)s?\b
+    r"""\b(?:we|we['’]ll|one|us|I)\s+(?:shall\s+|will\s+|also\s+|then\s+|now\s+)?(?:say|call|define|write|denote|mean|term)s?\b
     | \b(?:is|are|be)\s+(?:then\s+|also\s+)?(?:called|said\s+to|termed|known\s+as|defined|denoted)\b
-    | (?:^|,\s)\s*(?:define|call|say|write|denote)\b | \blet\b.*\bdenote\b | := | ≔ | \\coloneqq
-    | (?:^|,\s)\s*(?:let|put|set)\s(?:[^,(]|\([^()]*\))*?(?:=|\bbe\s+the\b)(?!.*\b(?:then|show|prove)\b)""",
+    | (?:^|[,:]\s|\b(?:and|so|now|finally|next)\s)\s*(?:define|call|say|write|denote)\b
+    | \blet\b.*\bdenote\b | := | ≔ | \\coloneqq
+    | (?:^|,\s|\b(?:we|so|now|finally|next)\s)\s*(?:let|put|set)\s
+      (?:[^,(]|\([^()]*\))*?(?:=|\bbe\s+the\b)(?!.*\b(?:then|show|prove)\b)""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
-_DEFINING = re.compile(r"\b(?:if|when|whenever|iff|provided|is|are|consists|counts|equals)\b|=")
+_DEFINING = re.compile(r"\b(?:if|when|whenever|iff|provided|is|are|be|consists|counts|equals|mean)\b|=")
 _ASKING = re.compile(r"(?:^|[,;]\s)\s*(?:prove|show|find|determine|compute|what|how)\b", re.IGNORECASE)
 ASIDE = re.compile(r"\s*(?:for (?:example|instance)|e\.g|note|thus|so|by convention)\b", re.IGNORECASE)
-_STOP = re.compile(r"(?<!\bi\.e)(?<!\be\.g)\.[*_$]*\s+(?=[A-Z*_$\\])")
+AMENDING = re.compile(
+    r"\s*(?:by convention|here|where|except|otherwise|however|in addition,? we|(?:we )?(?:also )?"
+    r"(?:set|put|require|exclude|insist|agree|assume))\b",
+    re.IGNORECASE,
+)
+NEXT_CASE = re.compile(r"\s*(?:If|When|For(?! example| instance))\b.*[(_].*=", re.DOTALL)
+STOP = re.compile(
+    r"(?:(?<=[.?!])|(?<=\.[*_$)])|(?<=\.\$\$)|(?<=\.\\\]))(?<!\bi\.e\.)(?<!\be\.g\.)\s+(?=[A-Z*_$]|\\\()"
+)
 _TERMS = re.compile(
     r"""\b(?:called|termed|said\s+to\s+be|known\s+as)\s+(?:an?\s+|the\s+)?(?P<a>[a-z][a-z' -]*?)
       (?=\s+(?:if|when|iff|of|provided)\b|\s*[,.$(]|$)
@@ -66,7 +76,7 @@ _CONVENTION = re.compile(
     re.IGNORECASE,
 )
 _SETTING = re.compile(
-    r"\b(?:Let|Fix|For an?|Below|Here|Today"
+    r"\b(?:Let|Fix|For an?|denote|are (?:sub)?sets|Below|Here|Today"
     r"|(?:Every|All|Our) (?:function|set|sequence|relation)s?)\b"
 )
 
@@ -85,7 +95,7 @@ def is_definition(passage: str) -> bool:
     """A passage that defines something only in order to make a claim about it is none."""
     if LABEL.match(passage):
         return True
-    sentences = _STOP.split(passage.strip())
+    sentences = STOP.split(passage.strip())
     if _OTHER_LABEL.match(passage) or any(map(_ASKING.search, sentences)):
         return False
     if _CONVENTION.search(" ".join(passage.split())) and not names_anything(passage):

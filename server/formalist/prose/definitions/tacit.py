@@ -19,28 +19,36 @@ _VALUED = re.compile(
     (?:\ ?=|\$?\ (?:is|consists|denotes|counts)\b)""",
     re.VERBOSE,
 )
+_NAME = r"\$?[A-Za-z]\b(?! [a-z]+ (?:is|of) )\$?"
+_APPLIED = r"\$?\\?[A-Za-z]+\([a-zA-Z](?:, ?[a-zA-Z])*\)"
 _NOUN = re.compile(
-    rf"An? ([A-Za-z -]{{3,30}}) is an? [a-z -]*(?:{'|'.join(KINDS)})\b[^.]* (?:that|which|whose|with)\b"
+    rf"[Aa]n? ([A-Za-z -]{{3,30}}?)(?: (?:of|for) {_NAME})? is an? [a-z -]*"
+    rf"(?:{'|'.join(KINDS)})\b[^.]* (?:that|which|whose|with)\b"
     r"|The ([A-Za-z -]{3,30}s) are \$?\w[(_₀][^.=]*=[^.]*="
+    rf"|[Tt]he ([A-Za-z -]{{3,30}}?) (?:(?:of|from|up to) (?:an? [a-z ]+ )?{_NAME}|{_APPLIED})"
+    r"[^.]*\b(?:is|are)\b"
+    rf"|[^.]* is (?:the|an?) ([a-z -]{{3,30}}) of {_NAME}\.$"
 )
-_STOP = re.compile(r"[.?!] [A-Z]")
-_OF_A_LETTER = re.compile(r"^(?:[Tt]heir|[Ii]ts)\b|\b(?:of|from|at|between) [\w ]*(?:\$\w\$|\b[b-z]\b)")
+_LEAD_IN = re.compile(r"^(?:[^$:=]*: |(?:And|Finally|Lastly|Next|Now|Similarly),? )")
+_OF_A_LETTER = re.compile(r"^(?:[Tt]heir|[Ii]ts)\b|\b(?:of|from|at|between|with) [\w ]*(?:\$\w\$|\b[b-z]\b)")
 _ILLUSTRATING = re.compile(r"\b(?:example|instance|counterexample|answer|solution)s?\b")
 
 
 def defines_tacitly(passage: str, known: Container[str], before: str) -> bool:
     """`known` are the words that have a meaning, and `before` is the text so far."""
     body = without_asides(passage)
-    is_titled, text = body.lstrip() != passage.lstrip(), " ".join(body.split())
+    is_titled, text = body.lstrip() != passage.lstrip(), _LEAD_IN.sub("", " ".join(body.split()))
     if (found := _CONDITIONAL.match(text)) and _BEARER.search(found["head"]):
         words = re.findall(r"[a-z]{3,}", _FORMULA.sub(" ", found["head"]))
         if any(word not in known for word in words[-3:]):
             return True
+    if _ILLUSTRATING.search(text):
+        return False
     if (found := _NOUN.match(text)) and any(
         word not in known for word in found[found.lastindex or 0].lower().split()
     ):
-        return is_titled or not _STOP.search(text)
-    if not (found := _VALUED.match(text)) or _ILLUSTRATING.search(found["head"]):
+        return True
+    if not (found := _VALUED.match(text)):
         return False
     is_used = re.search(rf"(?<![A-Za-z\\]){re.escape(found['name'])}[(_]", before)
     is_arbitrary = found["name"] in ("f", "g", "h")

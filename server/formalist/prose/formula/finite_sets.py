@@ -1,5 +1,6 @@
 """Sets of natural numbers whose condition bounds them, so that they can be summed over and searched."""
 
+from dataclasses import replace
 from functools import reduce
 
 from formalist.statement.terms import (
@@ -17,10 +18,10 @@ from formalist.statement.terms import (
     substitute,
     subterms,
 )
-from formalist.statement.types import INT, NAT
+from formalist.statement.types import INT, NAT, set_of
 
 _MIRRORED = {"gt": "lt", "ge": "le", "multiple": "divides"}
-_POSITIVE = ("positive", "prime", "composite", "divides")
+_POSITIVE = ("positive", "prime", "composite", "divides", "nonnegative", "is_square")
 _ONE = Num("1")
 
 
@@ -84,9 +85,6 @@ def _are_natural(members: Bind, conditions: list[Term]) -> bool:
     member = Var(members.name)
     is_counter = members.name in "kmn" and not any(_is_kind(each, members) for each in conditions)
     is_counter &= any(member in _counting_places(part) for part in subterms(members.body))
-    match conditions:
-        case [App("member", (element, App() | Call()))] if element == member:
-            return True  # The set's own type will tell if they are not.
     return is_counter or _are_said_natural(member, conditions)
 
 
@@ -113,6 +111,11 @@ def _conditions(members: Bind) -> list[Term]:
                 found.append(app("le", a, b))
             case App("not", (App("lt", (a, b)),)):
                 found.append(app("le", b, a))
+            case App("member", (element, Bind("set", name, _, condition))):
+                found += _conditions(replace(members, body=substitute(condition, {name: element})))
+            case App("member", (Var(members.name) as element, App() | Call() as whole)):
+                # If the set is of other numbers, this has no type, rather than leaving those out.
+                found += [part, app("is_a", element, NAT), app("is_a", whole, set_of(NAT))]
             case App("between", (a, low, high)):
                 found += [app("le", low, a), app("le", a, high)]
             case _:

@@ -119,7 +119,7 @@ def _pattern(letters: str) -> re.Pattern[str]:
         | (?P<number>(?<![(\[{{,])\d{{1,3}}(?:,\d{{3}})+(?![\d,]*[)\]\\\d])
           |\d+(?:\{{,\}}\d{{3}})*(?:\.\d+)?) | (?P<letters>{letters})
         | (?P<raised>[{"".join(_RAISED)}]+) | (?P<lowered>[{"".join(_LOWERED)}]+)
-        | (?P<sign>{signs}) | \\(?P<command>[A-Za-z]+|[{{}}|,;:!\#]) | (?P<other>.)""",
+        | (?!/\\[A-Za-z]{{2}})(?P<sign>{signs}) | \\(?P<command>[A-Za-z]+|[{{}}|,;:!\#]) | (?P<other>.)""",
         re.VERBOSE | re.DOTALL,
     )
 

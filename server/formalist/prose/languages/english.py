@@ -34,6 +34,9 @@ _NOUNS = Nouns(
 
 
 def entries(wording: str, concept: Concept) -> Iterator[Entry]:
+    if found := re.fullmatch(rf"\(#1, #2\) is an? ({WORDS}) (?:of|for) #3", wording):
+        yield Entry("<relation word>", found[1], "word")
+        yield Entry("<relation word>", plural(found[1]), "plural word")
     wording = re.sub(r"\((#\d)(?:, #\d)+\)", r"\1", wording)
     if concept.gives == "type" and (sorts := _NOUNS.sorts(wording)):
         yield from sorts

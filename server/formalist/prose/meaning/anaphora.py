@@ -33,7 +33,10 @@ def referred(here: Discourse, kind: Predicate | None) -> Phrase:
 def subject(here: Discourse, phrase: Phrase) -> Phrase:
     here.subject = phrase.terms
     here.function = concept_of(phrase.terms[0]) if len(children(phrase.terms[0])) == 1 else None
-    here.mentions.append(Mention(phrase.terms, here.span.start))
+    # After "its weight is 0", "it" is still what has the weight.
+    owners = children(phrase.terms[0]) if (here.function or "").startswith("`") else ()
+    if not any(mention.terms == owners for mention in here.mentions):
+        here.mentions.append(Mention(phrase.terms, here.span.start))
     return phrase
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import reduce
 from typing import Literal
 
 from formalist.prose.formula.definitions import letters
@@ -296,6 +297,18 @@ def operation(here: Discourse, concept: str, left: Phrase, right: Phrase) -> Phr
     return composed(here, concept, {1: left, 2: right})
 
 
+Addends = tuple[tuple[str, Phrase], ...]
+
+
+def addends(concept: str, first: Phrase, rest: Addends | None) -> Addends:
+    return ((concept, first), *(rest or ()))
+
+
+def summed(here: Discourse, first: Phrase, rest: Addends) -> Phrase:
+    """From the left: "a minus b minus c"."""
+    return reduce(lambda left, step: operation(here, step[0], left, step[1]), rest, first)
+
+
 def function_given_by(here: Discourse, formula: Term) -> Phrase:
     """As in "The sequence 1/n", "the function x²"."""
     function = as_function(here, formula)
@@ -336,6 +349,25 @@ def set_of_those(members: Phrase) -> Phrase:
     return Phrase(
         (Bind("set", variable.name, UNKNOWN, conjunction(own.conditions), span=variable.span),), tuple(outer)
     )
+
+
+def counted_set(here: Discourse, members: Phrase) -> Phrase:
+    """Its members are natural numbers if a word of the project is said only of those."""
+    whole = set_of_those(members)
+    if not isinstance(condition := whole.terms[0], Bind):
+        return whole
+    member, parts = Var(condition.name), operands("and", condition.body)
+    known = ((p, here.lexicon.concepts.get(p.concept)) for p in parts if isinstance(p, App))
+    takes = {
+        t
+        for p, own in known
+        if own and own.constant
+        for a, t in zip(p.args, own.takes, strict=False)
+        if a == member
+    }
+    if takes != {"nat"}:
+        return whole
+    return replace(whole, terms=(replace(condition, body=conjunction([app("is_a", member, NAT), *parts])),))
 
 
 def declared(here: Discourse, names: Names) -> Phrase:

@@ -186,9 +186,9 @@ def related(here: Discourse, concept: str, other: Phrase) -> Predicate:
 
 
 def identical(here: Discourse, other: Phrase) -> Predicate:
-    return replace(
-        related(here, "eq", other), concepts=("letter" if isinstance(other.terms[0], Var) else "identity",)
-    )
+    is_formula = concept_of(other.terms[0]) in ("add", "sub") and not other.quantifiers
+    kind = "letter" if isinstance(other.terms[0], Var) or is_formula else "identity"
+    return replace(related(here, "eq", other), concepts=(kind,))
 
 
 def pairwise_(predicate: Predicate) -> Predicate:
@@ -370,6 +370,8 @@ def containing(here: Discourse, things: Phrase) -> Predicate:
     )
     kinds = (p.concept for p in conditions if isinstance(p, App) and p.args[:1] == things.terms[:1])
     is_set = any(k.startswith("`") and here.lexicon.concepts[k].takes[0].startswith("set") for k in kinds)
+    own = here.lexicon.concepts.get(concept_of(things.terms[0]) or "")
+    is_set |= bool(own and own.constant and own.gives.startswith("set"))
     return undergone(here, "subset" if is_set else "member", things)
 
 

@@ -1,6 +1,7 @@
 """Sums, products and counts over the natural numbers that meet a condition, and sets of values."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 
 from formalist.prose.formula.definitions import letters
@@ -9,7 +10,15 @@ from formalist.prose.formula.relations import INDEXED
 from formalist.prose.formula.series import index_range
 from formalist.prose.meaning.anaphora import possessor, pronoun
 from formalist.prose.meaning.discourse import Discourse, Mention
-from formalist.prose.meaning.phrases import applied, introduced, names, nominal, restricted, set_of_those
+from formalist.prose.meaning.phrases import (
+    applied,
+    counted_set,
+    introduced,
+    names,
+    nominal,
+    restricted,
+    set_of_those,
+)
 from formalist.prose.meaning.predicates import OWNER, as_function, atom, having, holds, negated, related
 from formalist.prose.meaning.scope import arguments_of_functions, close, conjunction
 from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
@@ -34,7 +43,7 @@ from formalist.statement.types import NAT, PROP, UNKNOWN, function
 
 def total(here: Discourse, concept: str, members: Phrase, each: str | None = None) -> Phrase:
     """As in "The sum of the squares of the primes below n"."""
-    whole = set_of_those(members)
+    whole = counted_set(here, members)
     (condition,) = whole.terms
     if not isinstance(condition, Bind):
         raise Rejected
@@ -91,6 +100,10 @@ def over_range(concept: str, summand: Term, members: Phrase) -> Phrase:
                     App("le", (Var(same), last)),
                 ] if kind == NAT and same == name:
                     indices: Term | None = index_range(first, last)
+                case parts if name in "ijkmn" and "is_a" not in map(concept_of, parts):
+                    indices = finite_set(
+                        replace(condition, body=conjunction([app("is_a", Var(name), NAT), body]))
+                    )
                 case _:
                     indices = finite_set(condition)
             if indices:

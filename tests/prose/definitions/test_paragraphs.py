@@ -1,0 +1,31 @@
+from formalist.lexicon.files import builtin
+from formalist.prose.corpus.passages import Passage
+from formalist.prose.definitions.paragraphs import with_tacit_definitions
+
+
+def parts(paragraph):
+    return [(each.kind, each.text) for each in with_tacit_definitions([Passage(paragraph)], builtin())]
+
+
+def test_each_definition_of_a_paragraph_stands_alone_with_its_assumptions():
+    assert parts(
+        "Lamps are fun. Let n be odd. The glow of n is n + 1. So 3 has glow 4. We call m *dim* if m < 2."
+    ) == [
+        ("prose", "Lamps are fun. Let n be odd."),
+        ("definition", "Let n be odd. The glow of n is n + 1."),
+        ("prose", "So 3 has glow 4."),
+        ("definition", "We call m *dim* if m < 2."),
+    ]
+
+
+def test_further_cases_and_amendments_stay_with_their_definition():
+    for paragraph in (
+        "If n is even, put f(n) = 0. If n is odd, put f(n) = 1.",
+        "We call n *good* if n is odd. By convention, 1 is excluded.",
+    ):
+        assert parts(paragraph) == [("definition", paragraph)]
+
+
+def test_a_paragraph_that_defines_nothing_stays_whole():
+    for paragraph in ("Conventions. Here f and g are maps ℕ → ℕ.", "Let f(x) = 2x. Then f is injective."):
+        assert parts(paragraph) == [("prose", paragraph)]
