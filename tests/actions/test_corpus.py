@@ -199,3 +199,10 @@ def test_a_corpus_past_the_limit_is_refused(read, monkeypatch):
 def test_labels_of_other_shapes(tmp_path, written, kind, text):
     (file := tmp_path / "notes.md").write_text(written, "utf-8")
     assert [(each.kind, each.text) for each in read_corpus([file]).passages] == [(kind, text)]
+
+
+@pytest.mark.parametrize(("heading", "last"), [("Definition 4", "prose"), ("Definitions", "definition")])
+def test_a_numbered_heading_labels_one_definition(tmp_path, heading, last):
+    text = f"### {heading}\n\nLet n be odd.\n\nIt is big if n > 9.\n\nSpot the difference?\n"
+    (file := tmp_path / "notes.md").write_text(text, "utf-8")
+    assert [each.kind for each in read_corpus([file]).passages] == ["definition", "definition", last]

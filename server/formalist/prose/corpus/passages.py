@@ -46,6 +46,7 @@ _EMPHASIS = re.compile(
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff]")
 _FINISHED = re.compile(r"[.?!∎□](?:[\s*$)”\"]|\\[\])]|\\end\{\w+\*?\})*$")
 _GOES_ON = re.compile(r"\$\$|\\\[|\\begin|[a-z]+\b(?<!\b[a-z])|[.,;]")
+_SETS_THE_STAGE = re.compile(r"(?:Let|Suppose|Assume|Fix|Consider)\b(?!.*[.] +[A-Z])")
 _ENDING = 200
 """The characters that tell how a passage ends. Searching all of a long list for each item is slow."""
 
@@ -96,10 +97,13 @@ def without_label(text: str) -> str:
 
 
 def passages_of(blocks: Iterable[Block], path: Path, kind: Kind = "prose") -> Iterator[Passage]:
-    """A label that stands alone, as a heading does, holds until the next label or heading."""
+    """A label that stands alone, as a heading does, holds until the next label or heading.
+
+    "Definition 4" is a single one, so the remarks that follow it are prose again.
+    """
     section = Passage("", kind, path=path)
     current: Passage | None = None
-    in_list = False
+    in_list = is_single = False
     for block in blocks:
         text = plain(block.text)
         label = _label(text, block.form == "heading")
@@ -112,10 +116,13 @@ def passages_of(blocks: Iterable[Block], path: Path, kind: Kind = "prose") -> It
             current = replace(label, path=path, line=block.line)
             section = Passage("", kind, path=path) if label.text else current
             current = current if label.text else None
+            is_single = label.kind == "definition" and any(map(str.isdigit, text.removesuffix(label.title)))
         elif block.form == "heading":
             section = Passage("", kind, path=path)
         elif text:
             current = replace(section, text=text, line=block.line)
+            if is_single and not _SETS_THE_STAGE.match(text):
+                section = Passage("", kind, path=path)
     yield from [current] if current else []
 
 
