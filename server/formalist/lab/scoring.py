@@ -19,8 +19,14 @@ from formalist.model.client import Endpoint
 from formalist.model.messages import BadReply, ModelError, OverBudget
 from formalist.provers.protocols import Prover, Verdict
 from formalist.reasoning.equivalence import equivalent
-from formalist.reasoning.translation.agreement import automation, poll
-from formalist.reasoning.translation.candidates import Candidate, Workplace, assembled, elaborated_draft
+from formalist.reasoning.translation.agreement import poll
+from formalist.reasoning.translation.candidates import (
+    Candidate,
+    Workplace,
+    assembled,
+    automation,
+    elaborated_draft,
+)
 from formalist.reasoning.translation.checking import checked
 from formalist.reasoning.translation.outline import Outline, Part
 from formalist.statement.source import Document

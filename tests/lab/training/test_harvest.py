@@ -12,7 +12,7 @@ from formalist.model.client import connect
 from formalist.model.prompts import Prompts
 from formalist.project import project_of
 from formalist.provers.registry import Provers, language_of
-from formalist.reasoning.translation.compact import doubts_on
+from formalist.reasoning.translation.compact import UNCOMPARED, doubts_on
 from formalist.statement.source import Document
 from tests.model.endpoint import ScriptedEndpoint
 
@@ -30,8 +30,8 @@ async def ask(tmp_path_factory):
     folder = tmp_path_factory.mktemp("harvest")
     async with aclosing(Provers()) as provers:
 
-        async def ask(work, *replies, language="lean"):
-            document = Document(folder / f"A.{language}", SOURCES[language])
+        async def ask(work, *replies, language="lean", source=None):
+            document = Document(folder / f"A.{language}", source or SOURCES[language])
             with ScriptedEndpoint(*replies) as server:
                 changes = {"name": uuid4().hex, "compact": True, "samples": len(replies)}
                 async with connect(server.settings().model_copy(update=changes)) as endpoint:
@@ -49,17 +49,31 @@ async def harvested(prover, document, model):
     return [each.example.reply for each in (await harvester.file(document))[1] if each.kind == "statement"]
 
 
-async def test_a_reply_is_written_with_binders(ask):
+async def test_a_reply_gets_binders_and_is_not_written_unchecked(ask):
     result = await ask(formalized, "```lean\n∀ (n : Nat), 0 < n → n < 2 * n\n```")
-    assert " (n : Nat) (hn : 0 < n) : n < 2 * n := by" in result.settled.draft.text
-    assert result.settled.origin == "model"
+    assert " (n : Nat) (hn : 0 < n) : n < 2 * n := by" in result.offers[0].draft.text
+    assert result.offers[0].origin == "model"
+    assert result.settled is None and UNCOMPARED in result.problems[0].message
 
 
 @pytest.mark.parametrize(
-    "reply", ["by_elab return default", "True\n#eval 1", "∀ (n : Nat), n ≤ 7 * n", "x" * 5000]
+    ("reply", "is_written"),
+    [
+        ("n.nextPowerOfTwo ≥ n", True),
+        ("n.nextPowerOfTwo > n", False),
+        ("n > 1 → n.nextPowerOfTwo ≥ n", False),
+    ],
 )
-async def test_an_unsafe_or_doubtful_reply_is_not_written(ask, reply):
-    assert (await ask(formalized, reply)).settled is None
+async def test_a_reply_is_checked_with_the_words_of_its_own_constants(ask, reply, is_written):
+    source = "/-- For every natural number n, the next power of two of n is at least n. -/\n"
+    result = await ask(formalized, f"∀ (n : Nat), {reply}", source=source)
+    assert [offer.origin for offer in result.offers] == ["model"]
+    assert bool(result.settled) == is_written
+
+
+@pytest.mark.parametrize("reply", ["by_elab return default", "True\n#eval 1", "x" * 5000])
+async def test_an_unsafe_reply_is_not_offered(ask, reply):
+    assert not (await ask(formalized, reply)).offers
 
 
 @pytest.mark.parametrize(
@@ -81,9 +95,10 @@ TRUE = "∀ (n : Nat), n ≤ 2 * n"
     [
         (["∀ (n : Nat), n < 2 * n", TRUE], [TRUE]),
         (["∀ (n : Nat), 2 * n + 1 = n → n = 2"], []),
+        (["∀ (n : Nat), n ≤ 7 * n"], []),
     ],
 )
-async def test_only_a_proved_statement_that_is_not_vacuous_is_kept(ask, replies, kept):
+async def test_only_a_proved_statement_that_shows_no_fault_is_kept(ask, replies, kept):
     assert await ask(harvested, *replies) == kept
 
 

@@ -73,7 +73,8 @@ def test_llama_cpp_serves_what_was_taught_to_the_tokens_that_it_was_taught_on(tu
             capture_output=True,
             text=True,
         )
-    assert " (n : Nat) : n ≤ 2 * n := by" in (tmp_path / "A.lean").read_text(), done.stderr
+    assert " (n : Nat) : n ≤ 2 * n := by" in done.stderr
+    assert (tmp_path / "A.lean").read_text() == f"/-- {PROSE} -/\n", "nothing has checked it against the text"
     network, [example] = Network.load(str(tuned.model), "cpu"), syllabus.training
     taught = len(network.prompt(example.messages) + network.reply(example.messages, example.reply))
     assert f"Used 1 model call, {taught} tokens" in done.stderr

@@ -17,6 +17,7 @@ from formalist.model.prompts import Prompts
 from formalist.provers.protocols import Comment, Prover
 from formalist.provers.proving import Hole, Step
 from formalist.reasoning.search.models import PROOF_SECONDS
+from formalist.reasoning.translation.compact import UNCOMPARED
 from formalist.statement.source import Document
 from formalist.statement.terms import app
 from formalist.statement.tree import Conclusion, Statement
@@ -55,7 +56,7 @@ class Harvester:
         """If two readings that differ are both true, the prover cannot tell which was meant."""
         source, proved = _line(document, comment.span.start), []
         for offer in (await formalize(self.prover, document, comment, self.model)).offers:
-            if offer.reading.is_whole and not offer.doubts:
+            if offer.reading.is_whole and set(offer.doubts) <= {UNCOMPARED}:
                 proofs = await self._proofs_of(offer, document, source)
                 proved += [] if proofs is None else [(offer, proofs)]
         if len(proved) != 1:
@@ -103,5 +104,4 @@ def _as_step(proof: str, document: Document, hole: Hole) -> str:
 
 
 def _line(document: Document, offset: int) -> str:
-    number = document.line_of(offset)
-    return f"{document.path}:{number}"
+    return f"{document.path}:{document.line_of(offset)}"

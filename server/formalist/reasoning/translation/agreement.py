@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from formalist.model.client import Model
 from formalist.model.messages import ModelError
-from formalist.reasoning.equivalence import Prove, classes
-from formalist.reasoning.translation.candidates import Candidate, Workplace
+from formalist.reasoning.equivalence import classes
+from formalist.reasoning.translation.candidates import Candidate, Workplace, automation
 from formalist.reasoning.translation.checking import composed
 from formalist.reasoning.translation.compact import in_one_step
 from formalist.reasoning.translation.translator import Declined, Translator
@@ -51,15 +51,6 @@ async def all_of(work: Sequence[Coroutine[object, object, Result]]) -> list[Resu
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
     return [task.result() for task in tasks]
-
-
-def automation(candidate: Candidate, at: Workplace) -> Prove | None:
-    """The prover's quick tactics, at the candidate's place."""
-    draft, declaration = candidate.draft, candidate.elaborated
-    if not (draft and declaration):
-        return None
-    snapshot = at.snapshot_with(draft)
-    return lambda goals: at.prover.inspector.provable(snapshot, [(declaration, goal) for goal in goals])
 
 
 async def _merged(candidates: Sequence[Candidate], at: Workplace) -> list[list[Candidate]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from formalist.lexicon.concepts import Lexicon
 from formalist.provers.inspection import Elaborated
 from formalist.provers.protocols import Comment, Draft, Inexpressible, Place, Prover, Verdict
+from formalist.reasoning.equivalence import Prove
 from formalist.reasoning.translation.checking import composed, names_in
 from formalist.reasoning.translation.outline import Outline, Part
 from formalist.reasoning.traps.vacuity import contradictory_premises, trivial_conclusions
@@ -81,6 +82,15 @@ async def elaborated_draft(draft: Draft, at: Workplace) -> Elaborated | None:
         at.snapshot_with(draft), [Span(start, start + len(last.text))]
     )
     return next((each for each in found if each.name.endswith(draft.name)), None)
+
+
+def automation(candidate: Candidate, at: Workplace) -> Prove | None:
+    """The prover's quick tactics, at the candidate's place."""
+    draft, declaration = candidate.draft, candidate.elaborated
+    if not (draft and declaration):
+        return None
+    snapshot = at.snapshot_with(draft)
+    return lambda goals: at.prover.inspector.provable(snapshot, [(declaration, goal) for goal in goals])
 
 
 def _unused(parts: Sequence[Part]) -> list[str]:

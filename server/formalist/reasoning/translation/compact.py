@@ -4,8 +4,10 @@ Training makes its examples with `messages`, so a model is asked exactly what it
 """
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
+from formalist.lexicon.project import lexicon_at
 from formalist.model.client import Model
 from formalist.model.messages import BadReply, Message
 from formalist.model.prompts import Prompts
@@ -13,7 +15,8 @@ from formalist.model.replies import TranslationReply
 from formalist.project import project_of
 from formalist.prose.syntax.asides import without_asides
 from formalist.provers.registry import language_of
-from formalist.reasoning.translation.candidates import Candidate, Workplace, assembled
+from formalist.reasoning.drift.docstrings import compare_prose
+from formalist.reasoning.translation.candidates import Candidate, Workplace, assembled, automation
 from formalist.reasoning.translation.checking import checked, mended
 from formalist.reasoning.translation.outline import Outline, Part
 from formalist.reasoning.translation.translator import Declined
@@ -21,6 +24,9 @@ from formalist.statement.source import Span
 from formalist.statement.terms import Verbatim
 from formalist.statement.tree import Conclusion, Instance, Premise, Variable
 
+UNCOMPARED = "the grammar could not check it against the text"
+"""Unlike other doubts, it is no sign of a fault."""
+_DIFFERS = "the grammar reads the text otherwise"
 _NUMERAL = re.compile(r"(?<![\w.])(?<!_\{)\d+(?:\.\d+)?")
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 _WORDLESS = {"0", "1", "2"}
@@ -49,7 +55,9 @@ async def in_one_step(at: Workplace, model: Model, sample: int = 0) -> Candidate
     whole = Span(len(prose) - len(prose.lstrip()), len(prose.rstrip()))
     part = Part("conclusion", " ".join(prose.split()), whole, "model", term=Verbatim(claim))
     outline = Outline((part,), doubts=doubts_on(claim, prose), by_model=True)
-    return await _in_clauses(await assembled(await mended(outline, at.place, at.lexicon), at), at)
+    found = await _in_clauses(await assembled(await mended(outline, at.place, at.lexicon), at), at)
+    doubts = (*found.outline.doubts, *await _against_the_text(found, at))
+    return replace(found, outline=replace(found.outline, doubts=doubts))
 
 
 def doubts_on(claim: str, prose: str) -> tuple[str, ...]:
@@ -62,6 +70,25 @@ def doubts_on(claim: str, prose: str) -> tuple[str, ...]:
         *(f"lacks the text's {each}" for each in sorted(written - stated - {"0"})),
         *(f"has {each}, which the text does not" for each in sorted(stated - written - spoken - _WORDLESS)),
     )
+
+
+async def _against_the_text(candidate: Candidate, at: Workplace) -> tuple[str, ...]:
+    """A tuned model's slips keep the text's words and numbers, so only a whole reading vouches for a reply.
+
+    The library's constants that the reply uses teach the grammar their words, as the project's own do.
+    """
+    if not (candidate.elaborated and (prove := automation(candidate, at))):
+        return ()
+    theorem = candidate.elaborated
+    borrowed = (each for each in theorem.constants if each.name not in theorem.own)
+    lexicon = lexicon_at(at.document.path, (*at.place.definitions, *borrowed))
+    with suppress(RecursionError):
+        comparison = await compare_prose(at.comment.prose, theorem.statement, lexicon, prove)
+        if comparison.differences:
+            return (_DIFFERS,)
+        if comparison.complete and comparison.stated:
+            return ()
+    return (UNCOMPARED,)
 
 
 async def _in_clauses(candidate: Candidate, at: Workplace) -> Candidate:
