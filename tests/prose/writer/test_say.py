@@ -97,6 +97,11 @@ def test_the_type_of_an_operation_is_visible(value, said):
     assert say(statement, builtin()) == f"Let n be a natural number. Then {said}"
 
 
+def test_a_power_in_an_exponent_is_bracketed():
+    tower = at(NAT, "pow", N, at(NAT, "pow", TWO, Num("3", type=NAT)))
+    assert say(stating(LET_N, app("le", N, tower)), builtin()).endswith("Then n ≤ n^(2³).")
+
+
 def test_articles_and_elision_stay_out_of_formulas():
     statement = stating(Variable("e", NAT), Verbatim("max a a = de e"))
     assert say(statement, builtin()).endswith("Then `max a a = de e` holds.")

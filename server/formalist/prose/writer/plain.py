@@ -119,7 +119,7 @@ class Plain(Formulas):
 
     def _argument(self, term: Term) -> str:
         text, is_ascribed = self.text(term), isinstance(term, App) and term.concept == ASCRIBED
-        return text if len(text) == 1 or text.isdigit() or is_ascribed else f"({text})"
+        return text if len(text) == 1 or text.isdecimal() or is_ascribed else f"({text})"
 
     def _range(self, index: Var, indices: Term) -> str:
         match indices:
