@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from formalist.lexicon.concepts import APPLICATION, ATOM
-from formalist.provers.agda.signatures import DECODER
 from formalist.provers.spelling import Printed
 from formalist.statement.terms import App, Const, Term, Var, children, map_children
 from formalist.statement.tree import Definition
 from formalist.statement.types import PROP, TYPE
+
+DECODER = "Elem"
+"""The usual name of the function that takes the code of a type to the type."""
 
 # The names under which projects define each concept, with the arguments in the concept's order.
 _TYPES = {"nat": "ℕ Nat", "int": "ℤ Int", "rat": "ℚ Rat", "real": "ℝ Real", "complex": "ℂ Complex"}
