@@ -45,9 +45,8 @@ class Ascriptions:
                 summand = replace(summand, body=self.shown(summand.body, True))
                 return replace(term, args=(self.shown(indices), summand))
             case App("modulus" | "complex_exp"):
-                return map_children(
-                    term, self.shown
-                )  # Only a complex argument tells them from the real ones.
+                # Only a complex argument tells them from the real ones.
+                return map_children(term, self.shown)
             case Bind("lambda", name, _, Cast(Var(result)) as body) if result == name:
                 return replace(term, body=self.shown(body))
             case App(concept, args) if signature := self._signature(term):

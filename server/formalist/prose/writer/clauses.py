@@ -4,6 +4,7 @@ import re
 from collections.abc import Container
 from functools import reduce
 
+from formalist.lexicon.legend import slots
 from formalist.prose.writer.formulas import DENIED, RELATIONS
 from formalist.prose.writer.kinds import kind, noun
 from formalist.prose.writer.vocabulary import Vocabulary, filled
@@ -113,7 +114,7 @@ class Clauses:
         if found is None:
             fact = filled(wording, texts)
             return f"({self._denied(fact, order)})" if negated else fact
-        subjects = [int(digit) - 1 for digit in re.findall(r"\d", found[1])]
+        subjects = [slot - 1 for slot in slots(found[1])]
         agreement = Agreement(all(self._is_marked(args[i], texts[i]) for i in subjects), bool(subjects[1:]))
         return filled(self._voice.clause(found[1], found[2], agreement, negated, order), texts)
 

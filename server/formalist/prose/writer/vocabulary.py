@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from formalist.lexicon.concepts import Lexicon
+from formalist.lexicon.legend import slots
 from formalist.prose.formula.definitions import expansion
 from formalist.prose.writer import docstrings
 from formalist.prose.writer.ascriptions import ASCRIBED, takes_any_type
@@ -64,8 +65,7 @@ class Vocabulary:
             found = self._of_concept(_by_constant(self.lexicon).get(term.name))
             if not found and term.name in self._definitions and self.voice.language == "en":
                 found = docstrings.wording(self._definitions[term.name])
-        slots = {f"#{index}" for index in range(1, len(children(term)) + 1)}
-        return found if found and set(re.findall(r"#\d", found)) == slots else None
+        return found if found and set(slots(found)) == set(range(1, len(children(term)) + 1)) else None
 
     def _of_concept(self, name: str | None) -> str | None:
         concept = self.lexicon.concepts.get(name or "")

@@ -49,7 +49,7 @@ def nodes(document: Document) -> Iterator[Node]:
         name = opening["environment"]
         closing = re.compile(rf"\\(begin|end)\s*\{{{re.escape(name)}\}}").search(text, opening.end())
         if not closing or closing[1] == "begin":
-            line = text.count("\n", 0, opening.start()) + 1
+            line = document.line_of(opening.start())
             raise FormalistError(f"Line {line} of {document.path.name}: this {name} has no \\end{{{name}}}.")
         body, marks = _without_marks(text[opening.end() : closing.start()].partition(r"\begin{proof}")[0])
         yield Node(

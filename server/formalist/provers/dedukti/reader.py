@@ -159,7 +159,8 @@ def _agrees(declaration: Declaration, concept: str) -> bool:
     )
 
 
-def _kind(type: Term) -> object:
+def _kind(type: Term) -> str | None:
+    """The encoding has one `Set` for both types and sets."""
     if type in _NUMBERS:
         return "number"
-    return TYPE if concept_of(type) == "set" else concept_of(type) and App(str(concept_of(type)))
+    return "set" if type == TYPE else concept_of(type)
