@@ -66,7 +66,8 @@ same n = refl
     assert (t.name, t.proved, t.comment.prose.strip(), t.own) == ("M.t", False, "𝔸 é", {"Big"})
     assert t.scope == (Variable("k", NAT, True), Variable("n", NAT, True))
     assert [each.span.of(file.text) for each in t.statement.premises] == ["n > 0", "Big k"]
-    assert (await prover.inspector.unfolded(file, t)).premises[1].term == term("(gt (sub k 1) 9)", {"k": NAT})
+    expanded = await prover.inspector.expanded(file, t)
+    assert expanded.statement.premises[1].term == term("(gt (sub k 1) 9)", {"k": NAT})
     assert await prover.inspector.provable(file, [(same, same.statement), (t, t.statement)]) == [True, None]
     assert await prover.inspector.phrase(file, same, term("(le n 3)", {"n": NAT})) == "n ≤ 3"
     edit = await prover.inspector.documented(file, t, "New -} text.")

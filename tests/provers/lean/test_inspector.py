@@ -235,7 +235,8 @@ example (k : Nat) : Big (r k) := sorry"""
     twice, big, recursive, user = await inspector.elaborated(document)
     assert (twice.value, recursive.value) == (term("(mul 2 n)", {"n": NAT}), None)
     assert [(each.name, each.documentation) for each in big.constants] == [("twice", "Twice.")]
-    assert await inspector.unfolded(document, user) == statement("(forall k nat (gt (mul 2 (@r:nat k)) 9))")
+    expanded = await inspector.expanded(document, user)
+    assert expanded.statement == statement("(forall k nat (gt (mul 2 (@r:nat k)) 9))")
 
 
 async def test_what_quick_automation_proves(inspector, core):

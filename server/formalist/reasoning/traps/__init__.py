@@ -92,7 +92,7 @@ async def _subject(inspector: Inspector, document: Document, declaration: Elabor
         # The project has its own meaning for a name that the evaluator would take for the library's.
         return replace(subject, statement=Statement((), (Conclusion(Verbatim(declaration.name)),)))
     if subject.is_open and declaration.own:
-        return replace(subject, statement=await inspector.unfolded(document, declaration))
+        return replace(subject, statement=(await inspector.expanded(document, declaration)).statement)
     return subject
 
 
