@@ -10,6 +10,7 @@ from formalist.project import read_toml
 from formalist.settings import ModelSettings, UserConfiguration
 from formalist.statement.source import FormalistError
 
+NO_MODEL = "No model is set up. Set FORMALIST_BASE_URL and FORMALIST_MODEL, or see `formalist doctor`."
 _VARIABLES = {"baseUrl": "FORMALIST_BASE_URL", "name": "FORMALIST_MODEL", "apiKey": "FORMALIST_API_KEY"}
 
 
