@@ -1,3 +1,5 @@
+import re
+
 from formalist.cli.check import annotation
 from formalist.cli.reports import DiagnosticRecord
 
@@ -28,3 +30,12 @@ def test_options_that_cannot_work_are_refused(formalist, tmp_path):
         done = formalist("check", *options, "A.lean")
         assert done.returncode == 2
         assert cause in done.stderr
+
+
+def test_files_checked_ahead_are_reported_in_turn_and_a_bad_one_once(formalist, tmp_path):
+    for name in "ACD":
+        (tmp_path / f"{name}.lean").write_text(f"example : Nat := missing{name}\n", "utf-8")
+    (tmp_path / "B.lean").write_bytes(b"\xff")
+    done = formalist("check", ".")
+    assert re.findall(r"(?m)^(\w)\.lean:1:.*missing(\w)", done.stdout) == [("A", "A"), ("C", "C"), ("D", "D")]
+    assert (done.returncode, done.stderr.count("B.lean")) == (2, 1)

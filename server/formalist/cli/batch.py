@@ -5,9 +5,10 @@ import signal
 import sys
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import aclosing, contextmanager, suppress
+from contextlib import AsyncExitStack, aclosing, contextmanager, suppress
 from enum import IntEnum
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
@@ -36,11 +37,14 @@ async def run_job(
     job: Job[Result],
     report: Callable[[SourceFile, Result], Status],
     cluster: str | None = None,
+    *,
+    checks_all: bool = False,
 ) -> Status:
     """Wherever the work is done, it is reported here, in the order of the files."""
     if cluster is None:
         async with connect(job.settings) as endpoint:
-            return await for_each_file(paths, partial(job.on, endpoint=endpoint), report)
+            action = partial(job.on, endpoint=endpoint)
+            return await for_each_file(paths, action, report, checks_all=checks_all)
 
     from formalist.lab.cluster.run import spread
 
@@ -63,17 +67,29 @@ async def for_each_file(
     action: Callable[[Prover, Document, Progress], Awaitable[Result]],
     report: Callable[[SourceFile, Result], Status],
     find: Callable[[Sequence[Path]], list[tuple[Path, Language]]] = find_sources,
+    *,
+    checks_all: bool = False,
 ) -> Status:
+    """If the action has every file checked and changes none, the prover can start on the next meanwhile."""
     cancel_on_termination()
-    async with aclosing(Provers()) as provers:
+    sources = find(paths)
+    following = {path: source for (path, _), source in pairwise(sources) if checks_all}
+    async with aclosing(Provers()) as provers, AsyncExitStack() as ahead:
 
         async def finish(path: Path, language: Language) -> Status:
+            if (source := following.get(path)) and source[1].side_by_side:
+                ahead.callback(asyncio.create_task(_check_ahead(provers, *source)).cancel)
             file, prover = SourceFile.read(path), provers.of(language)
             with showing_progress(path) as progress:
                 result = await action(prover, file.document, progress)
             return report(file, result)
 
-        return await _in_turn(find(paths), finish)
+        return await _in_turn(sources, finish)
+
+
+async def _check_ahead(provers: Provers, path: Path, language: Language) -> None:
+    with suppress(FormalistError):  # It is told when the file's turn comes.
+        await provers.of(language).diagnostics(SourceFile.read(path).document, lambda _: None)
 
 
 async def _in_turn(

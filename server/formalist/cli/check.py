@@ -37,7 +37,7 @@ async def run(
     job = Job(check, model_settings() if use_model else None)
     if use_model and not job.settings:
         raise FormalistError(NO_MODEL)
-    status = await run_job(paths, job, report, cluster)
+    status = await run_job(paths, job, report, cluster, checks_all=True)
     if as_json:
         print_json(records)
     if tallies:

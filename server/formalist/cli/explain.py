@@ -54,7 +54,7 @@ async def run(paths: Sequence[Path], language: Language | None, expand: bool, as
             tell(f"{where}: {name} did not elaborate, so it is not read back. `formalist check` says why.")
         return Status.FINDINGS if explained.unread else Status.DONE
 
-    status = await for_each_file(paths, read, report)
+    status = await for_each_file(paths, read, report, checks_all=True)
     if as_json:
         print_json(records)
     return status
