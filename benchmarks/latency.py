@@ -9,9 +9,10 @@ It prints one Markdown table. A ratio under 1 means that Formalist takes less ti
     large   a file of 5,000 lines in a project of 200; a sentence ten times as long; 100 comments;
             100 definitions; on the command line, 10 goals or informal proofs
 
-The projects are generated. Lean's import the stand-in for Mathlib, and with it all of Lean. Editor rows are
-medians of three after a round to warm up, except opening, formalizing all and learning, which like the
-command line's are one run. Caches on disk are used as they are found, so discard a first run.
+The projects are generated. Lean's import the stand-in for Mathlib, and with it all of Lean. After a round to
+warm up, an editor's small row is the median of three and its large row is one more. Opening, formalizing all,
+learning and the command line are one run each.
+The plugin and Agda's interfaces must be in the cache already, so discard a first run.
 """
 
 import argparse
@@ -43,8 +44,8 @@ async def main(folder: Path, options: argparse.Namespace) -> None:
     print(HEADING, flush=True)
     for each in samples(folder, options):
         for interface in (in_editor, command_line):
-            async for row, times in interface.measure(each, wanted):
-                print(row.line(times), flush=True)
+            async for line in interface.lines(each, wanted):
+                print(line, flush=True)
 
 
 def resolved(path: str) -> Path:

@@ -14,7 +14,6 @@ from pygls.protocol import JsonRPCNotification
 from formalist.provers.lean.toolchain import search_path
 
 CURSOR = "‸"
-PATIENCE = 300
 _CAPABILITIES = types.ClientCapabilities(
     workspace=types.WorkspaceClientCapabilities(apply_edit=True),
     text_document=types.TextDocumentClientCapabilities(
@@ -92,10 +91,9 @@ class Editor:
             self.client.text_document_did_change(types.DidChangeTextDocumentParams(target, [change]))
 
     async def until(self, wanted: Callable[[types.Diagnostic], bool]) -> None:
-        async with asyncio.timeout(PATIENCE):
-            while not any(map(wanted, self._diagnostics)):
-                self._news.clear()
-                await self._news.wait()
+        while not any(map(wanted, self._diagnostics)):
+            self._news.clear()
+            await self._news.wait()
 
     async def actions(self, kind: types.CodeActionKind | None = None) -> list[types.CodeAction]:
         context = types.CodeActionContext([], [kind] if kind else None)

@@ -17,7 +17,7 @@ SOME = 10
 """Of the project's files. Checking all would be the prover's time, many times over."""
 
 
-async def measure(sample: Sample, wanted: Callable[[Row], bool]) -> AsyncIterator[tuple[Row, Times]]:
+async def lines(sample: Sample, wanted: Callable[[Row], bool]) -> AsyncIterator[str]:
     file, texts, root = sample.file, sample.texts, sample.file.parent
     head, new = file.read_text("utf-8"), f"Notes{file.suffix}"
     others = sorted((root / "Others").glob("*"))[:SOME]
@@ -26,6 +26,14 @@ async def measure(sample: Sample, wanted: Callable[[Row], bool]) -> AsyncIterato
     @cache
     def proving(*files: Path) -> asyncio.Task[float]:
         return asyncio.create_task(_prover_seconds(sample, files))
+
+    async def measure(tail: str, arguments: list[str], checked: Sequence[Path]) -> Times:
+        file.write_text(head + tail.replace(CURSOR, ""), "utf-8")
+        try:
+            ours = await _seconds([*FORMALIST, *arguments], root)
+        finally:
+            file.write_text(head, "utf-8")
+        return Times(ours, await proving(*checked), baseline)
 
     # The feature, what is added to the file, the command, and the files that the prover has to check.
     runs: list[tuple[str, str, list[str], Sequence[Path]]] = [
@@ -39,10 +47,7 @@ async def measure(sample: Sample, wanted: Callable[[Row], bool]) -> AsyncIterato
     ]
     for feature, tail, arguments, checked in runs:
         if checked and wanted(row := Row(feature, "command line", texts.name, sample.size.name)):
-            file.write_text(head + tail.replace(CURSOR, ""), "utf-8")
-            ours = await _seconds([*FORMALIST, *arguments], root)
-            file.write_text(head, "utf-8")
-            yield row, Times(ours, await proving(*checked), baseline)
+            yield await row.line(measure(tail, arguments, checked))
 
 
 async def _prover_seconds(sample: Sample, files: Sequence[Path]) -> float:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from lsprotocol.types import CodeActionKind, Diagnostic
@@ -15,8 +15,6 @@ from timing.rows import Clock, Row, Times, calm, warm_median
 FORMALIST = (sys.executable, "-m", "formalist")
 SERVER = (*FORMALIST, "serve")
 BARE = (sys.executable, "-c", "from pygls.lsp.server import LanguageServer as S; S('bare', '1').start_io()")
-OPENING = ("open a file", "open a file, to its meaning checks")
-LISTING = "list code actions after a keystroke"
 
 
 @dataclass(frozen=True)
@@ -24,6 +22,7 @@ class Desk:
     editor: Editor
     peer: AgdaPeer | LeanPeer
     sample: Sample
+    _opening: list[Times] = field(default_factory=list)
 
     async def typed(self, tail: str) -> Clock:
         await calm()
@@ -31,7 +30,7 @@ class Desk:
         self.editor.type(tail)
         return clock
 
-    async def opening(self) -> tuple[Times, Times]:
+    async def open(self) -> None:
         texts = self.sample.texts
         clock = await self.typed(tail := self.sample.fresh(texts.slip) + self.sample.fresh(texts.named))
         await self.editor.until(lambda found: found.source != "formalist" and self._is_in_tail(found))
@@ -39,7 +38,10 @@ class Desk:
         await self.editor.until(self._is_drift)
         judged = clock.seconds
         times = await self.peer.opening(checked, tail)
-        return times, times._replace(ours=judged)
+        self._opening.extend([times, times._replace(ours=judged)])
+
+    async def opening(self, stage: int) -> Times:
+        return self._opening[stage]
 
     async def diagnostics(self) -> Times:
         clock = await self.typed(tail := self.sample.fresh(self.sample.texts.mistake))
@@ -94,9 +96,13 @@ def _features(desk: Desk) -> dict[str, Callable[[], Awaitable[Times]]]:
     def action(title: str, template: str) -> Callable[[], Awaitable[Times]]:
         return partial(desk.action, title, partial(sample.fresh, template))
 
+    opening = {
+        "open a file": partial(desk.opening, 0),
+        "open a file, to its meaning checks": partial(desk.opening, 1),
+    }
     short = {
         "diagnostics after an edit": desk.diagnostics,
-        LISTING: desk.listing,
+        "list code actions after a keystroke": desk.listing,
         "meaning checks after an edit, the pause included": desk.meaning,
         "read back, on hover": desk.hover,
         "formalize": partial(desk.action, "Formalize this", sample.sentence),
@@ -110,7 +116,8 @@ def _features(desk: Desk) -> dict[str, Callable[[], Awaitable[Times]]]:
         "formalize all": partial(desk.action, "Formalize all", sample.comments, CodeActionKind.Source),
         "learn": partial(desk.action, "Learn from the workspace", str, CodeActionKind.Source),
     }
-    return {name: partial(warm_median, measure) for name, measure in short.items()} | long
+    warm = {name: partial(warm_median, measure, sample.size.rounds) for name, measure in short.items()}
+    return {**opening, **warm, **long}
 
 
 async def initialize(sample: Sample) -> Times:
@@ -122,16 +129,14 @@ async def initialize(sample: Sample) -> Times:
     return Times(await seconds(SERVER), await seconds(BARE), "a bare pygls server")
 
 
-async def measure(sample: Sample, wanted: Callable[[Row], bool]) -> AsyncIterator[tuple[Row, Times]]:
+async def lines(sample: Sample, wanted: Callable[[Row], bool]) -> AsyncIterator[str]:
     row = partial(Row, interface="editor", prover=sample.texts.name, size=sample.size.name)
     if sample.texts is not AGDA and wanted(row("initialize")):
-        yield row("initialize"), await warm_median(partial(initialize, sample), 5)
+        yield await row("initialize").line(warm_median(partial(initialize, sample), 5))
     async with started(SERVER, sample.file) as editor, peer_for(sample) as peer:
         desk = Desk(editor, peer, sample)
         features = {name: each for name, each in _features(desk).items() if wanted(row(name))}
-        if features or any(wanted(row(name)) for name in OPENING):
-            for name, times in zip(OPENING, await desk.opening(), strict=True):
-                if wanted(row(name)):
-                    yield row(name), times
+        if features:
+            await desk.open()
         for name, feature in features.items():
-            yield row(name), await feature()
+            yield await row(name).line(feature())

@@ -21,9 +21,13 @@ class Size:
     files: int
     scale: int
     """Times the usual sentence, and the usual number of comments, holes or definitions."""
+    rounds: int
 
 
-SIZES = (Size("small", lines=50, files=1, scale=1), Size("large", lines=5000, files=200, scale=10))
+SIZES = (
+    Size("small", lines=50, files=1, scale=1, rounds=3),
+    Size("large", lines=5000, files=200, scale=10, rounds=1),
+)
 
 
 @dataclass(frozen=True)

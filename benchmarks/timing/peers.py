@@ -1,12 +1,11 @@
 """What the prover's own tools take for the same text, without Formalist."""
 
-import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 from formalist.statement.source import Document
 from timing.agda import cold_seconds
-from timing.client import CURSOR, PATIENCE, Editor, started
+from timing.client import CURSOR, Editor, started
 from timing.inputs import LAKE, LEAN, Sample
 from timing.rows import Clock, Times, calm
 
@@ -55,7 +54,7 @@ class LeanPeer:
         await calm()
         clock = Clock()
         self._editor.type(tail)
-        await asyncio.wait_for(self._editor.finished.wait(), PATIENCE)
+        await self._editor.finished.wait()
         return clock.seconds
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import psutil
 
-ROUNDS = 3
+PATIENCE = 120
 HEADING = (
     "| Feature | Through | Prover | Input | Formalist | Baseline | Ratio | The baseline is |\n"
     "|---|---|---|---|--:|--:|--:|---|"
@@ -35,10 +35,14 @@ class Row:
         words = f"{self.feature} {self.interface} {self.prover} {self.size}".lower()
         return not selections or any(all(w in words for w in each.lower().split()) for each in selections)
 
-    def line(self, times: Times) -> str:
-        figures = _shown(times.ours), _shown(times.theirs), f"{times.ours / times.theirs:.2f}"
-        cells = self.feature, self.interface, self.prover, self.size, *figures, times.baseline
-        return f"| {' | '.join(cells)} |"
+    async def line(self, measuring: Awaitable[Times]) -> str:
+        """A failure shows in its row, and does not cost the others."""
+        try:
+            ours, theirs, baseline = await asyncio.wait_for(measuring, PATIENCE)
+            figures = _shown(ours), _shown(theirs), f"{ours / theirs:.2f}", baseline
+        except (AssertionError, TimeoutError) as error:
+            figures = "FAILED", "", "", " ".join(str(error).split())[-300:] or f"over {PATIENCE} s"
+        return f"| {' | '.join((self.feature, self.interface, self.prover, self.size, *figures))} |"
 
 
 class Clock:
@@ -52,7 +56,7 @@ class Clock:
         return perf_counter() - self._start
 
 
-async def warm_median(measure: Callable[[], Awaitable[Times]], rounds: int = ROUNDS) -> Times:
+async def warm_median(measure: Callable[[], Awaitable[Times]], rounds: int) -> Times:
     await measure()
     taken = [await measure() for _ in range(rounds)]
     return Times(median(t.ours for t in taken), median(t.theirs for t in taken), taken[0].baseline)
@@ -61,8 +65,8 @@ async def warm_median(measure: Callable[[], Awaitable[Times]], rounds: int = ROU
 async def calm() -> None:
     """Wait until the servers are idle. Lean's own reads its library's references for ten seconds."""
     servers = psutil.Process().children(recursive=True)
-    before = -1.0
-    while (spent := sum(map(_cpu_seconds, servers))) > before + 0.02:
+    before, clock = -1.0, Clock()
+    while (spent := sum(map(_cpu_seconds, servers))) > before + 0.02 and clock.seconds < 30:
         before = spent
         await asyncio.sleep(0.1)
 
