@@ -3,26 +3,23 @@
     python benchmarks/read_back.py batteries/Batteries --declarations 400 --seed 1 [--show]
 
 Files are drawn at random from the folders until there are enough declarations. Those that the prover
-itself rejects are passed over. For Lean, the first hover on a name is timed against Lean's own.
+itself rejects are passed over.
 """
 
 import argparse
 import asyncio
 import random
 import time
-from collections.abc import Awaitable
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 
-from formalist.actions.explain import explain, read_back
+from formalist.actions.explain import read_back
 from formalist.provers.protocols import Prover
 from formalist.provers.registry import Provers, language_of
 from formalist.statement.source import Document, FormalistError
 from formalist.statement.terms import Verbatim, subterms
 
-HOVERS = 10
 MOST_LINES = 600
 
 
@@ -35,13 +32,6 @@ class Tally:
     with_verbatim: int = 0
     checking: float = 0
     inspecting: float = 0
-    hovers: list[tuple[float, float]] = field(default_factory=list)
-
-
-async def seconds(work: Awaitable[object]) -> float:
-    start = time.perf_counter()
-    await work
-    return time.perf_counter() - start
 
 
 async def measure(prover: Prover, document: Document, tally: Tally, show: bool) -> None:
@@ -70,9 +60,6 @@ async def measure(prover: Prover, document: Document, tally: Tally, show: bool) 
         tally.with_verbatim += any(isinstance(part, Verbatim) and part.text != "⋯" for part in parts)
         if show:
             print(f"{declaration.name}{declaration.signature_span.of(document.text)}\n  ⟶ {text}")
-    for name in [each.name_span for each in found if document.path.suffix == ".lean"][-HOVERS:]:
-        own = await seconds(prover.hover(document, name.start))
-        tally.hovers.append((own, await seconds(explain(prover, document, [name], expand=True))))
 
 
 async def main(files: list[Path], wanted: int, show: bool) -> None:
@@ -95,9 +82,6 @@ async def main(files: list[Path], wanted: int, show: bool) -> None:
     print(f"  with a part kept verbatim    {tally.with_verbatim:6}")
     print(f"  checking {tally.checking:.1f} s, inspecting {tally.inspecting:.1f} s more", end=" ")
     print(f"({tally.inspecting / tally.checking:.1%})")
-    if tally.hovers:
-        own, ours = map(median, zip(*tally.hovers, strict=True))
-        print(f"  hover: Lean's {1000 * own:.1f} ms, read-back {1000 * ours:.1f} ms ({ours / own:.2f}×)")
 
 
 if __name__ == "__main__":
