@@ -77,9 +77,9 @@ class Formulas(ABC):
             case App("insert") if found := elements(term, "insert", "empty_set"):
                 return f"{{{self.listed(found)}}}", Level.ATOM
             case App(concept, (value,)) if concept in _FENCES:
-                inside, (opening, closing) = self.text(value, Level.LOOSE), _FENCES[concept]
-                inside = f"({inside})" if opening == "|" and "|" in inside else inside
-                return opening + inside + closing, Level.ATOM
+                inside, fences = self.text(value, Level.LOOSE), _FENCES[concept]
+                inside = f"({inside})" if fences == "||" and "|" in inside else inside
+                return inside.join(fences), Level.ATOM
             case App("neg", (value,)):
                 return "-" + self.text(value, Level.APPLICATION), Level.SUM
             case App("not", (App(concept, (left, right)),)) if concept in DENIED:
