@@ -132,7 +132,7 @@ def comment_above(document: Document, start: int) -> tuple[Document, Comment]:
 
 
 @lru_cache(maxsize=4)
-def _written(document: Document) -> list[Written]:
+def _written(document: Document) -> Sequence[Written]:
     return written_in(outline_of(document))
 
 
