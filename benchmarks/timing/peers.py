@@ -27,11 +27,11 @@ class AgdaPeer:
 class LeanPeer:
     """Each method sets Formalist's time beside that of Lean's server, for the same end of the file."""
 
-    def __init__(self, editor: Editor) -> None:
-        self._editor = editor
+    def __init__(self, editor: Editor, start_up: float) -> None:
+        self._editor, self._start_up = editor, start_up
 
     async def opening(self, ours: float, tail: str) -> Times:
-        return Times(ours, await self._check(tail), "Lean's server, opening it")
+        return Times(ours, self._start_up + await self._check(tail), "Lean's server, started and opening it")
 
     async def checking(self, ours: float, tail: str) -> Times:
         return Times(ours, await self._check(tail), "Lean's server, checking the result")
@@ -67,7 +67,8 @@ async def _seconds(request: Callable[[], Awaitable[object]]) -> float:
 @asynccontextmanager
 async def peer_for(sample: Sample) -> AsyncIterator[AgdaPeer | LeanPeer]:
     if sample.texts is LEAN:
+        clock = Clock()
         async with started((LAKE, "serve"), sample.file) as editor:
-            yield LeanPeer(editor)
+            yield LeanPeer(editor, clock.seconds)
     else:
         yield AgdaPeer(sample)
