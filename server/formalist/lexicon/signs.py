@@ -27,6 +27,8 @@ SIGNS = {
 """The notation that formulas always know. A definition that is written so overloads the concept."""
 
 ARITHMETIC = ("add", "sub", "neg", "mul")
+POINTWISE = (*ARITHMETIC, "div", "abs")
+"""These apply to functions too, value by value."""
 _NAMED = re.compile(r"(?!π)([^\W\d_]+[₀-₉]*)(?:_(?:#\d|\{#\d(?:, #\d)+\}))?(?:\(#\d(?:, #\d)*\))?")
 
 

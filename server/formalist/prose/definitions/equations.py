@@ -4,23 +4,17 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from formalist.lexicon.signs import ARITHMETIC, SIGNS
+from formalist.prose.definitions.namings import besides, definiens
 from formalist.prose.definitions.notation import head_of
-from formalist.prose.definitions.said import (
-    Row,
-    Said,
-    Words,
-    assumed,
-    besides,
-    definiens,
-    fixed,
-    joined_words,
-    set_in,
-)
+from formalist.prose.definitions.said import Row, Said, Words
+from formalist.prose.definitions.settings import assumed, set_in
+from formalist.prose.definitions.terms import fixed, joined_words
 from formalist.prose.formula.finite_sets import enclosed_set, extreme_member
 from formalist.prose.meaning.discourse import Discourse
-from formalist.prose.meaning.phrases import counted_set, interval
+from formalist.prose.meaning.phrases import interval
 from formalist.prose.meaning.predicates import OWNER, holds
 from formalist.prose.meaning.scope import TRUE
+from formalist.prose.meaning.sets import counted_set
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
 from formalist.statement.terms import (
     App,
@@ -200,3 +194,9 @@ def set_before(setting: Claim, definitions: tuple[Said, ...]) -> tuple[Said, ...
     if any(head_of(left)[0] in heads for left in equated):
         raise Rejected
     return set_in(setting, definitions)
+
+
+def sequence_of(index: Term, value: Term) -> Term:
+    if not isinstance(index, Var):
+        raise Rejected
+    return Bind("lambda", index.name, NAT, value)

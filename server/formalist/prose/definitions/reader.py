@@ -1,36 +1,35 @@
 """Reading a passage as definitions. Every word of a defining sentence is read, or it is declined."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
-from inspect import getmembers, isfunction
 from itertools import product
-from pathlib import Path
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.defined import with_definitions
-from formalist.prose.definitions import equations, said
+from formalist.prose.definitions import settings
 from formalist.prose.definitions.building import built
 from formalist.prose.definitions.conventions import conventions_in
+from formalist.prose.definitions.declining import unread, with_words
 from formalist.prose.definitions.glosses import extents, nameable
 from formalist.prose.definitions.layout import flattened
 from formalist.prose.definitions.notation import applied_letters, with_new_notation
 from formalist.prose.definitions.parameters import Typer, UnknownWords
+from formalist.prose.definitions.rules import own_rules
 from formalist.prose.definitions.said import Said, Words
 from formalist.prose.definitions.spotting import AMENDING, ASIDE, LABEL, NEXT_CASE, emphasized, has_cue
 from formalist.prose.formula.definitions import notation
 from formalist.prose.languages.language import grammar
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.scope import TRUE, conjunction
-from formalist.prose.meaning.text import actions, interpret, outcomes
+from formalist.prose.meaning.text import interpret, outcomes
 from formalist.prose.meaning.values import Claim
 from formalist.prose.passage import sentences_of, span_of
-from formalist.prose.reader import LONGEST_PROSE, diagnosis
+from formalist.prose.reader import LONGEST_PROSE
 from formalist.prose.readings import Unreadable
 from formalist.prose.syntax.chart import Chart, Grammar
-from formalist.prose.syntax.rules import State, load
+from formalist.prose.syntax.rules import State
 from formalist.prose.syntax.terminals import Token
 from formalist.prose.syntax.tokens import Run, Tokenizer
 from formalist.statement.definitions import NewDefinition
@@ -84,18 +83,6 @@ def read_passage(passage: str, lexicon: Lexicon, standing: Sequence[str] = ()) -
     if not found.definitions and not found.problems:
         found.problems.append(Unreadable("this defines nothing", whole))
     return found
-
-
-@cache
-def _rules() -> Mapping[str, State]:
-    own = {
-        name: action
-        for module in (said, equations)
-        for name, action in getmembers(module, isfunction)
-        if action.__module__ == module.__name__
-    }
-    files = sorted(Path(__file__).parent.glob("*.grammar"))
-    return load("\n".join(file.read_text("utf-8") for file in files), actions() | own)
 
 
 class _Reader:
@@ -160,7 +147,7 @@ class _Reader:
 
     def _grammar(self) -> Grammar:
         coined = State(words={word: State() for word in self._coined})
-        return Grammar({**grammar("en", self._lexicon).categories, **_rules(), "<coined>": coined})
+        return Grammar({**grammar("en", self._lexicon).categories, **own_rules(), "<coined>": coined})
 
     def _tokens(self, span: Span) -> tuple[list[Token], Lexicon]:
         """Full stops inside the span count as semicolons."""
@@ -240,7 +227,7 @@ class _Reader:
             readings: list[list[NewDefinition]] = []
             for meaning in filter(None, (each[skip:] for each in meanings)):
                 try:
-                    readings.append(self._built(said.set_in(Claim(self._setting), meaning), notations))
+                    readings.append(self._built(settings.set_in(Claim(self._setting), meaning), notations))
                 except Unreadable as problem:
                     problems.append(problem)
             if any(reading != readings[0] for reading in readings):
@@ -249,7 +236,7 @@ class _Reader:
                 prose = " ".join([*self._setting_prose, span.of(self._passage).strip()])
                 return [replace(each, prose=prose, span=span_of(tokens)) for each in readings[0]]
             if problems:
-                raise self._with_words(problems[0], span_of(tokens))
+                raise with_words(problems[0], span_of(tokens))
         raise self._unread(tokens, chart.reached, span)
 
     def _meanings(
@@ -299,7 +286,7 @@ class _Reader:
             found = [
                 each for cost, tree in parses if cost == best for each in outcomes(here, interpret, tree)
             ]
-            if claims := {said.assumed(claim).term for claim, _ in found}:
+            if claims := {settings.assumed(claim).term for claim, _ in found}:
                 if len(claims) > 1:
                     return False
                 self._setting, self._here = conjunction([self._setting, *claims]), found[0][1]
@@ -308,34 +295,4 @@ class _Reader:
         return False
 
     def _unread(self, tokens: Sequence[Token], reached: int, span: Span) -> Unreadable:
-        """The words that the sentence itself brings in are not what is missing."""
-        marks = [Span(*found.span("term")) for found in emphasized(self._passage)]
-        known = grammar("en", self._lexicon).words | Grammar(_rules()).words
-        meaning = next((i for i, token in enumerate(tokens) if token.keys & {"if", "when", "iff"}), 0)
-        start = max((start for start, _ in extents(tokens, self._text)), default=0)
-        rest = [
-            t for t in tokens[max(start, 0 if marks else meaning) :] if not any(map(t.span.touches, marks))
-        ]
-        missing = [
-            token
-            for token in rest
-            if token.term is None and (token.keys - {"·name", "·sign", "·word", "·idle"}).isdisjoint(known)
-        ]
-        if not missing:
-            plain = [replace(token, keys=token.keys | {"if"}) for token in tokens]
-            return (
-                diagnosis(plain, reached, self._grammar(), self._text)
-                if tokens
-                else Unreadable("this is empty", span)
-            )
-        problem = diagnosis([replace(t, keys=frozenset()) for t in missing], 0, self._grammar(), self._text)
-        unknown = UnknownWords(str(problem), *problem.spans)
-        unknown.words = tuple(dict.fromkeys(each.of(self._text) for each in problem.spans))
-        return unknown
-
-    def _with_words(self, problem: Unreadable, span: Span) -> Unreadable:
-        if missing := re.fullmatch(r"nothing here says what (\S+) is", str(problem)):
-            problem = UnknownWords(str(problem), *problem.spans)
-            problem.words = (missing[1],)
-        problem.spans = problem.spans or (span,)
-        return problem
+        return unread(self._passage, tokens, reached, span, self._grammar(), self._lexicon)

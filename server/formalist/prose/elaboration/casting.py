@@ -11,7 +11,7 @@ from typing import NoReturn
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.vocabulary import concept_name
 from formalist.prose.elaboration.bounds import at_most, is_plain, uncast
-from formalist.prose.elaboration.inference import is_operator, operands_of
+from formalist.prose.elaboration.fitting import is_operator, operands_of
 from formalist.prose.elaboration.overloads import NUMERAL
 from formalist.prose.meaning.scope import TRUE, conjunction
 from formalist.prose.readings import Unreadable

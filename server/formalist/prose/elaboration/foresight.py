@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from formalist.lexicon.concepts import Lexicon
+from formalist.lexicon.signs import POINTWISE
 from formalist.prose.elaboration.overloads import overloads
-from formalist.prose.elaboration.pointwise import ARITHMETIC
 from formalist.statement.terms import App, Bind, Call, Term, Var, children, concept_of, operands
 from formalist.statement.types import NAT, UNKNOWN, function, list_of, set_of
 
@@ -15,7 +15,7 @@ def foreseen(binder: Bind, lexicon: Lexicon) -> Term:
 
     def is_it(arg: Term) -> bool:
         """Or, with the letter of a function, arithmetic on it."""
-        is_lifted = binder.name in "fgh" and concept_of(arg) in ARITHMETIC
+        is_lifted = binder.name in "fgh" and concept_of(arg) in POINTWISE
         return arg == variable or (is_lifted and any(map(is_it, children(arg))))
 
     for use in uses:
@@ -30,7 +30,7 @@ def foreseen(binder: Bind, lexicon: Lexicon) -> Term:
                 return function(UNKNOWN, UNKNOWN)
             case App(concept, args) if concept in lexicon.concepts and any(map(is_it, args)):
                 own = overloads(lexicon).own(concept)
-                is_hinted = binder.name in "fgh" and concept not in (*ARITHMETIC, "eq")
+                is_hinted = binder.name in "fgh" and concept not in (*POINTWISE, "eq")
                 if own and (own is lexicon.concepts[concept] or is_hinted):
                     kinds = {
                         text.split()[0] for text, arg in zip(own.takes, args, strict=False) if is_it(arg)

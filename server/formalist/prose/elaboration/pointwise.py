@@ -3,6 +3,7 @@
 from collections.abc import Callable, Set
 from dataclasses import replace
 
+from formalist.lexicon.signs import POINTWISE
 from formalist.statement.terms import (
     App,
     Bind,
@@ -16,8 +17,6 @@ from formalist.statement.terms import (
 )
 from formalist.statement.types import UNKNOWN
 
-ARITHMETIC = ("add", "sub", "neg", "mul", "div", "abs")
-
 
 def pointwise(term: Term, functions: Set[str], written_out: Callable[[App], Term]) -> Term:
     """Unchanged unless it is arithmetic on functions. `f²` may multiply or compose, so is left."""
@@ -29,7 +28,7 @@ def pointwise(term: Term, functions: Set[str], written_out: Callable[[App], Term
                 return Call(part, (point,), span=part.span)
             case Bind("lambda", name, _, body):
                 return substitute(body, {name: point})
-            case App(concept) if concept in ARITHMETIC:
+            case App(concept) if concept in POINTWISE:
                 return map_children(part, at)
             case App(concept) if (whole := written_out(part)) != part:
                 return at(whole)

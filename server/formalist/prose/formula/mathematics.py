@@ -1,14 +1,12 @@
-"""Formulas as mathematicians write them, where `2xy` is a product and `\\sin x` needs no brackets."""
+r"""Formulas as mathematicians write them, where `2xy` is a product and `\sin x` needs no brackets."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
-from formalist.prose.formula.finite_sets import enclosed_set, finite_set
+from formalist.prose.formula.big_operators import BigOperators
 from formalist.prose.formula.names import Names
-from formalist.prose.formula.operators import Operators
 from formalist.prose.formula.relations import INDEXED, NUMBER_SETS, RELATIONS, is_proposition
-from formalist.prose.formula.series import index_range
 from formalist.prose.formula.symbols import Symbol
 from formalist.prose.readings import Unreadable
 from formalist.statement.source import Span
@@ -27,7 +25,7 @@ from formalist.statement.terms import (
     joined,
     subterms,
 )
-from formalist.statement.types import NAT, NUMBERS, REAL, UNKNOWN
+from formalist.statement.types import NUMBERS, REAL, UNKNOWN
 
 _OPENERS = frozenset([*"([{⌊⌈√∑∏∫π", "frac", "binom", "bar", "lim", "hat", "tilde", *"⟨∇∂"])
 _INTERVALS = {"[]": "closed_interval", "(]": "left_open_interval", "[)": "right_open_interval"}
@@ -39,7 +37,7 @@ _SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"
 _MINUS_ONE = app("neg", Num("1"))
 
 
-class Mathematics(Operators):
+class Mathematics(BigOperators):
     def __init__(self, symbols: Sequence[Symbol], names: Names, latex: bool) -> None:
         pieces: list[Symbol] = []
         for symbol, after in zip(symbols, [*symbols[1:], symbols[-1]], strict=True):
@@ -51,7 +49,6 @@ class Mathematics(Operators):
                 pieces.append(symbol)
         super().__init__(pieces, names)
         self.latex = latex
-        self.integrating = False
 
     def whole(self) -> Term:
         """`f : ℕ → ℝ` is a declaration, and `(n : ℤ)` a cast."""
@@ -132,7 +129,6 @@ class Mathematics(Operators):
         return app("complement", base) if _is_complement(base, exponent) else app("pow", base, exponent)
 
     def argument(self) -> Term:
-        """What a superscript, a subscript or a LaTeX command takes."""
         if self.skip("{"):
             return self.group()
         if self.skip("-"):
@@ -300,57 +296,6 @@ class Mathematics(Operators):
         if self.sign == "/" and self.symbols[self.index + 1].kind == "number":
             self.fail("it is unclear what is divided; add parentheses")
         return [term]
-
-    def big_operator(self, concept: str) -> Term:
-        self.expect("_")
-        match self.index_condition():
-            case App("eq", (Var(index), first)) if self.skip("^"):
-                if (last := self.argument()) == App("infinity"):
-                    return self.series(concept, index, first)
-                indices = index_range(first, last)
-            case App("and", (App("le", (first, Var(index))), App("le", (Var(same), last)))) if same == index:
-                indices = index_range(first, last)
-            case App("lt", (Var(index), count)):
-                indices = app("below", count)
-            case App("divides", (Var(index), number)):
-                indices = app("divisors", number)
-            case condition:
-                index = (free_names(condition) or [""])[0]
-                members = Bind("set", index, UNKNOWN, condition)
-                bounded = finite_set(members) or (concept_of(condition) == "member" and enclosed_set(members))
-                indices = bounded or self.fail("the range of this index is not known")
-        return app(concept, indices, Bind("lambda", index, NAT, self.product()))
-
-    def index_condition(self) -> Term:
-        """Several may be listed, as in `d ∣ n, d < n`."""
-        if self.skip("(") or self.skip("{"):
-            return joined("and", self.items(")}")[0])
-        return self.argument()
-
-    def series(self, concept: str, index: str, first: Term) -> Term:
-        """The limit of its partial sums, which unlike a library's `∑'` claims that it converges."""
-        summand = Bind("lambda", index, NAT, self.product())
-        last = fresh_name("NMK", [index, *free_names(summand)])
-        partial = app(concept, index_range(first, Var(last)), summand)
-        return app("limit", Bind("lambda", last, NAT, partial), App("infinity"))
-
-    def integral(self) -> Term:
-        self.take()
-        self.expect("_")
-        lower = self.argument()
-        self.expect("^")
-        upper, self.integrating = self.argument(), True
-        body, self.integrating = self.sum(), False
-        self.expect("d")
-        return app("integral", lower, upper, Bind("lambda", self.variable(), UNKNOWN, body))
-
-    def limit(self) -> Term:
-        self.take()
-        self.expect("_")
-        match self.argument():
-            case App("tends", (Var(name), point)):
-                return app("limit", Bind("lambda", name, UNKNOWN, self.product()), point)
-        return self.fail()
 
     def bracketed(self, pair: str, found: Sequence[Term]) -> Term:
         if len(found) == 1 and pair == "[]":

@@ -3,8 +3,8 @@
 from functools import reduce
 
 from formalist.prose.meaning.discourse import Discourse
-from formalist.prose.meaning.nouns import closed_under
 from formalist.prose.meaning.scope import conjunction
+from formalist.prose.meaning.sets import closed_under
 from formalist.prose.meaning.values import Claim, Predicate, Rejected
 from formalist.statement.terms import App, Bind, Term, app, free_names
 from formalist.statement.types import UNKNOWN

@@ -1,43 +1,20 @@
-"""Kinds of thing: "odd integer", "set of primes", "divisor of n", "solution of x² = 2"."""
+"""Kinds of thing: "odd integer", "set of primes", "divisor of n"."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from formalist.prose.formula.relations import ZERO, as_type
+from formalist.prose.formula.relations import as_type
+from formalist.prose.meaning.atoms import as_function
+from formalist.prose.meaning.determiners import TUPLES
 from formalist.prose.meaning.discourse import Discourse
-from formalist.prose.meaning.phrases import TUPLES
-from formalist.prose.meaning.predicates import (
-    MODULUS,
-    OWNER,
-    OWNERS,
-    as_function,
-    atom,
-    holds,
-    in_steps,
-    related,
-    step_between,
-    undergone,
-)
+from formalist.prose.meaning.predicates import MODULUS, OWNER, OWNERS, holds, in_steps, related, step_between
 from formalist.prose.meaning.scope import TRUE, close, conjunction
-from formalist.prose.meaning.values import Claim, Force, Nominal, Phrase, Predicate, Quantifier, Rejected
+from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
 from formalist.prose.readings import Unreadable
-from formalist.statement.terms import (
-    App,
-    Bind,
-    Call,
-    Num,
-    Term,
-    Var,
-    app,
-    free_names,
-    joined,
-    operands,
-    substitute,
-)
-from formalist.statement.types import NAT, NUMBERS, UNKNOWN, function
+from formalist.statement.terms import App, Bind, Call, Num, Term, Var, app, operands, substitute
+from formalist.statement.types import NAT, NUMBERS, PROP, UNKNOWN, function
 
 NUMBER = App("number")
-_USUAL_UNKNOWNS = frozenset("xyzw")
 
 
 def of_type(here: Discourse, type: Term, plural: bool = False) -> Predicate:
@@ -170,129 +147,6 @@ def set_of_all(here: Discourse, members: Predicate) -> Phrase:
     return Phrase((Bind("set", variable.name, UNKNOWN, close(members.of((variable,))), span=here.span),))
 
 
-def extreme(here: Discourse, relation: str, members: Predicate) -> Predicate:
-    """As in "Largest even integer": one of them, and `relation` holds from it to each."""
-    other = here.anonymous(7)
-
-    def of(terms: tuple[Term, ...]) -> Claim:
-        bound = app("le", terms[0], other) if relation == "le" else app("le", other, terms[0])
-        beats = Bind("forall", other.name, UNKNOWN, app("implies", close(members.of((other,))), bound))
-        return Claim(conjunction([close(members.of(terms)), beats]))
-
-    return Predicate(of)
-
-
-def extreme_of(here: Discourse, concept: str, members: Phrase) -> Predicate:
-    """As in "The smallest prime p such that…", as a role that some value has."""
-    *outer, last = members.quantifiers
-    (variable,) = last.variables if len(last.variables) == 1 else _reject()
-    candidates = Bind("set", variable.name, UNKNOWN, conjunction(last.conditions), span=variable.span)
-    return Predicate(lambda terms: Claim(atom(here, concept, terms[0], candidates), tuple(outer)))
-
-
-def only(members: Phrase, exactly: bool = False) -> Predicate:
-    """As in "The only even prime"; with `exactly`, "the solutions of…"."""
-    *outer, last = members.quantifiers
-
-    def of(terms: tuple[Term, ...]) -> Claim:
-        (variable,) = last.variables if len(last.variables) == 1 else _reject()
-        among = joined("or", (app("eq", variable, term) for term in terms))
-        parts = [part for whole in last.conditions for part in operands("and", whole)]
-        typing = [part for part in parts if isinstance(part, App) and part.concept == "is_a"]
-        if exactly:
-            rest = conjunction(part for part in parts if part not in typing)
-            return Claim(
-                app("iff", rest, among), (*outer, replace(last, force="every", conditions=tuple(typing)))
-            )
-        return Claim(among, (*outer, replace(last, force="every")))
-
-    return Predicate(of, collective=True)
-
-
-def _reject() -> tuple[Var]:
-    raise Rejected
-
-
-def equation(here: Discourse, claim: Claim) -> Term:
-    """Remember it for "has no solution", with its unknowns bound as a lambda's are."""
-    term = close(claim)
-    new = [variable for variable in here.take_new(term) if variable.name not in here.declared]
-    undeclared = [Var(name) for name in free_names(term) if name not in here.declared]
-    unknowns = (
-        [variable for variable in new if variable.name in _USUAL_UNKNOWNS]
-        or new
-        or undeclared[:1] * (len(undeclared) == 1)
-    )
-    if not unknowns:
-        raise Rejected
-    for parameter in set(new) - set(unknowns):
-        here.first_use[parameter.name] = here.span.start
-    here.equation = App("equation", (term, *sorted(unknowns, key=lambda variable: variable.name)))
-    return here.equation
-
-
-def vanishing(polynomial: Term) -> Claim:
-    if isinstance(polynomial, Var | Bind) or not free_names(polynomial):
-        raise Rejected
-    return Claim(App("eq", (polynomial, ZERO), span=polynomial.span))
-
-
-def solution(here: Discourse, plural: bool) -> Predicate:
-    """Of the equation mentioned last."""
-    if not isinstance(here.equation, App):
-        raise Rejected
-    claim, *unknowns = here.equation.args
-    variables = tuple(unknown for unknown in unknowns if isinstance(unknown, Var))
-
-    def of(terms: tuple[Term, ...]) -> Claim:
-        values = operands("tuple", terms[0]) if len(terms) == 1 else terms
-        if len(values) != len(variables):
-            raise Rejected
-        return Claim(substitute(claim, {v.name: value for v, value in zip(variables, values, strict=True)}))
-
-    return Predicate(of, len(variables) > 1, ("solution",), plural, variables)
-
-
-def all_solutions(nominal: Nominal) -> Nominal:
-    if not (nominal.kind and nominal.kind.unknowns):
-        raise Rejected
-    return nominal
-
-
-def closed_under(here: Discourse, concept: str) -> Predicate:
-    a, b = here.anonymous(0), here.anonymous(1)
-
-    def of(terms: tuple[Term, ...]) -> Claim:
-        *given, result = (atom(here, "member", element, terms[0]) for element in (a, b, app(concept, a, b)))
-        return Claim(close(Claim(result, (Quantifier("every", (a, b), tuple(given)),))))
-
-    return Predicate(of)
-
-
-def extreme_value(here: Discourse, concept: str, quantity: Term, domain: Phrase | None) -> Predicate:
-    """As in "The minimum value of x² + 1", over its new variables or those of the domain."""
-    ranges = domain.quantifiers if domain else (Quantifier("some", here.take_new(quantity)),)
-    if not any(quantifier.variables for quantifier in ranges):
-        raise Rejected
-    value = here.anonymous()
-    attained = Claim(app("eq", value, quantity), tuple(replace(q, force="some") for q in ranges))
-    return related(here, concept, Phrase((Bind("set", value.name, UNKNOWN, close(attained)),)))
-
-
-def with_attribute(
-    here: Discourse, force: Force, concept: str, qualities: Sequence[Predicate] | None
-) -> Predicate:
-    """As in "Has a positive period"."""
-    value = here.anonymous()
-    conditions = tuple(close(each.of((value,))) for each in qualities or ())
-    return related(here, concept, Phrase((value,), (Quantifier(force, (value,), conditions),)))
-
-
-def as_its(here: Discourse, noun: tuple[str, bool], thing: Phrase) -> Predicate:
-    """As in "Has 0 as a fixed point"."""
-    return undergone(here, noun[0], thing)
-
-
 def tupled(size: str, members: Predicate | None, plural: bool = False) -> Predicate:
     """A pair or a triple "of integers", which brings in its components."""
 
@@ -303,45 +157,6 @@ def tupled(size: str, members: Predicate | None, plural: bool = False) -> Predic
         return holds(members, Phrase(terms)) if members else Claim(TRUE)
 
     return Predicate(of, True, (size,), plural)
-
-
-def its_own(here: Discourse, kind: Predicate) -> Predicate:
-    """As in "Its own inverse modulo m"."""
-
-    def of(terms: tuple[Term, ...]) -> Claim:
-        if OWNER.name not in free_names(claim := close(kind.of(terms))):
-            raise Rejected
-        return Claim(substitute(claim, {OWNER.name: terms[0]}))
-
-    return Predicate(of)
-
-
-def taking(here: Discourse, force: Force, qualities: Sequence[Predicate] | None) -> Predicate:
-    """As in "Takes no negative values", or "every real value"."""
-    point, value = here.anonymous(0), here.anonymous(1)
-
-    def of(terms: tuple[Term, ...]) -> Claim:
-        taken = Call(as_function(here, terms[0]), (point,))
-        facts = tuple(close(each.of((value if force == "each" else taken,))) for each in qualities or ())
-        if force == "each":
-            reached = (Quantifier("each", (value,), facts), Quantifier("some", (point,)))
-            return Claim(close(Claim(app("eq", taken, value), reached)))
-        return Claim(close(Claim(conjunction(facts), (Quantifier(force, (point,)),))))
-
-    return Predicate(of)
-
-
-def having_the_same(here: Discourse, noun: tuple[str, bool]) -> Predicate:
-    """As in "Have the same upper bounds"."""
-    each = here.anonymous()
-
-    def of(terms: tuple[Term, ...]) -> Claim:
-        if len(terms) != 2 or not noun[1]:
-            raise Rejected
-        sides = (atom(here, noun[0], each, term) for term in terms)
-        return Claim(Bind("forall", each.name, UNKNOWN, app("iff", *sides)))
-
-    return Predicate(of, collective=True)
 
 
 def modulo(predicate: Predicate, modulus: Term) -> Predicate:
@@ -364,3 +179,11 @@ def whole_kind(kind: Predicate) -> Predicate:
         return kind.of(terms)
 
     return replace(kind, of=of)
+
+
+def relation_on(carrier: Term | None) -> App:
+    return function(carrier or UNKNOWN, function(carrier or UNKNOWN, PROP))
+
+
+def operation_on(carrier: Term | None) -> App:
+    return function(carrier or UNKNOWN, function(carrier or UNKNOWN, carrier or UNKNOWN))

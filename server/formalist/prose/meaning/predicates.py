@@ -2,77 +2,31 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import reduce
 from itertools import combinations, pairwise
 
-from formalist.prose.formula.relations import INDEXED, limit, membership, negation, relate
+from formalist.prose.formula.relations import negation
+from formalist.prose.meaning.atoms import atom
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.laws import generalized
-from formalist.prose.meaning.scope import TRUE, arguments_of_functions, close, condition, conjunction, connect
+from formalist.prose.meaning.scope import TRUE, arguments_of_functions, close, condition, conjunction
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
 from formalist.prose.readings import Unreadable
 from formalist.statement.terms import (
     App,
-    Bind,
-    Call,
     Num,
     Term,
     Var,
     app,
-    children,
     concept_of,
     free_names,
     joined,
     operands,
     substitute,
 )
-from formalist.statement.types import NAT, UNKNOWN
 
 OWNER, OWNERS = Var(f"{ANONYMOUS}owner"), Var(f"{ANONYMOUS}owners")
 """Stand for whoever has "a prime factor" or "a common divisor", until the subject is known."""
 OTHER, MODULUS = Var(f"{ANONYMOUS}other"), Var(f"{ANONYMOUS}modulus")
-
-
-def atom(here: Discourse, concept: str, *args: Term) -> Term:
-    if concept == "member":
-        element, container = args
-        if isinstance(container, Bind) and container.binder == "set":
-            return substitute(container.body, {container.name: element})
-        return membership(element, container)
-    if concept in ("subset", "eq"):
-        return relate("⊆" if concept == "subset" else "=", *args)
-    if concept == "congruent":
-        return relate("≡", *args)
-    if concept == "converges_to":
-        return limit(as_function(here, args[0]), App("infinity"), args[1])
-    takes = here.lexicon.concepts[concept].takes
-    fitted = (
-        as_function(here, a) if t.startswith("function") or (t == "set N" and _is_indexed(a)) else a
-        for a, t in zip(args, takes, strict=True)
-    )
-    return App(concept, tuple(fitted))
-
-
-def _is_indexed(term: Term) -> bool:
-    is_arithmetic = concept_of(term) in ("add", "sub", "neg", "mul", "div", "abs", "pow")
-    return term.type == INDEXED or (is_arithmetic and any(map(_is_indexed, children(term))))
-
-
-def as_function(here: Discourse, term: Term) -> Term:
-    """People call the function `f` "f(x)", and the sequence `a` "a_n", "{a_n}" or "1/n"."""
-    match term:
-        case App("insert", (Call() as element, App("empty_set"))):
-            return as_function(here, element)
-        case Call(function, (Var(name),)) if name not in here.declared:
-            return function
-        case App(name) if (own := here.lexicon.concepts.get(name)) and own.gives.startswith("function"):
-            return term
-        case App() | Call() if (running := set(free_names(term)) & set("xtnk") - here.declared) and len(
-            running
-        ) == 1:
-            (name,) = running
-            return Bind("lambda", name, NAT if name in "nk" else UNKNOWN, term, span=term.span)
-    return term
 
 
 def over(phrase: Phrase, claim_of: Callable[[Term], Claim]) -> Claim:
@@ -191,56 +145,6 @@ def identical(here: Discourse, other: Phrase) -> Predicate:
     return replace(related(here, "eq", other), concepts=(kind,))
 
 
-def pairwise_(predicate: Predicate) -> Predicate:
-    return Predicate(
-        lambda terms: Claim(conjunction(close(predicate.of(p)) for p in combinations(terms, 2))), True
-    )
-
-
-def negated(predicate: Predicate) -> Predicate:
-    def of(terms: tuple[Term, ...]) -> Claim:
-        return Claim(conjunction(map(negation, operands("or", close(predicate.of(terms), negated=True)))))
-
-    return Predicate(of, predicate.collective, ("not",))
-
-
-def together(predicate: Predicate) -> Predicate:
-    """As in "Both even", which "not" and "or" take as a whole."""
-    return replace(predicate, of=lambda terms: holds(predicate, Phrase(terms)), collective=True)
-
-
-def combined(concept: str, first: Predicate, second: Predicate | None) -> Predicate:
-    if second is None:
-        return first
-    if concept == "or" and first.concepts == ("not",) != second.concepts:
-        raise Rejected
-    # "a and b are 1 and 2" and "n is even and m, k > 0" say nothing twice of one thing.
-    if concept == "and" and (
-        second.concepts == ("letter",) or first.concepts == second.concepts == ("identity",)
-    ):
-        raise Rejected
-    if ("and" if concept == "or" else "or") in second.concepts[:1]:
-        raise Rejected
-
-    def of(terms: tuple[Term, ...]) -> Claim:
-        return connect(concept, holds(first, Phrase(terms)), holds(second, Phrase(terms)))
-
-    concepts = (concept, *first.concepts, *second.concepts)
-    return Predicate(of, first.collective or second.collective, concepts, second.plural, second.unknowns)
-
-
-def grouped(predicate: Predicate) -> Predicate:
-    """As in "Either" or a comma has settled how it groups."""
-    return replace(predicate, concepts=("group", *predicate.concepts))
-
-
-def qualified(kind: Predicate, modifier: Predicate | None) -> Predicate:
-    if modifier is None:
-        return kind
-    both = combined("and", kind, grouped(modifier))
-    return replace(both, concepts=kind.concepts, plural=kind.plural, unknowns=kind.unknowns)
-
-
 def such_that(here: Discourse, claim: Claim) -> Predicate:
     first = set(free_names(operands("and", claim.term)[0]))
     for quantifier in claim.pending:
@@ -281,50 +185,6 @@ def of_the_form(here: Discourse, form: Phrase, aside: Phrase | None = None) -> P
     return identical(here, replace(form, quantifiers=quantifiers))
 
 
-def having(owned: Phrase) -> Predicate:
-    """As in "Has a prime factor", "have no common divisor greater than 1"."""
-    names = {name for q in owned.quantifiers for part in q.conditions for name in free_names(part)}
-    owner = next((variable for variable in (OWNER, OWNERS) if variable.name in names), None)
-    if owner is None:
-        raise Rejected
-
-    def of(terms: tuple[Term, ...]) -> Claim:
-        def owned_by(part: Term) -> Sequence[Term]:
-            return (
-                [substitute(part, {owner.name: t}) for t in terms]
-                if owner.name in free_names(part)
-                else [part]
-            )
-
-        conditions = (
-            [c for whole in q.conditions for part in operands("and", whole) for c in owned_by(part)]
-            for q in owned.quantifiers
-        )
-        return Claim(
-            TRUE,
-            tuple(
-                replace(q, conditions=tuple(c)) for q, c in zip(owned.quantifiers, conditions, strict=True)
-            ),
-        )
-
-    return Predicate(of, collective=owner == OWNERS)
-
-
-def whose(here: Discourse, concept: str, predicate: Predicate) -> Predicate:
-    """As in "Whose square is 2", "whose sum is even"."""
-    if len(here.lexicon.concepts[concept].takes) == 1:
-        return Predicate(lambda terms: predicate.of((atom(here, concept, *terms),)))
-    return Predicate(lambda terms: predicate.of((folded(here, concept, terms),)), collective=True)
-
-
-def folded(here: Discourse, concept: str, terms: Sequence[Term]) -> Term:
-    """A binary operation of two terms, or of more if it is associative."""
-    associative = ("add", "mul", "gcd", "lcm", "min", "max", "union", "intersection", "append")
-    if len(terms) < 2 or (len(terms) > 2 and concept not in associative):
-        raise Rejected
-    return reduce(lambda left, right: atom(here, concept, left, right), terms)
-
-
 def consecutive() -> Predicate:
     """It has a meaning only beside a noun, which says what the step is."""
 
@@ -353,36 +213,6 @@ def anything() -> Predicate:
     return Predicate(lambda terms: Claim(TRUE))
 
 
-def listed(first: Predicate, rest: Predicate) -> Predicate:
-    """A comma stands for the word that ends its list."""
-    return combined(rest.concepts[0], first, rest)
-
-
-def alike(here: Discourse, concept: str, other: Phrase) -> Predicate:
-    """As in "Has the same length as l"."""
-    return whose(here, concept, identical(here, replace(other, terms=(atom(here, concept, *other.terms),))))
-
-
-def containing(here: Discourse, things: Phrase) -> Predicate:
-    """A set contains its members, and also sets of a kind that the project has defined."""
-    conditions = (
-        part for q in things.quantifiers for whole in q.conditions for part in operands("and", whole)
-    )
-    kinds = (p.concept for p in conditions if isinstance(p, App) and p.args[:1] == things.terms[:1])
-    is_set = any(k.startswith("`") and here.lexicon.concepts[k].takes[0].startswith("set") for k in kinds)
-    own = here.lexicon.concepts.get(concept_of(things.terms[0]) or "")
-    is_set |= bool(own and own.constant and own.gives.startswith("set"))
-    return undergone(here, "subset" if is_set else "member", things)
-
-
-def sharing(here: Discourse, concept: str) -> Predicate:
-    """As in "Have the same length"."""
-    equal = mutual(here, "eq", {})
-    return Predicate(
-        lambda terms: equal.of(tuple(atom(here, concept, term) for term in terms)), collective=True
-    )
-
-
 def at_distance(here: Discourse, other: Phrase | None, measure: Predicate) -> Predicate:
     """As in "Differs from x by less than 1"."""
 
@@ -393,13 +223,6 @@ def at_distance(here: Discourse, other: Phrase | None, measure: Predicate) -> Pr
         return measure.of((atom(here, "distance", *ends),))
 
     return Predicate(of, collective=other is None)
-
-
-def otherwise(here: Discourse) -> Predicate:
-    """As in "… and b is not"."""
-    if here.predicate is None:
-        raise Rejected
-    return negated(here.predicate)
 
 
 def congruent_to(here: Discourse, residue: Term) -> Predicate:

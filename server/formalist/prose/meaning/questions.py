@@ -4,10 +4,11 @@ from dataclasses import replace
 from functools import reduce
 
 from formalist.prose.formula.relations import is_proposition, membership
+from formalist.prose.meaning.atoms import atom
 from formalist.prose.meaning.clauses import chosen, played_by, said
+from formalist.prose.meaning.determiners import introduced
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
-from formalist.prose.meaning.phrases import introduced
-from formalist.prose.meaning.predicates import atom, identical
+from formalist.prose.meaning.predicates import identical
 from formalist.prose.meaning.scope import close, conjunction, connect
 from formalist.prose.meaning.values import Claim, Nominal, Phrase, Predicate, Rejected, Sentence
 from formalist.prose.readings import Unreadable

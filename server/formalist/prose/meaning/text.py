@@ -2,21 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from importlib import import_module
 from inspect import getmembers, isfunction
+from pkgutil import iter_modules
 from typing import Any, TypeVar
 
+from formalist.prose import meaning
 from formalist.prose.formula.relations import INDEXED
-from formalist.prose.meaning import (
-    anaphora,
-    axioms,
-    chains,
-    clauses,
-    nouns,
-    phrases,
-    predicates,
-    questions,
-    totals,
-)
+from formalist.prose.meaning.clauses import implies
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Fork
 from formalist.prose.meaning.scope import close, connect
 from formalist.prose.meaning.values import Claim, Rejected, Sentence
@@ -42,7 +35,8 @@ _EITHER_WAY = "subset_either_way"
 
 
 def actions() -> dict[str, Callable[..., Any]]:
-    modules = (predicates, nouns, phrases, anaphora, axioms, chains, clauses, questions, totals)
+    """The public functions of this package, by the names that grammar files call them."""
+    modules = (import_module(f"{meaning.__name__}.{each.name}") for each in iter_modules(meaning.__path__))
     return {name.rstrip("_"): action for module in modules for name, action in getmembers(module, isfunction)}
 
 
@@ -111,7 +105,7 @@ def proposition(here: Discourse, sentences: Sequence[Sentence]) -> Term:
         raise Rejected
     whole = steps.pop()[1]
     for assumed, claim in reversed(steps):
-        whole = clauses.implies(here, claim, whole) if assumed else connect("and", claim, whole)
+        whole = implies(here, claim, whole) if assumed else connect("and", claim, whole)
     term = close(whole, located=False)
     if _leaks(term, ANONYMOUS):
         raise Rejected

@@ -1,0 +1,127 @@
+"""From what a sentence says to a typed function, sequence or constant."""
+
+import re
+from dataclasses import replace
+
+from formalist.lexicon.concepts import Lexicon
+from formalist.lexicon.defined import name_for
+from formalist.lexicon.signs import ARITHMETIC, name_in
+from formalist.prose.definitions.notation import NEW, head_of, template_of
+from formalist.prose.definitions.parameters import Typer
+from formalist.prose.definitions.recursion import SELF, recurs
+from formalist.prose.definitions.rows import at_a_point, by_remainder, cases_of, parameter_names, with_self
+from formalist.prose.definitions.said import Said
+from formalist.prose.definitions.signs import name_of_sign, require_known
+from formalist.prose.definitions.values import saturated, value_of
+from formalist.prose.definitions.wordings import value_wording, variables_of
+from formalist.prose.formula.relations import INDEXED
+from formalist.prose.readings import Unreadable
+from formalist.statement.definitions import NewDefinition
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Call,
+    Term,
+    Var,
+    concept_of,
+    free_names,
+    map_children,
+    substitute,
+    subterms,
+)
+from formalist.statement.types import NUMBERS
+
+
+def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefinition:
+    said = replace(said, rows=tuple(by_remainder(at_a_point(row)) for row in said.rows))
+    shown = said.notation
+    while isinstance(shown, Bind):
+        shown = shown.body
+    left = next((row.left for row in said.rows if row.left), shown)
+    worded = variables_of(said.wordings[0]) if said.wordings else []
+    head, args = head_of(left) if left else (SELF, tuple(map(Var, worded)))
+    template = template_of(left, notations) if left else None
+    where = [left.span] if left and left.span else []
+    if (left and not template) or (shown and head_of(shown)[0] != head):
+        raise Unreadable("it is unclear what is being defined", *where)
+    is_start = isinstance(head, Var) and head.name in worded  # As in "the walk of x is x_0 = x, …".
+    if (
+        isinstance(head, Var)
+        and is_start
+        and not (left and left.type == INDEXED and said.rows[0].value == head)
+    ):
+        raise Unreadable("it is unclear what is being defined", *filter(None, [head.span]))
+    lefts = [*filter(None, [shown]), *(row.left for row in said.rows if row.left)]
+    names = parameter_names([each for _, each in map(head_of, lefts) if len(each) == len(args)] or [args])
+    # `|x|` and `A + B` are defined by the signs' usual meaning, and `n!` in terms of itself.
+    is_usual = isinstance(head, App) and not head.concept.startswith(NEW) and len(said.rows) == 1
+    is_usual |= concept_of(head) in ARITHMETIC
+
+    def own(term: Term) -> Term:
+        return term if is_usual else with_self(term, head)
+
+    cases = list(cases_of(said.rows, head, args, names))
+    cases = [replace(case, value=own(case.value), guard=tuple(map(own, case.guard))) for case in cases]
+    conditions = [
+        substitute(each, {head.name: SELF}) if isinstance(head, Var) and not is_start else each
+        for each in said.conditions
+    ]
+    require_known([*conditions, *(term for case in cases for term in (case.value, *case.guard))])
+    used = {name for case in cases for name in free_names(case.value)}
+    if len(worded) == len(names) and {*names, *used}.isdisjoint(worded):
+        same = dict(zip(worded, map(Var, names), strict=True))
+        conditions, worded = [substitute(each, same) for each in conditions], names
+        renamed = (
+            replace(w, parts=tuple(same.get(p.name, p) if isinstance(p, Var) else p for p in w.parts))
+            for w in said.wordings
+        )
+        said = replace(said, wordings=tuple(renamed))
+    if missing := [name for name in worded if name not in names]:
+        # As in "the n-th partial sum of a is s_n = …", whose notation is for this passage alone.
+        is_sequence = left and (left.type == INDEXED or recurs(cases)) and used.issuperset(missing)
+        if not (is_sequence or set(names) <= set(worded)):
+            raise Unreadable("the words and the notation have different arguments")
+        names, template, more = [*names, *missing], None, tuple(map(Var, missing))
+        cases = [
+            replace(case, patterns=(*case.patterns, *more), value=_passing(case.value, more))
+            for case in cases
+        ]
+    is_indexed = bool(left and left.type == INDEXED)
+    is_family = is_indexed or "_" in (template or "")
+    is_operator = bool(re.search(r"#1\)?\(#2\)", template or "")) and not is_family
+    titles = (each for each in said.wordings if each.parts[0] == "the")
+    wordings = tuple(value_wording(title, names, text, is_family, is_operator) for title in titles)
+    ordinals = (names[int(slot) - 1] for wording in wordings for slot in re.findall(r"#(\d)-th", wording))
+    indices = {*ordinals, *names[:is_indexed]}
+    value = value_of(names, cases, conditions, indices, typer)
+    value = value if concept_of(head) in ARITHMETIC else saturated(value)
+    if template and len(value.parameters) == len(names) + 1:
+        template += f"{' ' * template[-1].isdigit()}(#{len(value.parameters)})" if names else "(#1)"
+    if concept_of(head) in ARITHMETIC and all(each.type in NUMBERS for each in value.parameters):
+        raise Unreadable("this sign has a meaning for numbers already", *where)
+    if len(cases) == 1 and (idle := [name for name in names[:-1] if name not in used]):
+        raise Unreadable(f"this does not depend on {idle[0]}", *where)
+    if len(cases) == 1 and any(SELF in subterms(each) for each in cases[0].guard):
+        raise Unreadable("these cases cannot be told apart", *where)
+    if SELF in cases[0].patterns or (len(cases) == 1 and SELF in subterms(cases[0].value)):
+        raise Unreadable("this is defined in terms of itself, with no first value")
+    name = name_for(wordings[0], value.result) if wordings else name_of_sign(template or "", value.result)
+    if template and name_in(template) and name in (each.name for each in value.parameters):
+        raise Unreadable("an argument has the name of what is defined")
+    return NewDefinition(
+        name,
+        value.parameters,
+        value.result,
+        value.body,
+        wordings,
+        (template,) if template else (),
+        value.first_index,
+        notes=value.notes,
+    )
+
+
+def _passing(term: Term, more: tuple[Term, ...]) -> Term:
+    term = map_children(term, lambda child: _passing(child, more))
+    return (
+        replace(term, args=(*term.args, *more)) if isinstance(term, Call) and term.function == SELF else term
+    )

@@ -1,0 +1,102 @@
+"""From what a sentence says to a typed property or relation."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from formalist.lexicon.concepts import Lexicon
+from formalist.lexicon.defined import name_for
+from formalist.prose.definitions.notation import head_of, template_of
+from formalist.prose.definitions.parameters import Typer, relevant
+from formalist.prose.definitions.said import Said
+from formalist.prose.definitions.signs import name_of_sign, require_known
+from formalist.prose.definitions.wordings import predicate_wording, variables_of
+from formalist.prose.formula.definitions import letters
+from formalist.prose.meaning.discourse import ANONYMOUS
+from formalist.prose.meaning.scope import arguments_of_functions, conjunction
+from formalist.prose.readings import Unreadable
+from formalist.prose.syntax.terminals import constrained
+from formalist.statement.definitions import NewDefinition
+from formalist.statement.terms import (
+    Bind,
+    Call,
+    Term,
+    Var,
+    children,
+    concept_of,
+    free_names,
+    operands,
+    substitute,
+    subterms,
+)
+from formalist.statement.types import PROP, UNKNOWN
+
+
+def built_predicate(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefinition:
+    assert said.claim
+    names = variables_of(said.wordings[0]) if said.wordings else []
+    notation: tuple[str, ...] = ()
+    if said.notation:
+        written = [arg.name if isinstance(arg, Var) else "" for arg in head_of(said.notation)[1]]
+        template = template_of(said.notation, notations)
+        if not template or "" in written or (names and sorted(names) != sorted(written)):
+            raise Unreadable(
+                "this notation must show each argument once", *filter(None, [said.notation.span])
+            )
+        notation = (_renumbered(template, written, names or written),)
+        names = names or written
+    if len(set(names)) != len(names):
+        raise Unreadable("an argument is named twice")
+    claim = _about(said.claim, names, said.conditions, typer.lexicon)
+    claim = _generalized(claim, names, said.conditions, typer.lexicon)
+    conditions = relevant(said.conditions, {*names, *free_names(claim)})
+    require_known([claim, *conditions])
+    typed = typer.settled(names, conditions, claim, {})
+    if typed.reading.added:
+        raise Unreadable("this must be a whole number in range", *filter(None, [typed.reading.added[0].span]))
+    body = conjunction([*typed.conditions, typed.claim])
+    if idle := [each.name for each in typed.parameters if each.name not in free_names(body)]:
+        raise Unreadable(f"this sets no condition on {idle[0]}")
+    complete = (words for words in said.wordings if sorted(variables_of(words)) == sorted(names))
+    wordings = tuple(predicate_wording(words, names, text) for words in complete)
+    name = name_for(wordings[0], PROP) if wordings else name_of_sign(notation[0], PROP)
+    return NewDefinition(name, typed.parameters, PROP, body, wordings, notation, notes=typed.reading.notes)
+
+
+def _renumbered(template: str, written: Sequence[str], names: Sequence[str]) -> str:
+    first, *rest = template.split("#") if "\\#" not in template else [template]
+    return "#".join([first, *(f"{names.index(written[int(piece[0]) - 1]) + 1}{piece[1:]}" for piece in rest)])
+
+
+def _about(claim: Term, names: Sequence[str], conditions: Sequence[Term], lexicon: Lexicon) -> Term:
+    """In "A function is odd if f(-x) = -f(x)", f is that function."""
+    if len(names) != 1 or not names[0].startswith(ANONYMOUS) or names[0] in free_names(claim):
+        return claim
+    loose = {*free_names(claim)}.difference(letters(lexicon), *map(free_names, conditions))
+    heads = {part.function for part in subterms(claim) if isinstance(part, Call)}
+    is_function = any(concept_of(part) == "function" for each in conditions for part in children(each))
+    fitting = [name for name in loose if (Var(name) in heads) == is_function]
+    return substitute(claim, {fitting[0]: Var(names[0])}) if len(fitting) == 1 else claim
+
+
+def _generalized(claim: Term, names: Sequence[str], conditions: Sequence[Term], lexicon: Lexicon) -> Term:
+    """In "f(-x) = f(x)" or "x ∈ A implies -x ∈ A", x is arbitrary. Other loose letters are declined."""
+    fixed = {*names, *letters(lexicon), *(name for each in conditions for name in free_names(each))}
+    if any(isinstance(part, Bind) and part.binder.startswith("exists") for part in subterms(claim)):
+        running = set[str]()
+    else:
+        running = arguments_of_functions(claim)
+    if concept_of(claim) == "implies":
+        premise, conclusion = (set(free_names(side)) for side in children(claim))
+        # In "a ∈ A and a ≤ b imply b ∈ A", a may as well be arbitrary as exist.
+        running |= premise if premise & conclusion - fixed else set()
+    # Its range, as in "… and t ∈ [0, 1]", is no claim about all t.
+    running -= {
+        each.name
+        for part in operands("and", claim)
+        for each in constrained(part)[:1]
+        if each == children(part)[0] and concept_of(part) != "eq"
+    }
+    loose = [name for name in free_names(claim) if name in running and name not in fixed]
+    return reduce(
+        lambda body, name: Bind("forall", name, UNKNOWN, body, span=claim.span), reversed(loose), claim
+    )

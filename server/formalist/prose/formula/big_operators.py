@@ -1,0 +1,68 @@
+"""The signs that bind a variable over a range: ∑, ∏, ∫ and lim."""
+
+from abc import abstractmethod
+
+from formalist.prose.formula.finite_sets import enclosed_set, finite_set
+from formalist.prose.formula.operators import Operators
+from formalist.prose.formula.series import index_range
+from formalist.statement.terms import App, Bind, Term, Var, app, concept_of, free_names, fresh_name, joined
+from formalist.statement.types import NAT, UNKNOWN
+
+
+class BigOperators(Operators):
+    integrating = False
+
+    @abstractmethod
+    def argument(self) -> Term:
+        """What a superscript, a subscript or a LaTeX command takes."""
+
+    def big_operator(self, concept: str) -> Term:
+        self.expect("_")
+        match self.index_condition():
+            case App("eq", (Var(index), first)) if self.skip("^"):
+                if (last := self.argument()) == App("infinity"):
+                    return self.series(concept, index, first)
+                indices = index_range(first, last)
+            case App("and", (App("le", (first, Var(index))), App("le", (Var(same), last)))) if same == index:
+                indices = index_range(first, last)
+            case App("lt", (Var(index), count)):
+                indices = app("below", count)
+            case App("divides", (Var(index), number)):
+                indices = app("divisors", number)
+            case condition:
+                index = (free_names(condition) or [""])[0]
+                members = Bind("set", index, UNKNOWN, condition)
+                bounded = finite_set(members) or (concept_of(condition) == "member" and enclosed_set(members))
+                indices = bounded or self.fail("the range of this index is not known")
+        return app(concept, indices, Bind("lambda", index, NAT, self.product()))
+
+    def index_condition(self) -> Term:
+        """Several may be listed, as in `d ∣ n, d < n`."""
+        if self.skip("(") or self.skip("{"):
+            return joined("and", self.items(")}")[0])
+        return self.argument()
+
+    def series(self, concept: str, index: str, first: Term) -> Term:
+        """The limit of its partial sums, which unlike a library's `∑'` claims that it converges."""
+        summand = Bind("lambda", index, NAT, self.product())
+        last = fresh_name("NMK", [index, *free_names(summand)])
+        partial = app(concept, index_range(first, Var(last)), summand)
+        return app("limit", Bind("lambda", last, NAT, partial), App("infinity"))
+
+    def integral(self) -> Term:
+        self.take()
+        self.expect("_")
+        lower = self.argument()
+        self.expect("^")
+        upper, self.integrating = self.argument(), True
+        body, self.integrating = self.sum(), False
+        self.expect("d")
+        return app("integral", lower, upper, Bind("lambda", self.variable(), UNKNOWN, body))
+
+    def limit(self) -> Term:
+        self.take()
+        self.expect("_")
+        match self.argument():
+            case App("tends", (Var(name), point)):
+                return app("limit", Bind("lambda", name, UNKNOWN, self.product()), point)
+        return self.fail()

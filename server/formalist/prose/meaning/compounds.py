@@ -1,0 +1,73 @@
+"""Predicates made of others, by "not", "and", "or" and "both"."""
+
+from dataclasses import replace
+from itertools import combinations
+
+from formalist.prose.formula.relations import negation
+from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.predicates import holds
+from formalist.prose.meaning.scope import close, conjunction, connect
+from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
+from formalist.statement.terms import Term, operands
+
+
+def pairwise_(predicate: Predicate) -> Predicate:
+    return Predicate(
+        lambda terms: Claim(conjunction(close(predicate.of(p)) for p in combinations(terms, 2))), True
+    )
+
+
+def negated(predicate: Predicate) -> Predicate:
+    def of(terms: tuple[Term, ...]) -> Claim:
+        return Claim(conjunction(map(negation, operands("or", close(predicate.of(terms), negated=True)))))
+
+    return Predicate(of, predicate.collective, ("not",))
+
+
+def together(predicate: Predicate) -> Predicate:
+    """As in "Both even", which "not" and "or" take as a whole."""
+    return replace(predicate, of=lambda terms: holds(predicate, Phrase(terms)), collective=True)
+
+
+def combined(concept: str, first: Predicate, second: Predicate | None) -> Predicate:
+    if second is None:
+        return first
+    if concept == "or" and first.concepts == ("not",) != second.concepts:
+        raise Rejected
+    # "a and b are 1 and 2" and "n is even and m, k > 0" say nothing twice of one thing.
+    if concept == "and" and (
+        second.concepts == ("letter",) or first.concepts == second.concepts == ("identity",)
+    ):
+        raise Rejected
+    if ("and" if concept == "or" else "or") in second.concepts[:1]:
+        raise Rejected
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        return connect(concept, holds(first, Phrase(terms)), holds(second, Phrase(terms)))
+
+    concepts = (concept, *first.concepts, *second.concepts)
+    return Predicate(of, first.collective or second.collective, concepts, second.plural, second.unknowns)
+
+
+def grouped(predicate: Predicate) -> Predicate:
+    """As in "Either" or a comma has settled how it groups."""
+    return replace(predicate, concepts=("group", *predicate.concepts))
+
+
+def qualified(kind: Predicate, modifier: Predicate | None) -> Predicate:
+    if modifier is None:
+        return kind
+    both = combined("and", kind, grouped(modifier))
+    return replace(both, concepts=kind.concepts, plural=kind.plural, unknowns=kind.unknowns)
+
+
+def listed(first: Predicate, rest: Predicate) -> Predicate:
+    """A comma stands for the word that ends its list."""
+    return combined(rest.concepts[0], first, rest)
+
+
+def otherwise(here: Discourse) -> Predicate:
+    """As in "… and b is not"."""
+    if here.predicate is None:
+        raise Rejected
+    return negated(here.predicate)

@@ -1,0 +1,92 @@
+"""Functions that a formula names, and what holds of all values: "the function x²", "positive everywhere"."""
+
+from collections.abc import Callable, Sequence
+
+from formalist.prose.formula.relations import INDEXED
+from formalist.prose.meaning.atoms import as_function
+from formalist.prose.meaning.determiners import introduced, nominal
+from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.phrases import value
+from formalist.prose.meaning.predicates import holds
+from formalist.prose.meaning.scope import arguments_of_functions, close, conjunction
+from formalist.prose.meaning.sets import members_of
+from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
+from formalist.prose.meaning.variables import names
+from formalist.statement.terms import App, Bind, Call, Term, Var, app, concept_of, free_names, subterms
+from formalist.statement.types import NAT, UNKNOWN
+
+
+def function_given_by(here: Discourse, formula: Term) -> Phrase:
+    """As in "The sequence 1/n", "the function x²"."""
+    function = as_function(here, formula)
+    is_of_functions = isinstance(function, App) and not set("fgh").isdisjoint(free_names(function))
+    if not isinstance(function, Bind) and not is_of_functions:
+        raise Rejected
+    return value(function)
+
+
+def mapping_as(arrow: Term) -> Phrase:
+    """As in "The function x -> 2x"."""
+    match arrow:
+        case App("tends", (Var(name), result)):
+            return value(Bind("lambda", name, UNKNOWN, result, span=arrow.span))
+    raise Rejected
+
+
+def in_n(here: Discourse, formula: Term) -> Term:
+    """As in "The sequence xⁿ"."""
+    is_running = isinstance(formula, App) and "n" in free_names(formula) and "n" not in here.declared
+    is_braced = concept_of(formula) == "insert"
+    return Bind("lambda", "n", NAT, formula, span=formula.span) if is_running and not is_braced else formula
+
+
+def taking(here: Discourse, force: Force, qualities: Sequence[Predicate] | None) -> Predicate:
+    """As in "Takes no negative values", or "every real value"."""
+    point, value = here.anonymous(0), here.anonymous(1)
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        taken = Call(as_function(here, terms[0]), (point,))
+        facts = tuple(close(each.of((value if force == "each" else taken,))) for each in qualities or ())
+        if force == "each":
+            reached = (Quantifier("each", (value,), facts), Quantifier("some", (point,)))
+            return Claim(close(Claim(app("eq", taken, value), reached)))
+        return Claim(close(Claim(conjunction(facts), (Quantifier(force, (point,)),))))
+
+    return Predicate(of)
+
+
+def running(here: Discourse, force: Force, claim: Claim) -> Phrase:
+    """The n of "a_n > 1 infinitely often", or the x of "f(x) > 0 everywhere"."""
+    calls = [part for part in subterms(claim.term) if isinstance(part, Call)]
+    loose = arguments_of_functions(claim.term) - here.declared
+    if len(loose) != 1 or (force != "each" and any(call.type != INDEXED for call in calls)):
+        raise Rejected
+    return introduced(here, force, nominal(None, names(Var(loose.pop()))))
+
+
+def everywhere(here: Discourse, predicate: Predicate) -> Predicate:
+    """It holds of each value of a function."""
+    point = here.anonymous()
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        claim = close(predicate.of((Call(as_function(here, terms[0]), (point,)),)))
+        return Claim(Bind("forall", point.name, UNKNOWN, claim))
+
+    return _of_one(predicate, of)
+
+
+def throughout(here: Discourse, predicate: Predicate) -> Predicate:
+    """It holds of each member."""
+    return _of_one(predicate, lambda terms: Claim(close(holds(predicate, members_of(here, Phrase(terms))))))
+
+
+def _of_one(predicate: Predicate, of: Callable[[tuple[Term, ...]], Claim]) -> Predicate:
+    if predicate.collective:
+        raise Rejected  # "Distinct entries" says nothing of any one.
+    return Predicate(of)
+
+
+def sign_as_function(sign: App) -> Phrase:
+    """As in "Stable under ⊛"."""
+    applied = app(sign.concept, Var("x"), Var("y"))
+    return Phrase((Bind("lambda", "x", UNKNOWN, Bind("lambda", "y", UNKNOWN, applied)),))

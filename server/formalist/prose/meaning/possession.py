@@ -1,0 +1,151 @@
+"""What a thing has: "has a prime factor", "whose square is 2", "its proper divisors"."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from formalist.prose.meaning.anaphora import possessor, pronoun
+from formalist.prose.meaning.atoms import atom, folded
+from formalist.prose.meaning.compounds import negated
+from formalist.prose.meaning.determiners import introduced, nominal, restricted
+from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.predicates import OWNER, OWNERS, identical, mutual, related, undergone
+from formalist.prose.meaning.scope import TRUE, close, conjunction
+from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
+from formalist.statement.terms import Bind, Term, app, free_names, operands, substitute
+from formalist.statement.types import UNKNOWN
+
+
+def having(owned: Phrase) -> Predicate:
+    """As in "Has a prime factor", "have no common divisor greater than 1"."""
+    names = {name for q in owned.quantifiers for part in q.conditions for name in free_names(part)}
+    owner = next((variable for variable in (OWNER, OWNERS) if variable.name in names), None)
+    if owner is None:
+        raise Rejected
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        def owned_by(part: Term) -> Sequence[Term]:
+            return (
+                [substitute(part, {owner.name: t}) for t in terms]
+                if owner.name in free_names(part)
+                else [part]
+            )
+
+        conditions = (
+            [c for whole in q.conditions for part in operands("and", whole) for c in owned_by(part)]
+            for q in owned.quantifiers
+        )
+        return Claim(
+            TRUE,
+            tuple(
+                replace(q, conditions=tuple(c)) for q, c in zip(owned.quantifiers, conditions, strict=True)
+            ),
+        )
+
+    return Predicate(of, collective=owner == OWNERS)
+
+
+def whose(here: Discourse, concept: str, predicate: Predicate) -> Predicate:
+    """As in "Whose square is 2", "whose sum is even"."""
+    if len(here.lexicon.concepts[concept].takes) == 1:
+        return Predicate(lambda terms: predicate.of((atom(here, concept, *terms),)))
+    return Predicate(lambda terms: predicate.of((folded(here, concept, terms),)), collective=True)
+
+
+def alike(here: Discourse, concept: str, other: Phrase) -> Predicate:
+    """As in "Has the same length as l"."""
+    return whose(here, concept, identical(here, replace(other, terms=(atom(here, concept, *other.terms),))))
+
+
+def sharing(here: Discourse, concept: str) -> Predicate:
+    """As in "Have the same length"."""
+    equal = mutual(here, "eq", {})
+    return Predicate(
+        lambda terms: equal.of(tuple(atom(here, concept, term) for term in terms)), collective=True
+    )
+
+
+def with_attribute(
+    here: Discourse, force: Force, concept: str, qualities: Sequence[Predicate] | None
+) -> Predicate:
+    """As in "Has a positive period"."""
+    value = here.anonymous()
+    conditions = tuple(close(each.of((value,))) for each in qualities or ())
+    return related(here, concept, Phrase((value,), (Quantifier(force, (value,), conditions),)))
+
+
+def as_its(here: Discourse, noun: tuple[str, bool], thing: Phrase) -> Predicate:
+    """As in "Has 0 as a fixed point"."""
+    return undergone(here, noun[0], thing)
+
+
+def its_own(here: Discourse, kind: Predicate) -> Predicate:
+    """As in "Its own inverse modulo m"."""
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        if OWNER.name not in free_names(claim := close(kind.of(terms))):
+            raise Rejected
+        return Claim(substitute(claim, {OWNER.name: terms[0]}))
+
+    return Predicate(of)
+
+
+def having_the_same(here: Discourse, noun: tuple[str, bool]) -> Predicate:
+    """As in "Have the same upper bounds"."""
+    each = here.anonymous()
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        if len(terms) != 2 or not noun[1]:
+            raise Rejected
+        sides = (atom(here, noun[0], each, term) for term in terms)
+        return Claim(Bind("forall", each.name, UNKNOWN, app("iff", *sides)))
+
+    return Predicate(of, collective=True)
+
+
+def owned(here: Discourse, kind: Predicate, force: Force = "a") -> Phrase:
+    """As in "Its proper divisors"."""
+    owner = {OWNER.name: possessor(here).terms[0]}
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        if OWNER.name not in free_names(claim := close(kind.of(terms))):
+            raise Rejected
+        return Claim(substitute(claim, owner))
+
+    return introduced(here, force, nominal(Predicate(of), None))
+
+
+def owned_jointly(here: Discourse, kind: Predicate) -> Phrase:
+    """As in "Their common divisors"."""
+    owners = pronoun(here, plural=True, reflexive=True).terms
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        ownership = having(Phrase(terms, (Quantifier("a", (), (close(kind.of(terms)),)),)))
+        if not ownership.collective:
+            raise Rejected
+        return Claim(conjunction(ownership.of(owners).pending[0].conditions))
+
+    return introduced(here, "a", nominal(Predicate(of), None))
+
+
+def all_of_whose(here: Discourse, kind: Predicate, predicate: Predicate) -> Predicate:
+    """As in "All of whose prime factors are odd"."""
+    exceptions = restricted(introduced(here, "no", nominal(kind, None)), negated(predicate))
+    return having(exceptions)
+
+
+def numbering(here: Discourse, relation: str, count: Term, kind: Predicate) -> Predicate:
+    """As in "Has at most n divisors"."""
+    each = here.anonymous()
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        if OWNER.name not in free_names(owned := close(kind.of((each,)))):
+            raise Rejected
+        condition = substitute(owned, {OWNER.name: terms[0]})
+        is_member = condition == app("member", each, terms[0])
+        whole = terms[0] if is_member else Bind("set", each.name, UNKNOWN, condition)
+        compared = app(relation, app("cardinality", whole), count)
+        if relation in ("ge", "gt"):
+            return Claim(app("or", app("infinite", whole), compared))
+        return Claim(app("and", app("finite", whole), compared))
+
+    return Predicate(of)

@@ -1,0 +1,98 @@
+"""Sets and their members: "the set of all reals x such that…", "any two of its members"."""
+
+from dataclasses import replace
+from functools import reduce
+
+from formalist.prose.meaning.atoms import atom
+from formalist.prose.meaning.determiners import introduced, nominal, restricted
+from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.phrases import value
+from formalist.prose.meaning.predicates import related, undergone
+from formalist.prose.meaning.scope import close, conjunction
+from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
+from formalist.statement.terms import App, Bind, Term, Var, app, concept_of, free_names, fresh_name, operands
+from formalist.statement.types import NAT, NUMBERS, UNKNOWN
+
+
+def set_of_those(members: Phrase) -> Phrase:
+    """As in "The set of all reals x such that…"."""
+    *outer, own = members.quantifiers
+    if len(own.variables) == 2 and members.is_tuple:
+        pair = Var(fresh_name("pqt", free_names(App("all", own.conditions))))
+        claim = Claim(app("eq", pair, App("tuple", own.variables)), (replace(own, force="some"),))
+        return Phrase((Bind("set", pair.name, UNKNOWN, close(claim)),), tuple(outer))
+    if len(own.variables) != 1:
+        raise Rejected
+    variable = own.variables[0]
+    match own.conditions:
+        case (App("is_a", (_, type)),) if type in NUMBERS:
+            return value(type)
+    return Phrase(
+        (Bind("set", variable.name, UNKNOWN, conjunction(own.conditions), span=variable.span),), tuple(outer)
+    )
+
+
+def counted_set(here: Discourse, members: Phrase) -> Phrase:
+    """Its members are natural numbers if a word of the project is said only of those."""
+    whole = set_of_those(members)
+    if not isinstance(condition := whole.terms[0], Bind):
+        return whole
+    member, parts = Var(condition.name), operands("and", condition.body)
+    known = ((p, here.lexicon.concepts.get(p.concept)) for p in parts if isinstance(p, App))
+    takes = {
+        t
+        for p, own in known
+        if own and own.constant
+        for a, t in zip(p.args, own.takes, strict=False)
+        if a == member
+    }
+    if takes != {"nat"}:
+        return whole
+    return replace(whole, terms=(replace(condition, body=conjunction([app("is_a", member, NAT), *parts])),))
+
+
+def containing(here: Discourse, things: Phrase) -> Predicate:
+    """A set contains its members, and also sets of a kind that the project has defined."""
+    conditions = (
+        part for q in things.quantifiers for whole in q.conditions for part in operands("and", whole)
+    )
+    kinds = (p.concept for p in conditions if isinstance(p, App) and p.args[:1] == things.terms[:1])
+    is_set = any(k.startswith("`") and here.lexicon.concepts[k].takes[0].startswith("set") for k in kinds)
+    own = here.lexicon.concepts.get(concept_of(things.terms[0]) or "")
+    is_set |= bool(own and own.constant and own.gives.startswith("set"))
+    return undergone(here, "subset" if is_set else "member", things)
+
+
+def closed_under(here: Discourse, concept: str) -> Predicate:
+    a, b = here.anonymous(0), here.anonymous(1)
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        *given, result = (atom(here, "member", element, terms[0]) for element in (a, b, app(concept, a, b)))
+        return Claim(close(Claim(result, (Quantifier("every", (a, b), tuple(given)),))))
+
+    return Predicate(of)
+
+
+def set_of_values(here: Discourse, value: Term, condition: Claim) -> Phrase:
+    """As in "All a + b with a ∈ A and b ∈ B"."""
+    parts = operands("and", close(condition))
+    ranged = {name for part in parts for name in free_names(part)[:1]}
+    bound = [name for name in free_names(value) if name in ranged]
+    if isinstance(value, Var) or not bound:
+        raise Rejected
+    element = here.anonymous()
+    body = conjunction([*parts, app("eq", element, value)])
+    body = reduce(lambda body, name: Bind("exists", name, UNKNOWN, body), reversed(bound), body)
+    return Phrase((Bind("set", element.name, UNKNOWN, body, span=here.span),))
+
+
+def members_of(here: Discourse, container: Phrase) -> Phrase:
+    member = here.anonymous()
+    return Phrase(
+        (member,), (Quantifier("each", (member,), (atom(here, "member", member, *container.terms),)),)
+    )
+
+
+def several_members(here: Discourse, count: Term, whole: Phrase) -> Phrase:
+    """As in "Any two of its members"."""
+    return restricted(introduced(here, "any", nominal(None, None), count), related(here, "member", whole))

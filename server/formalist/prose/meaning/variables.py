@@ -1,0 +1,69 @@
+"""Variables as they are brought in: "x, y", "ε > 0"."""
+
+from dataclasses import replace
+
+from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.values import Names, Phrase, Rejected
+from formalist.prose.syntax.terminals import constrained, named
+from formalist.statement.terms import App, Term, Var, app, free_names, operands, substitute
+from formalist.statement.types import NAT
+
+
+def names(symbol: Term, rest: Names | None = None) -> Names:
+    """A condition on the last name covers the ones before it: "a, b > 0"."""
+    variables = tuple(named(symbol))
+    if rest is None:
+        return Names(variables)
+    last, used = rest.variables[0], {name for part in rest.conditions for name in free_names(part)}
+    if any(variable in rest.variables or variable.name in used for variable in variables):
+        raise Rejected
+    own = [part for part in rest.conditions if last.name in free_names(part)]
+    spread = [substitute(part, {last.name: variable}) for variable in variables for part in own]
+    if any(
+        isinstance(part, App) and part.concept == "eq" and not isinstance(part.args[0], Var) for part in own
+    ):
+        raise Rejected
+    return Names(variables + rest.variables, (*spread, *rest.conditions))
+
+
+def counter(symbol: Term) -> Names:
+    """Of natural numbers, all but finitely many are those from some point on."""
+    return Names(tuple(named(symbol)), (app("is_a", symbol, NAT),))
+
+
+def bounded(here: Discourse, formula: Term, rest: Names | None = None) -> Names:
+    candidates = constrained(formula)
+    new = [v for v in candidates if here.first_use.get(v.name, -1) >= here.span.start]
+    declares = [p for p in operands("and", formula) if isinstance(p, App) and p.concept == "is_a"]
+    variables = tuple(v for p in declares for v in named(p.args[0])) or tuple((new or candidates)[:1])
+    others = tuple(variable for variable in new if variable not in variables)
+    if rest is None:
+        return Names(variables, (formula,), others)
+    if not set(variables).isdisjoint(rest.variables):
+        raise Rejected
+    return Names(variables + rest.variables, (formula, *rest.conditions))
+
+
+def typing(names: Names) -> Names:
+    """As in "x ∈ ℝ", which is never a claim of its own after a comma."""
+    if not all(isinstance(part, App) and part.concept == "is_a" for part in names.conditions):
+        raise Rejected
+    return names
+
+
+def listed_names(names: Names) -> Phrase:
+    if names.conditions:
+        raise Rejected
+    return Phrase(names.variables)
+
+
+def names_and(here: Discourse, symbol: Term, rest: Names) -> Names:
+    """In "integers a and n > 0", the bound may or may not cover a."""
+    spread = names(symbol, rest)
+    is_typing = all(isinstance(part, App) and part.concept in ("is_a", "member") for part in rest.conditions)
+    return spread if is_typing else here.choose([replace(spread, conditions=rest.conditions), spread])
+
+
+def variable(here: Discourse, name: str) -> Term:
+    here.first_use.setdefault(name, here.span.start)
+    return Var(name, span=here.span)
