@@ -195,6 +195,17 @@ async def test_a_bound_or_a_descent_may_lie_in_an_earlier_definition(learned, le
     assert await errors(lean, Document(learning.after.path, computed)) == []
 
 
+async def test_only_the_nearest_files_are_searched_for_premises(lean, root, monkeypatch):
+    monkeypatch.setattr("formalist.actions.learn.MOST_COMPARED", 1)
+    (folder := root / "many").mkdir()
+    for name in "AB":
+        (folder / f"{name}.lean").write_text("/-- One. -/\ndef one := 1\n")
+    told = []
+    learning = await learn(lean, Document(folder / "B.lean", ""), read_corpus([folder]), told.append)
+    assert [each for each in told if "premises" in each] == ["looking for recurring premises in B.lean"]
+    assert "searches the other 1 too" in learning.summary
+
+
 async def test_a_corpus_knows_its_words_and_its_recurring_premises(lean, root):
     premises = "(a b : Nat) (h : a + 2 < b * b) (k : a % 7 = b % 5)"
     theorems = "".join(f"theorem t{n} {premises} : a ≠ b + {n} := sorry\n" for n in range(3))

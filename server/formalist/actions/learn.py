@@ -11,7 +11,7 @@ from pathlib import Path
 from formalist.actions.corpus import Corpus
 from formalist.actions.explain import read_back
 from formalist.actions.formalize import require_scannable
-from formalist.actions.learn_premises import Recurrence, recurring_premises
+from formalist.actions.learn_premises import Recurrence, recurring_premises, sources_near
 from formalist.actions.learn_site import Site
 from formalist.model.client import Model
 from formalist.model.messages import ModelError
@@ -29,6 +29,8 @@ from formalist.statement.source import Document, Edit, FormalistError
 
 __all__ = ["HEADING", "Entry", "Learning", "defined_among", "learn", "learned_elsewhere"]
 MOST_DEFINITIONS = 2000
+MOST_COMPARED = 4
+"""Files that are searched for recurring premises while a user waits. The prover must check each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,8 @@ class Learning:
     """What was left out, apart from entries."""
     drafted: tuple[str, ...] = ()
     """The new definitions as they were before refactoring."""
+    uncompared: int = 0
+    """How many formal files were not searched for recurring premises."""
 
     @property
     def is_complete(self) -> bool:
@@ -53,7 +57,13 @@ class Learning:
         parts = [f"{count} {status}" for status, count in counts.most_common()]
         flagged = sum(bool(entry.flags) for entry in self.entries)
         found = f"Definitions: {', '.join(parts)}{f'; {flagged} flagged' if flagged else ''}."
-        return found if self.entries else "Found no definition."
+        found = found if self.entries else "Found no definition."
+        if self.uncompared:
+            found += (
+                f" Recurring premises were sought in the {MOST_COMPARED} nearest files;"
+                f" `formalist learn FOLDER` searches the other {self.uncompared} too."
+            )
+        return found
 
     def picture(self) -> str:
         return picture(self.entries)
@@ -68,6 +78,7 @@ async def learn(
     *,
     only: str = "",
     before: int | None = None,
+    compares_all: bool = False,
 ) -> Learning:
     """With `only`, just that word or name and what it needs. They stand above the offset `before`."""
     require_scannable(prover, document)
@@ -94,9 +105,12 @@ async def learn(
     progress("trying the definitions")
     entries = await _entries(learner, only)
     edits = await site.edits(learner.library.document)
-    recurrences, unread = ((), ()) if only else await recurring_premises(prover, document, corpus, progress)
+    sources = [] if only else sources_near(document, corpus)
+    compared = sources if compares_all else sources[:MOST_COMPARED]
+    recurrences, unread = await recurring_premises(prover, compared, progress)
     problems = (*corpus.problems, *learner.problems, *unread)
-    return Learning(tuple(entries), edits, document.edited(edits), recurrences, problems, tuple(drafted))
+    after, uncompared = document.edited(edits), len(sources) - len(compared)
+    return Learning(tuple(entries), edits, after, recurrences, problems, tuple(drafted), uncompared)
 
 
 def defined_among(corpus: Corpus, phrases: Sequence[str]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The groups of premises that recur in the formal statements of a corpus, each worth a definition."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,12 +33,23 @@ class Recurrence:
         return f"{self.path}:{self.line}: the premises {', '.join(self.premises)} recur: {self.reason}"
 
 
+def sources_near(target: Document, corpus: Corpus) -> list[Document]:
+    """Those in its language: itself first, and then by their distance in the tree of folders."""
+    alike = (each for each in corpus.sources if language_of(each.path) == language_of(target.path))
+    own = _ancestry(target.path)
+    return sorted(alike, key=lambda each: len(_ancestry(each.path) ^ own))
+
+
+def _ancestry(path: Path) -> set[Path]:
+    return {path.resolve(), *path.resolve().parents}
+
+
 async def recurring_premises(
-    prover: Prover, target: Document, corpus: Corpus, progress: Progress
+    prover: Prover, sources: Sequence[Document], progress: Progress
 ) -> tuple[tuple[Recurrence, ...], tuple[str, ...]]:
     """The best groups, and why some files could not be searched."""
     theorems, problems = list[tuple[Document, Elaborated]](), list[str]()
-    for source in (each for each in corpus.sources if language_of(each.path) == language_of(target.path)):
+    for source in sorted(sources, key=lambda each: each.path):
         progress(f"looking for recurring premises in {source.path.name}")
         try:
             theorems += [

@@ -53,7 +53,7 @@ async def run(paths: Sequence[Path], into: Path, write: bool, graph: Path | None
         file, document = await _target(prover, into)
         with showing_progress(into) as progress:
             model = endpoint.model(progress) if endpoint else None
-            learning = await learn(prover, document, corpus, progress, model)
+            learning = await learn(prover, document, corpus, progress, model, compares_all=True)
         is_changed = bool(learning.entries) and learning.after.text != file.document.text
         if is_changed and write:
             _write(file, learning.after.text)
