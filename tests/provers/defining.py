@@ -13,6 +13,7 @@ COMPUTED = [
     "and $g(a, b) = g(b, a \\bmod b)$ otherwise.",
     "For a natural number $n$, let $S(n)$ be the sum of the digits of $n$.",
     "For integers $a$ and $m$, define $r(a, m) = a \\bmod m$.",
+    "An integer $n$ is *uneven* if $n = 2k + 1$ for some integer $k$.",
     "For rational numbers $x$ and $y$, define $v(x, y) = x / y$.",
 ]
 """Bounded quantifiers, recursion on a quotient or a remainder, digits, and division by a variable."""

@@ -36,6 +36,7 @@ async def test_what_lean_would_compute_computes_in_agda(prover, agda_project):
     module = await module_of(prover, agda_project / "Computed.agda", COMPUTED)
     claims = {
         "length (filter IsSolid? (upTo 12))": "5",
+        "filter IsUneven? (- (+ 3) ∷ + 4 ∷ [])": "- (+ 3) ∷ []",
         "h 9": "4",
         "g 12 18": "6",
         "S 907": "16",
@@ -47,7 +48,7 @@ async def test_what_lean_would_compute_computes_in_agda(prover, agda_project):
         "open import Computed\n"
         "open import Data.Integer.Base using (+_; -_)\n"
         "open import Data.Rational.Base using (_/_)\n"
-        "open import Data.List.Base using (length; filter; upTo)\n"
+        "open import Data.List.Base using (length; filter; upTo; _∷_; [])\n"
         "open import Agda.Builtin.Equality\n"
     )
     module.path.write_text(module.text, "utf-8")

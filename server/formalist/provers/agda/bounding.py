@@ -47,7 +47,12 @@ def with_bounded_tests(term: Term) -> Term:
 
 
 def _divisibility(name: str, sides: tuple[Term, ...]) -> App | None:
+    """That an equation such as n = d * k, or n = 2 * k + 1 in integers, has a solution k."""
     for number, product in (sides, sides[::-1]):
+        match product:
+            case App("add" | "sub" as sign, (multiple, rest)) if product.type == INT:
+                number = App("sub" if sign == "add" else "add", (number, rest), type=INT)
+                product = multiple
         if isinstance(product, App) and product.concept == "mul":
             for factor, other in (product.args, product.args[::-1]):
                 if _is(name, other) and name not in (*free_names(factor), *free_names(number)):

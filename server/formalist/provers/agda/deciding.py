@@ -31,6 +31,8 @@ def decision(claim: Term) -> Term:
             return app("not?", decision(app("even", number)))
         case App("congruent", (a, b, modulus)) if a.type == INT:
             return decision(app("divides", modulus, App("sub", (a, b), type=INT)))
+        case App("divides", args) if args[0].type == INT:
+            return App("divides?", tuple(App("magnitude", (each,), type=NAT) for each in args))
         case App("all_among" | "any_among" as concept, (among, Bind() as test)):
             return App(f"{concept}?", (among, replace(test, body=decision(test.body))))
         case App("list_member", (member, among)) if member.type:

@@ -78,10 +78,7 @@ _DECISIONS = {
     "and?": _connective("{1:21} ×-dec {2:21}", "_×-dec_", "Product"),
     "or?": _connective("{1:21} ⊎-dec {2:21}", "_⊎-dec_", "Sum"),
     "implies?": _connective("{1:21} →-dec {2:21}", "_→-dec_", "Implication"),
-    "divides?": (
-        _phrase("{1:50} ∣? {2:50}", "Data.Nat.Divisibility._∣?_", 40, "nat"),
-        _phrase("∣ {1:50} ∣ ∣? ∣ {2:50} ∣", f"Data.Nat.Divisibility._∣?_ {_INT}.∣_∣ {_INT}.∣_∣", 40, "int"),
-    ),
+    "divides?": (_phrase("{1:50} ∣? {2:50}", "Data.Nat.Divisibility._∣?_", 40, "nat"),),
     "prime?": (_phrase("prime? {1}", "Data.Nat.Primality.prime?", on="nat"),),
     "coprime?": (_phrase("coprime? {1} {2}", "Data.Nat.Coprimality.coprime?", on="nat"),),
     "if?": (
@@ -114,8 +111,8 @@ PHRASES: Mapping[Library, Mapping[str, tuple[Spelling, ...]]] = {
         "as_int": (_phrase("+ {1:1023}", f"{_INT}.+_", 80),),
         "fraction": (_phrase("{1:71} / {2}", f"{_RAT}._/_", 59),),
         "suc": (_phrase("suc {1}", f"{_NAT}.suc"),),
-        "magnitude": (_phrase("∣ {1:50} ∣", f"{_INT}.∣_∣", ATOM - 1),),
-        "natural": (_phrase("∣ {1:71} ⊔ 0ℤ ∣", f"{_INT}.∣_∣ {_INT}._⊔_ {_INT}.0ℤ", ATOM - 1),),
+        "magnitude": (_phrase("∣ {1} ∣", f"{_INT}.∣_∣", 0),),
+        "natural": (_phrase("∣ {1} ⊔ 0ℤ ∣", f"{_INT}.∣_∣ {_INT}._⊔_ {_INT}.0ℤ", 0),),
         "digits": (
             _phrase(
                 "reverse (dropWhile (λ {d} → {d} ≟ 0) (toNatDigits 10 {1}))",
