@@ -12,6 +12,8 @@ from formalist.actions.extractions import false_steps
 from formalist.model.client import connect
 from formalist.provers.composing import Lemma
 from formalist.provers.lean.prover import LeanProver
+from formalist.reasoning.extraction.sketches import CONCLUSION
+from formalist.reasoning.extraction.solver import Solver
 from formalist.reasoning.extraction.store import ProjectStore
 from formalist.statement.source import Document
 from tests.model.endpoint import ScriptedEndpoint
@@ -125,6 +127,11 @@ async def test_a_false_or_unread_sentence_is_marked_and_sinks_nothing(run):
     assert result.attempt.status == "proved"
 
 
+async def test_a_false_step_about_a_function_is_refuted_by_a_proof(run):
+    result, text = await run("(f : ℤ → ℤ) (h : ∀ n, f n = f 0 + n) : f 0 < f 2", "So $f(1) = f(0) - 1$.")
+    assert [each.span.of(text) for each in false_steps(result.steps)] == ["f(1) = f(0) - 1"]
+
+
 async def test_a_step_is_not_accused_under_an_assumption_that_was_not_read(run):
     prose = "Suppose that $x$ is wonderfully large. Then $x > 1$."
     result, _ = await run("(x : ℝ) : x < x + 1", prose)
@@ -136,6 +143,19 @@ async def test_a_goal_that_spells_out_injectivity_keeps_its_variables(run):
         "(f : ℤ → ℤ) (h : ∀ n, f n = n + 3) (a b : ℤ) (k : f a = f b) : a = b", "So $a+3 = b+3$."
     )
     assert [step.status for step in result.steps] == ["proved"]
+
+
+async def test_the_bare_goal_is_searched_when_the_steps_have_used_up_their_time(run, monkeypatch):
+    attack = Solver.attack
+
+    async def stuck_on_the_conclusion(solver, gap, seconds, *, rivals):
+        await (
+            asyncio.Event().wait() if gap.role == CONCLUSION else attack(solver, gap, seconds, rivals=rivals)
+        )
+
+    monkeypatch.setattr(Solver, "attack", stuck_on_the_conclusion)
+    result, _ = await run("(n : ℕ) : n < n + 1", "So $n + n = 1$. Also $n = n + 0$.", seconds=8)
+    assert (result.attempt.status, result.stages.used) == ("proved", 0)
 
 
 async def test_a_false_theorem_gets_its_counterexample_and_no_text(run):

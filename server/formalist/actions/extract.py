@@ -27,6 +27,7 @@ from formalist.provers.composing import Composition, Lemma, Unsupported
 from formalist.provers.protocols import Progress, Prover
 from formalist.provers.proving import Goal, Hole, NoGoal, Source
 from formalist.reasoning.arguments import read_argument
+from formalist.reasoning.arguments.situation import FALSE
 from formalist.reasoning.extraction.engine import Engine, Written
 from formalist.reasoning.extraction.informal import InformalProof, informal_proofs
 from formalist.reasoning.extraction.steps import every, is_asserted
@@ -151,6 +152,8 @@ class _Run:
             if options.ends_with_rounds:
                 return
         await self._offline(self._left)
+        if self._engine.written and goal and goal.claim != FALSE:
+            await self._engine.refute(self._finishing / 3)
 
     def _changed(self) -> None:
         self._is_settled = False

@@ -21,7 +21,8 @@ from formalist.reasoning.search.engine import USUAL_SECONDS, Search
 from formalist.reasoning.search.finishing import proved
 from formalist.reasoning.search.models import Advisers
 from formalist.reasoning.translation.agreement import all_of
-from formalist.statement.argument import Cases, Have, Moves, Witness
+from formalist.statement.argument import Cases, Have, Introduce, Moves, Obtain, Witness
+from formalist.statement.terms import Call, Term, subterms
 
 _ARGUED_SHARE = 0.44
 _SETTLING_SHARE = 0.06
@@ -47,6 +48,10 @@ class Written:
 
 class _Refuted(Exception):
     pass
+
+
+def _applies_a_function(term: Term) -> bool:
+    return any(isinstance(part, Call) for part in subterms(term))
 
 
 class Engine:
@@ -144,6 +149,22 @@ class Engine:
         has_steps = written and any(line.label for line in written.lines)
         return written if written and has_steps and self._root not in written.open_goals else None
 
+    async def refute(self, seconds: float) -> None:
+        """Examples cannot satisfy a law about a function, but the opposite of a false step may be provable.
+
+        Only the first open step is tried, and none in a case or a refutation, where anything may follow.
+        """
+        sketch = await self._sketch(Plan())
+        while isinstance(sketch, Fork) and isinstance(sketch.line.move, Have | Obtain | Introduce):
+            if self._open_in(sketch):
+                break
+            sketch = sketch.parts[-1]
+        match sketch:
+            case Fork(Line(Have(term, (), True)) as line, goal) if _applies_a_function(term):
+                if await self._solver.disproves(goal, term, line.label, seconds):
+                    line.drop("false", "Its opposite follows from the hypotheses.")
+                    self._changed()
+
     async def lemmas(self, keep: Callable[[Lemma], None]) -> None:
         """Each proved step, once, as a lemma of its own."""
         for fork in forks(await self._sketch(self._complete or Plan())):
@@ -198,7 +219,8 @@ class Engine:
             sketch = await self._sketch(plan)
             left = self._solver.open_gaps(sketch)
             with suppress(_Refuted):
-                await all_of([attack(sketch, gap) for gap in left if not self.is_done])
+                # A task of its own: in Python 3.11 a group that fails spoils its task's timeouts.
+                await asyncio.create_task(all_of([attack(sketch, gap) for gap in left if not self.is_done]))
                 self._note(plan, sketch)
                 return sketch
 

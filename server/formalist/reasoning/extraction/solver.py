@@ -13,6 +13,8 @@ from formalist.reasoning.extraction.sketches import Gap, Role, Sketch, gaps
 from formalist.reasoning.search.engine import Search, counterexample
 from formalist.reasoning.search.models import Advisers
 from formalist.reasoning.search.tidying import STEP_SECONDS, tidied
+from formalist.statement.argument import Have
+from formalist.statement.terms import Term, app
 
 _UNASSUMING_SECONDS = 0.5
 
@@ -108,6 +110,20 @@ class Solver:
         if witness := await counterexample(self._bench, goal):
             self.refuted[goal] = str(witness)
         self._tested.add(goal)
+
+    async def disproves(self, goal: Goal, claim: Term, label: int, seconds: float) -> bool:
+        """Whether its opposite follows from the goal's hypotheses, by a proof that does not give it too."""
+        try:
+            [denied, affirmed] = [
+                (await self._composition.split(goal, Have(each), label)).goals[0]
+                for each in (app("not", claim), claim)
+            ]
+        except Inexpressible:
+            return False
+        proof = await (search := self.search(denied)).proof(seconds)
+        if proof is None or any(each.assumes for each in search.outcomes.values()):
+            return False
+        return not await self._closes(affirmed, proof, seconds)
 
     async def _closes(self, goal: Goal, proof: Proof, seconds: float) -> bool:
         [outcome] = await self._bench.run(
