@@ -28,8 +28,7 @@ from formalist.provers.agda.prover import AgdaProver
 from formalist.provers.lean.prover import LeanProver
 from formalist.provers.protocols import Prover
 from formalist.reasoning.equivalence import alike, equivalent
-from formalist.reasoning.translation.agreement import automation
-from formalist.reasoning.translation.candidates import Candidate, Workplace
+from formalist.reasoning.translation.candidates import Candidate, Workplace, automation
 from formalist.reasoning.translation.outline import Outline, Part
 from formalist.reasoning.translation.quotes import sentences
 from formalist.reasoning.translation.translator import Declined, Translator
@@ -74,7 +73,7 @@ async def score(at: Workplace, reference: str, strategy: str, endpoint: Endpoint
     calls = model.usage.calls + model.usage.cached
     marks = Counter({"cases": 1, "calls": calls, "tokens": model.usage.tokens})
     if found and found.draft and found.elaborated:
-        ours = await at.prover.inspector.unfolded(at.snapshot_with(found.draft), found.elaborated)
+        ours = (await at.prover.inspector.expanded(at.snapshot_with(found.draft), found.elaborated)).statement
         likeness, differences = await compared(ours, await stated(reference, at), at)
         marks.update(likeness | {"use learned": ours != found.elaborated.statement})
         shown += differences

@@ -120,4 +120,4 @@ def test_a_corpus_is_scored_under_its_own_definitions(formalist, tmp_path):
     assert (done.returncode, json.loads(done.stdout)["equivalent"]) == (0, 100)
     assert json.loads((tmp_path / "m.jsonl").read_text("utf-8"))["outcome"] == "equivalent"
     done = formalist("score", "c.jsonl", "--model")
-    assert done.returncode == 2 and "No model is configured" in done.stderr
+    assert done.returncode == 2 and "No model is set up" in done.stderr

@@ -12,7 +12,7 @@ from formalist.reasoning.alignment import Parts
 from formalist.reasoning.interchange import GoalChecker
 from formalist.reasoning.patterns.matching import occurrence
 from formalist.statement.source import Document, Edit, FormalistError, Span
-from formalist.statement.terms import Const, Term, subterms
+from formalist.statement.terms import Const, Term, size
 from formalist.statement.tree import Conclusion, Premise, Statement
 
 SECONDS = 30.0
@@ -62,8 +62,8 @@ async def usable_definitions(
     predicates = await prover.folder.predicates(document, theorem)
     matches = [
         match
-        for each in sorted(predicates, key=lambda each: -_size(each.body))
-        if each.name not in theorem.own and _size(each.body) >= _LEAST_SIZE
+        for each in sorted(predicates, key=lambda each: -size(each.body))
+        if each.name not in theorem.own and size(each.body) >= _LEAST_SIZE
         for match in _matches(each, theorem.statement)
     ]
     found = []
@@ -81,8 +81,8 @@ async def confirmed(
     use: Const,
     seconds: float = SECONDS,
 ) -> Fold:
-    """`clauses` index `(*context, *conclusions)`, in the order of the definition's conjuncts."""
-    everything = (*theorem.statement.context, *theorem.statement.conclusions)
+    """`clauses` index the statement's, in the order of the definition's conjuncts."""
+    everything = theorem.statement.clauses
     spans = [span for index in clauses if (span := everything[index].span)]
     if len(spans) < len(clauses) or not all(map(theorem.signature_span.touches, spans)):
         raise NotFolded("Some of these clauses are not written in the statement itself.")
@@ -117,15 +117,14 @@ async def rewriting(prover: Prover, document: Document, fold: Fold) -> Rewriting
 
 def shifted(edits: Iterable[Edit], offset: int) -> int:
     """Where an offset is once the edits are made."""
-    return offset + sum(len(e.text) - (e.span.end - e.span.start) for e in edits if e.span.end <= offset)
+    return offset + sum(e.growth for e in edits if e.span.end <= offset)
 
 
 def _matches(predicate: Predicate, statement: Statement) -> Iterator[tuple[Sequence[int], Const]]:
-    everything = (*statement.context, *statement.conclusions)
     for kind in (Premise, Conclusion):
         clauses = {
             i: c.term
-            for i, c in enumerate(everything)
+            for i, c in enumerate(statement.clauses)
             if isinstance(c, Premise | Conclusion) and type(c) is kind
         }
         match = occurrence(predicate.parameters, predicate.body, clauses)
@@ -143,7 +142,3 @@ def _with(statement: Statement, clauses: Sequence[int], use: Term) -> Statement:
         context=tuple(Premise(use) if i == last else c for i, c in context if i not in earlier),
         conclusions=tuple(Conclusion(use) if i == last else c for i, c in conclusions if i not in earlier),
     )
-
-
-def _size(term: Term) -> int:
-    return sum(1 for _ in subterms(term))

@@ -20,7 +20,7 @@ class Shift:
         """No edit has touched it."""
         span = comment.span
         for edits in self.steps:
-            span = span.shifted(sum(_growth(edit) for edit in edits if edit.span.end <= span.start))
+            span = span.shifted(sum(edit.growth for edit in edits if edit.span.end <= span.start))
         return replace(comment, span=span)
 
     def back(self, result: Formalization, comment: Comment) -> Formalization:
@@ -37,13 +37,9 @@ class Shift:
         return span
 
 
-def _growth(edit: Edit) -> int:
-    return len(edit.text) - (edit.span.end - edit.span.start)
-
-
 def _before(offset: int, edits: Sequence[Edit]) -> int:
     """One inside new text goes to where that was put."""
     for edit in edits:
         if offset > edit.span.start:
-            offset = max(offset - _growth(edit), edit.span.end)
+            offset = max(offset - edit.growth, edit.span.end)
     return offset

@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 
 from formalist.lexicon.concepts import Language, Lexicon
-from formalist.provers.inspection import PROOF, Elaborated, rewritten
+from formalist.provers.inspection import PROOF, Elaborated
 from formalist.statement.terms import Call, Const, Term, Var, map_children
+from formalist.statement.tree import rewritten
 from formalist.statement.types import TYPE
 
 

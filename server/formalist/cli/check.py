@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from formalist.actions.check import Checked, check
-from formalist.actions.drift import NO_MODEL
 from formalist.actions.jobs import Job
 from formalist.actions.meaning import Tally
 from formalist.cli.batch import Status, run_job
 from formalist.cli.files import SourceFile
 from formalist.cli.reports import DiagnosticRecord, print_json, record_of, tell
-from formalist.model.configuration import model_settings
+from formalist.model.configuration import NO_MODEL, model_settings
 from formalist.statement.source import FormalistError
 
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -17,7 +17,7 @@ from formalist.lab.output import staged
 from formalist.lab.records import read_lines, read_records
 from formalist.lab.scoring import Mark, Scores, System, by_grammar, by_model, by_outputs, marked
 from formalist.model.client import connect
-from formalist.model.configuration import model_settings
+from formalist.model.configuration import NO_MODEL, model_settings
 from formalist.provers.registry import LANGUAGES, Provers, language_of
 from formalist.statement.source import Document, FormalistError
 
@@ -90,4 +90,4 @@ async def _system(model: bool, outputs: Path | None, cases: Sequence[Case], stac
         return by_grammar
     if endpoint := await stack.enter_async_context(connect(model_settings())):
         return by_model(endpoint)
-    raise FormalistError("No model is configured. Set FORMALIST_BASE_URL and FORMALIST_MODEL.")
+    raise FormalistError(NO_MODEL)

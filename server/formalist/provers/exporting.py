@@ -10,9 +10,7 @@ from typing import Literal, Protocol
 
 from formalist.lexicon.files import builtin
 from formalist.lexicon.signatures import parse_type
-from formalist.provers.inspection import rewritten
 from formalist.provers.protocols import Inexpressible
-from formalist.provers.untrusted import clauses_of, content
 from formalist.statement.definitions import Equation, NewDefinition
 from formalist.statement.terms import (
     App,
@@ -27,7 +25,15 @@ from formalist.statement.terms import (
     map_children,
     subterms,
 )
-from formalist.statement.tree import Conclusion, Instance, LocalDefinition, Statement, Variable
+from formalist.statement.tree import (
+    Conclusion,
+    Instance,
+    LocalDefinition,
+    Statement,
+    Variable,
+    content,
+    rewritten,
+)
 from formalist.statement.types import NUMBERS, TYPE
 
 _WORDS_FOR_SIGNS = "+ add ∸ sub * mul / div % mod ^ pow ≡ eq ≈ eq = eq ≢ ne < lt ≤ le > gt ≥ ge ⇒ imp ¬ not"
@@ -57,7 +63,7 @@ class Declaration:
     @cached_property
     def parts(self) -> tuple[Term, ...]:
         """Every subterm of its clauses and its body."""
-        terms = [content(clause) for clause in clauses_of(self.statement)]
+        terms = [content(clause) for clause in self.statement.clauses]
         if isinstance(self.body, tuple):
             terms += [term for each in self.body for term in (*each.patterns, each.value)]
         elif self.body:

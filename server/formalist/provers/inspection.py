@@ -1,7 +1,7 @@
 """What a prover has made of the declarations in a file: the ground of read-back and the meaning checks."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from formalist.provers.protocols import Comment
@@ -73,9 +73,6 @@ class Inspector(Protocol):
     async def expanded(self, document: Document, declaration: Elaborated) -> Elaborated:
         """With the project's own non-recursive definitions expanded in place."""
 
-    async def unfolded(self, document: Document, declaration: Elaborated) -> Statement:
-        """The statement of that."""
-
     async def provable(
         self, document: Document, goals: Sequence[tuple[Elaborated, Statement]]
     ) -> list[bool | None]:
@@ -93,14 +90,3 @@ class Inspector(Protocol):
 
     async def documented(self, document: Document, declaration: Elaborated, prose: str) -> Edit:
         """It makes the prose the declaration's comment, as text that no markup or comment mark can alter."""
-
-
-def rewritten(statement: Statement, change: Callable[[Term], Term]) -> Statement:
-    """With the term or type of every clause changed."""
-    context = (
-        replace(clause, type=change(clause.type))
-        if isinstance(clause, Variable)
-        else replace(clause, term=change(clause.term))
-        for clause in statement.context
-    )
-    return Statement(tuple(context), tuple(replace(c, term=change(c.term)) for c in statement.conclusions))

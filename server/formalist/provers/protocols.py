@@ -133,7 +133,7 @@ class ClauseChecker(Protocol):
         """Each term as this prover writes it, unchecked and only to show. It may raise `Inexpressible`."""
 
     async def check_clauses(self, statement: Statement, lexicon: Lexicon) -> list[CheckedClause]:
-        """One result for each of `(*context, *conclusions)`, vetted and checked under those before it.
+        """One result for each of the statement's clauses, vetted and checked under those before it.
 
         All names and `Verbatim` text are taken as untrusted. A failed clause does not hide later errors.
         """

@@ -3,10 +3,17 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
-from formalist.provers.inspection import rewritten
 from formalist.provers.protocols import CheckedClause, Inexpressible, Refused
 from formalist.statement.terms import Bind, Term, Verbatim, map_children, subterms
-from formalist.statement.tree import Assumption, Conclusion, LocalDefinition, Statement, Variable
+from formalist.statement.tree import (
+    Assumption,
+    Conclusion,
+    LocalDefinition,
+    Statement,
+    Variable,
+    content,
+    rewritten,
+)
 
 LONGEST_TEXT = 20_000
 DEEPEST_NESTING = 100
@@ -30,11 +37,7 @@ def objection_to_characters(text: str) -> str | None:
 
 
 def clauses_of(statement: Statement) -> list[AnyClause]:
-    return [*statement.context, *statement.conclusions]
-
-
-def content(clause: AnyClause) -> Term:
-    return clause.type if isinstance(clause, Variable) else clause.term
+    return list(statement.clauses)
 
 
 def name_of(clause: AnyClause) -> str:
@@ -59,7 +62,7 @@ def bound_names(clause: AnyClause) -> list[str]:
 
 
 def is_untrusted(statement: Statement) -> bool:
-    return any(clause.origin in ("model", "user") or pieces(clause) for clause in clauses_of(statement))
+    return any(clause.origin in ("model", "user") or pieces(clause) for clause in statement.clauses)
 
 
 def with_verbatim(statement: Statement, change: Callable[[Verbatim], Term]) -> Statement:

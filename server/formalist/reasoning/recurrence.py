@@ -21,6 +21,7 @@ from formalist.statement.terms import (
     Verbatim,
     free_names,
     joined,
+    size,
     substitute,
     subterms,
 )
@@ -58,7 +59,7 @@ class Group:
     @property
     def saving(self) -> int:
         """In nodes of the tree: what the uses lose, less what the definition takes."""
-        body = _size([self.body])
+        body = size(self.body)
         return sum(self._saved(use, body) for use in self.uses) - body - len(self.parameters)
 
     @property
@@ -74,8 +75,8 @@ class Group:
         """A large argument is written once, where the premises had it at each mention."""
         mentions = [part.name for part in subterms(self.body) if isinstance(part, Var)]
         pairs = zip(self.parameters, use.arguments, strict=True)
-        written = body + sum(mentions.count(each.name) * (_size([value]) - 1) for each, value in pairs)
-        return written - 1 - _size(use.arguments)
+        written = body + sum(mentions.count(each.name) * (size(value) - 1) for each, value in pairs)
+        return written - 1 - size(*use.arguments)
 
 
 def recurring(statements: Sequence[Statement]) -> list[Group]:
@@ -183,11 +184,7 @@ def _disjoint(statements: Sequence[Statement], groups: Sequence[Group]) -> list[
 
 def _is_worthwhile(group: Group) -> bool:
     is_shared = len({use.statement for use in group.uses}) > 1
-    return is_shared and _size([group.body]) >= _LEAST_SIZE and group.saving > 0
-
-
-def _size(terms: Iterable[Term]) -> int:
-    return sum(1 for term in terms for _ in subterms(term))
+    return is_shared and size(group.body) >= _LEAST_SIZE and group.saving > 0
 
 
 def _notion(term: Term) -> str:

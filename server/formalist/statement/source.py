@@ -32,6 +32,11 @@ class Edit:
     span: Span
     text: str
 
+    @property
+    def growth(self) -> int:
+        """By how much it moves what follows."""
+        return len(self.text) - (self.span.end - self.span.start)
+
 
 @dataclass(frozen=True, slots=True)
 class Document:

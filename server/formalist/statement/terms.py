@@ -119,6 +119,15 @@ def subterms(term: Term) -> Iterator[Term]:
         waiting += reversed(children(term))
 
 
+def size(*terms: Term) -> int:
+    """In nodes."""
+    return sum(1 for term in terms for _ in subterms(term))
+
+
+def untyped(term: Term) -> Term:
+    return replace(map_children(term, untyped), type=None)
+
+
 def free_names(term: Term) -> list[str]:
     """In order of first use."""
     found: dict[str, None] = {}

@@ -1,6 +1,7 @@
 """A statement: an ordered telescope of variables, instances, premises and definitions, then its claims."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from formalist.statement.source import Span
@@ -60,10 +61,18 @@ class Conclusion(Clause):
 Assumption = Variable | Instance | Premise | LocalDefinition
 
 
+def content(clause: Assumption | Conclusion) -> Term:
+    return clause.type if isinstance(clause, Variable) else clause.term
+
+
 @dataclass(frozen=True, slots=True)
 class Statement:
     context: tuple[Assumption, ...]
     conclusions: tuple[Conclusion, ...]
+
+    @property
+    def clauses(self) -> tuple[Assumption | Conclusion, ...]:
+        return (*self.context, *self.conclusions)
 
     @property
     def variables(self) -> list[Variable]:
@@ -88,6 +97,17 @@ class Statement:
             else:
                 term = app("implies", clause.term, term)
         return term
+
+
+def rewritten(statement: Statement, change: Callable[[Term], Term]) -> Statement:
+    """With the term or type of every clause changed."""
+    context = (
+        replace(clause, type=change(clause.type))
+        if isinstance(clause, Variable)
+        else replace(clause, term=change(clause.term))
+        for clause in statement.context
+    )
+    return Statement(tuple(context), tuple(replace(c, term=change(c.term)) for c in statement.conclusions))
 
 
 def decompose(term: Term, origin: Origin = "grammar") -> Statement:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from formalist.statement.terms import Bind, Term, Var, Verbatim, fresh_name, map_children, subterms
-from formalist.statement.tree import Assumption, Conclusion, LocalDefinition, Statement, Variable
+from formalist.statement.tree import Assumption, Conclusion, LocalDefinition, Statement, Variable, content
 
 _NAME = re.compile(r"[^\W\d_][\w'?!]*")
 
@@ -16,8 +16,7 @@ def names_in(statement: Statement) -> set[str]:
 
 
 def _subterms(statement: Statement) -> list[Term]:
-    clauses = (*statement.context, *statement.conclusions)
-    return [part for c in clauses for part in subterms(c.type if isinstance(c, Variable) else c.term)]
+    return [part for clause in statement.clauses for part in subterms(content(clause))]
 
 
 def with_distinct_names(statement: Statement) -> Statement:

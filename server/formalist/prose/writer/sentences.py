@@ -24,6 +24,7 @@ from formalist.statement.tree import (
     Premise,
     Statement,
     Variable,
+    rewritten,
 )
 from formalist.statement.types import PROP, TYPE, UNKNOWN
 
@@ -94,13 +95,7 @@ class Writer:
         return [self.phrase(sign) for sign in _EXPLAINED if sign in self._used]
 
     def context(self, context: Sequence[Assumption]) -> Iterator[str]:
-        clauses = [
-            replace(c, type=self.shown(c.type))
-            if isinstance(c, Variable)
-            else replace(c, term=self.shown(c.term))
-            for c in context
-        ]
-        adjectives, clauses = self._adjectives(clauses)
+        adjectives, clauses = self._adjectives(rewritten(Statement(tuple(context), ()), self.shown).context)
 
         def sentence(clause: Assumption) -> object:
             """Neighbours that have the same one share a sentence."""

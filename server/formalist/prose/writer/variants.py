@@ -7,7 +7,6 @@ formulas are LaTeX. The writer runs once for a layout and leaves its choices ope
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import groupby
 
@@ -20,7 +19,16 @@ from formalist.prose.writer.sentences import VOICES, Writer
 from formalist.prose.writer.vocabulary import Vocabulary
 from formalist.prose.writer.voice import CLOSE, OPEN, Order, Voice
 from formalist.statement.terms import App, Term, joined, subterms
-from formalist.statement.tree import Assumption, Conclusion, Definition, Premise, Statement, Variable
+from formalist.statement.tree import (
+    Assumption,
+    Conclusion,
+    Definition,
+    Premise,
+    Statement,
+    Variable,
+    content,
+    rewritten,
+)
 from formalist.statement.types import UNKNOWN
 
 _PHRASES: dict[Language, dict[str, str]] = {
@@ -117,13 +125,10 @@ class _Prepared:
 
     def __init__(self, statement: Statement, lexicon: Lexicon) -> None:
         self.statement, self.names = statement, names_in(statement)
-        distinct, show = with_distinct_names(statement), Ascriptions(lexicon.concepts).shown
-        context = tuple(
-            replace(c, type=show(c.type)) if isinstance(c, Variable) else replace(c, term=show(c.term))
-            for c in distinct.context
-        )
-        shown = Statement(context, (Conclusion(show(distinct.claim)),))
-        terms = [c.type if isinstance(c, Variable) else c.term for c in (*context, *shown.conclusions)]
+        distinct = with_distinct_names(statement)
+        whole = Statement(distinct.context, (Conclusion(distinct.claim),))
+        shown = rewritten(whole, Ascriptions(lexicon.concepts).shown)
+        terms = map(content, shown.clauses)
         self.signs = {part.concept for term in terms for part in subterms(term) if isinstance(part, App)}
         self.layouts = list(_layouts(shown))
 

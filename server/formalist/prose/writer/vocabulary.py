@@ -3,7 +3,6 @@
 import re
 from collections.abc import Container, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 
 from formalist.lexicon.concepts import Lexicon
@@ -14,7 +13,7 @@ from formalist.prose.writer.ascriptions import ASCRIBED, takes_any_type
 from formalist.prose.writer.code import Code
 from formalist.prose.writer.plain import NotPlain, Plain
 from formalist.prose.writer.voice import CLOSE, OPEN, Voice
-from formalist.statement.terms import App, Const, Term, Var, children, map_children, substitute
+from formalist.statement.terms import App, Const, Term, Var, children, map_children, substitute, untyped
 from formalist.statement.tree import Definition
 from formalist.statement.types import INT, NUMBERS
 
@@ -78,10 +77,10 @@ class Vocabulary:
     def adjective(self, claim: Term, name: str, type: Term) -> str | None:
         """The one that says this of a variable."""
         variable = Var(name)
-        wording = self.wording(claim) if tuple(map(_untyped, children(claim))) == (variable,) else None
+        wording = self.wording(claim) if tuple(map(untyped, children(claim))) == (variable,) else None
         # To the reader, a positive integer is a natural number.
         if wording is None and type in NUMBERS and children(claim) and children(claim)[0].type == type:
-            concept = _signs(self.lexicon).get(substitute(_untyped(claim), {name: Var("#1")}))
+            concept = _signs(self.lexicon).get(substitute(untyped(claim), {name: Var("#1")}))
             if type != INT or concept not in ("positive", "nonnegative"):
                 wording = self._of_concept(concept)
         found = re.fullmatch(rf"#1 {self.voice.copula} ({self.voice.attributive})", wording or "")
@@ -90,10 +89,6 @@ class Vocabulary:
 
 def filled(wording: str, texts: Sequence[str]) -> str:
     return re.sub(r"#(\d)", lambda slot: texts[int(slot[1]) - 1], wording)
-
-
-def _untyped(term: Term) -> Term:
-    return replace(map_children(term, _untyped), type=None)
 
 
 @lru_cache(maxsize=16)
@@ -105,4 +100,4 @@ def _by_constant(lexicon: Lexicon) -> dict[str, str]:
 def _signs(lexicon: Lexicon) -> dict[Term, str]:
     """The derived properties of one number, such as "positive", by their formulas."""
     names = (name for name, c in lexicon.concepts.items() if (c.takes, c.gives) == (("N",), "prop"))
-    return {_untyped(formula): name for name in names if (formula := expansion(name, lexicon))}
+    return {untyped(formula): name for name in names if (formula := expansion(name, lexicon))}

@@ -14,12 +14,12 @@ from formalist.provers.agda.reports import diagnose
 from formalist.provers.agda.session import Load, Session
 from formalist.provers.agda.sites import Sources
 from formalist.provers.agda.tokens import module_of
-from formalist.provers.inspection import Elaborated, Heading, rewritten
+from formalist.provers.inspection import Elaborated, Heading
 from formalist.provers.markup import wrapped
 from formalist.provers.protocols import Comment, Inexpressible
 from formalist.statement.source import Document, Edit, FormalistError, Span
 from formalist.statement.terms import App, Const, Term, map_children, substitute, subterms
-from formalist.statement.tree import Conclusion, Definition, Statement
+from formalist.statement.tree import Conclusion, Definition, Statement, rewritten
 from formalist.statement.types import UNKNOWN
 
 WIDTH = 80
@@ -77,9 +77,6 @@ class AgdaInspector:
                 break
             declaration = opened
         return declaration
-
-    async def unfolded(self, document: Document, declaration: Elaborated) -> Statement:
-        return (await self.expanded(document, declaration)).statement
 
     async def provable(
         self, document: Document, goals: Sequence[tuple[Elaborated, Statement]]

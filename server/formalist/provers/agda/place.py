@@ -37,7 +37,7 @@ from formalist.provers.protocols import (
 from formalist.provers.untrusted import AnyClause
 from formalist.statement.source import Document, Edit, FormalistError
 from formalist.statement.terms import Term, Verbatim, app, fresh_name, subterms
-from formalist.statement.tree import Assumption, Conclusion, LocalDefinition, Premise, Statement
+from formalist.statement.tree import Assumption, Conclusion, LocalDefinition, Premise, Statement, content
 
 _WIDTH = 80
 _DEEPEST_ALIGNMENT = 24
@@ -74,7 +74,7 @@ class AgdaPlace:
     async def check_clauses(self, statement: Statement, lexicon: Lexicon) -> list[CheckedClause]:
         """Agda stops at its first error, so a statement that fails is built up clause by clause."""
         statement = verbatim.on_one_line(statement)
-        clauses = untrusted.clauses_of(statement)
+        clauses = statement.clauses
         async with self.scope.session.turn():
             results = [
                 await self._shown(clause, refusal, lexicon)
@@ -155,7 +155,7 @@ class AgdaPlace:
         if refusal:
             return CheckedClause(written, "refused", refusal)
         try:
-            return CheckedClause(await self._spell(untrusted.content(clause), lexicon), "elaborates")
+            return CheckedClause(await self._spell(content(clause), lexicon), "elaborates")
         except Inexpressible:
             # In its statement it may yet be expressible, as the type of a setoid's elements is.
             return CheckedClause(written, "elaborates")
@@ -207,7 +207,7 @@ def drafted_type(draft: Draft) -> str:
 
 
 def _refusals(statement: Statement) -> list[str | None]:
-    clauses = untrusted.clauses_of(statement)
+    clauses = statement.clauses
     words = {word for clause in clauses for text in untrusted.pieces(clause) for word in verbatim.words(text)}
     return [verbatim.objection_to(clause, words) for clause in clauses]
 
@@ -215,7 +215,7 @@ def _refusals(statement: Statement) -> list[str | None]:
 def _ending_in(clause: AnyClause, context: Sequence[Assumption]) -> Statement:
     if isinstance(clause, LocalDefinition):
         return Statement((*context, clause), (Conclusion(app(AS_TYPE, Verbatim("Set"))),))
-    term = untrusted.content(clause)
+    term = content(clause)
     is_claim = isinstance(clause, Premise | Conclusion)
     return Statement(
         tuple(context), (Conclusion(term if is_claim else app(AS_TYPE, term), origin=clause.origin),)

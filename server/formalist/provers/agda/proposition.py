@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from formalist.provers.agda.tokens import KEYWORDS, tokenize
-from formalist.provers.untrusted import clauses_of, pieces
+from formalist.provers.untrusted import pieces
 from formalist.statement.terms import (
     Bind,
     Const,
@@ -43,7 +43,7 @@ def proposition(statement: Statement, prose: str, carrier: Term | None) -> Term:
         elif not _NAMES_THE_REALS.search(prose):
             unspecified = {REAL: carrier}
     context: Sequence[Assumption] = (*variables, *others)
-    if any(map(pieces, clauses_of(statement))):
+    if any(map(pieces, statement.clauses)):
         context = [_in_place(clause) for clause in statement.context if clause in context]
     term = Statement(tuple(context), statement.conclusions).as_term()
     term = _rewritten(term, lambda part: unspecified.get(part, part))

@@ -41,7 +41,7 @@ def objection_to(clause: AnyClause, verbatim: set[str]) -> str | None:
 
 async def with_library_names(statement: Statement, scope: Scope) -> Statement:
     """Tag each word such as `Data.List.Base.length` whose module the file has not imported."""
-    texts = [text for clause in untrusted.clauses_of(statement) for text in untrusted.pieces(clause)]
+    texts = [text for clause in statement.clauses for text in untrusted.pieces(clause)]
     qualified = {word for text in texts for word in words(text) if module_of(word) and short_name(word)}
     meanings = {word: readings(word) for word in qualified if may_exist(scope.session, module_of(word))}
     if not meanings:

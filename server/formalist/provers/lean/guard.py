@@ -16,7 +16,15 @@ from formalist.provers.lean.sites import Site
 from formalist.provers.protocols import CheckedClause, Fragment, Inexpressible
 from formalist.provers.untrusted import AnyClause
 from formalist.statement.terms import Term, Var, Verbatim
-from formalist.statement.tree import Conclusion, Instance, LocalDefinition, Premise, Statement, Variable
+from formalist.statement.tree import (
+    Conclusion,
+    Instance,
+    LocalDefinition,
+    Premise,
+    Statement,
+    Variable,
+    content,
+)
 from formalist.statement.types import TYPE
 
 _KINDS = {
@@ -50,7 +58,7 @@ class LeanGuard:
     async def check_clauses(
         self, statement: Statement, lexicon: Lexicon, environment: printer.Environment
     ) -> list[CheckedClause]:
-        clauses = untrusted.clauses_of(statement)
+        clauses = statement.clauses
         texts = [text for clause in clauses for text in untrusted.pieces(clause)]
         results = [_printed(clause, texts, lexicon, environment) for clause in clauses]
         requests = {
@@ -122,7 +130,7 @@ def _printed(
     """It `elaborates` if there is nothing against asking Lean."""
     pieces = untrusted.pieces(clause)
     try:
-        text = printer.term(untrusted.content(clause), lexicon, environment)
+        text = printer.term(content(clause), lexicon, environment)
     except Inexpressible as error:
         return CheckedClause(" ".join(pieces), "failed", str(error))
     for piece in pieces:

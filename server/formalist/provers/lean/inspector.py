@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from formalist.lexicon.files import builtin
-from formalist.provers.inspection import ANSWER, PROOF, Elaborated, Heading, rewritten
+from formalist.provers.inspection import ANSWER, PROOF, Elaborated, Heading
 from formalist.provers.lean import printer
 from formalist.provers.lean.declarations import Reader
 from formalist.provers.lean.docstrings import docstring_edit
@@ -23,7 +23,7 @@ from formalist.provers.protocols import Inexpressible
 from formalist.statement.changes import shared_ends
 from formalist.statement.source import Document, Edit, Span
 from formalist.statement.terms import Term, Verbatim, map_children, subterms
-from formalist.statement.tree import Definition, Statement, Variable
+from formalist.statement.tree import Definition, Statement, Variable, rewritten
 
 _CLOSERS = ("omega", "positivity", "linarith", "simp_all; done", "norm_num at *; done", "grind")
 TACTICS = (*(f"(intros; {tactic})" for tactic in _CLOSERS), "decide")
@@ -55,9 +55,6 @@ class LeanInspector:
             return declaration
         written = [each for each in _written(document) if each.span == declaration.span]
         return next(iter(await self._read(document, written, unfold=True)), declaration)
-
-    async def unfolded(self, document: Document, declaration: Elaborated) -> Statement:
-        return (await self.expanded(document, declaration)).statement
 
     async def provable(
         self, document: Document, goals: Sequence[tuple[Elaborated, Statement]]

@@ -10,7 +10,15 @@ from formalist.provers.lean.layout import laid_out
 from formalist.provers.lean.term_writer import Writer
 from formalist.provers.lean.vocabulary import TOKENS, Environment, wanted
 from formalist.statement.terms import Term, Var, Verbatim, app, free_names, fresh_name, subterms
-from formalist.statement.tree import Assumption, Instance, LocalDefinition, Premise, Statement, Variable
+from formalist.statement.tree import (
+    Assumption,
+    Instance,
+    LocalDefinition,
+    Premise,
+    Statement,
+    Variable,
+    content,
+)
 from formalist.statement.types import TYPE
 
 __all__ = ["TOKENS", "Environment", "signature", "term", "wanted"]
@@ -22,7 +30,7 @@ def signature(statement: Statement, lexicon: Lexicon, environment: Environment, 
     Raises `Inexpressible` when the libraries at the place cannot state it.
     """
     context = _variables_first([part for clause in statement.context for part in _as_hypothesis(clause)])
-    terms = [*map(_content, context), statement.claim]
+    terms = [*map(content, context), statement.claim]
     names = variables_in(terms)
     names |= {clause.name for clause in context if isinstance(clause, Variable | LocalDefinition)}
     in_scope = {variable.name for variable in statement.variables if variable.in_scope}
@@ -43,10 +51,6 @@ def writer_for(names: set[str], fixed: Collection[str], lexicon: Lexicon, enviro
     hidden = {constant for constant in environment.constants if constant.split(".")[0] in names}
     environment = replace(environment, shadowed=environment.shadowed | hidden)
     return Writer(lexicon, environment, renamings(names, fixed, environment.tokens), frozenset(names))
-
-
-def _content(clause: Assumption) -> Term:
-    return clause.type if isinstance(clause, Variable) else clause.term
 
 
 def _as_hypothesis(clause: Assumption) -> list[Assumption]:
@@ -105,7 +109,7 @@ def binders(context: Sequence[Assumption], labels: Iterator[str], writer: Writer
     for type_, clauses in groupby(context, lambda each: each.type if isinstance(each, Variable) else None):
         if type_ is None:
             for clause in clauses:
-                text = writer.standalone(_content(clause))
+                text = writer.standalone(content(clause))
                 binders.append(f"[{text}]" if isinstance(clause, Instance) else f"({next(labels)} : {text})")
             continue
         names = [clause.name for clause in clauses if isinstance(clause, Variable)]

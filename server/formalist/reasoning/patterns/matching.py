@@ -1,12 +1,12 @@
 """Where the body of a definition occurs among the clauses of a statement."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from formalist.reasoning.patterns.antiunification import head
 from formalist.statement.relations import ascending
-from formalist.statement.terms import Bind, Term, Var, children, free_names, map_children, operands
+from formalist.statement.terms import Bind, Term, Var, children, free_names, operands, untyped
 from formalist.statement.types import NUMBERS
 
 _MOST_TRIES = 2000
@@ -56,14 +56,10 @@ class _Matcher:
             wanted = (
                 self.values.setdefault(pattern.name, term) if pattern.name in self.parameters else pattern
             )
-            return set(theirs).isdisjoint(free_names(term)) and _untyped(wanted) == _untyped(term)
+            return set(theirs).isdisjoint(free_names(term)) and untyped(wanted) == untyped(term)
         if head(pattern) != head(term):
             return False
         if isinstance(pattern, Bind) and isinstance(term, Bind):
             inner = [(pattern.name, term.name), *bound]
             return self.fits(pattern.domain, term.domain, bound) and self.fits(pattern.body, term.body, inner)
         return all(self.fits(a, b, bound) for a, b in zip(children(pattern), children(term), strict=True))
-
-
-def _untyped(term: Term) -> Term:
-    return replace(map_children(term, _untyped), type=None)

@@ -76,7 +76,7 @@ async def drafted(statement: Statement, outline: Outline, at: Workplace) -> tupl
 async def elaborated_draft(draft: Draft, at: Workplace) -> Elaborated | None:
     last = max(draft.edits, key=lambda edit: len(edit.text))
     others = (edit for each in (*at.earlier, draft) for edit in each.edits if edit is not last)
-    shift = sum(len(e.text) - (e.span.end - e.span.start) for e in others if e.span <= last.span)
+    shift = sum(e.growth for e in others if e.span <= last.span)
     start = last.span.start + shift
     found = await at.prover.inspector.elaborated(
         at.snapshot_with(draft), [Span(start, start + len(last.text))]

@@ -97,7 +97,7 @@ async def _in_clauses(candidate: Candidate, at: Workplace) -> Candidate:
         return candidate
     [whole], statement = candidate.outline.parts, candidate.elaborated.statement
     blank, parts = replace(whole, says="", notes=()), []
-    for clause in (*statement.context, *statement.conclusions):
+    for clause in statement.clauses:
         match clause:
             case Variable(name, type):
                 parts.append(replace(blank, role="variable", name=name, term=type))

@@ -168,7 +168,7 @@ def _composed(form: Form, inner: Statement) -> Term:
 
 def _opened(statement: Statement, prose: str) -> list[Part]:
     parts = []
-    for clause in (*statement.context, *statement.conclusions):
+    for clause in statement.clauses:
         says = " ".join(clause.span.of(prose).split()) if clause.span else ""
         part = Part("conclusion", says, clause.span, clause.origin)
         if isinstance(clause, Variable):
