@@ -45,12 +45,16 @@ async def poll(at: Workplace, model: Model) -> Poll:
 
 async def all_of(work: Sequence[Coroutine[object, object, Result]]) -> list[Result]:
     """Side by side. The first failure is raised as it is, and stops the rest."""
+    # After a failure, Python 3.11's TaskGroup makes a later time-out of the caller's look like a cancel.
+    tasks = [asyncio.create_task(each) for each in work]
     try:
-        async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(each) for each in work]
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None
-    return [task.result() for task in tasks]
+        for finished in asyncio.as_completed(tasks):
+            await finished
+        return [task.result() for task in tasks]
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
 
 
 async def _merged(candidates: Sequence[Candidate], at: Workplace) -> list[list[Candidate]]:
