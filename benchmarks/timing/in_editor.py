@@ -9,7 +9,7 @@ from lsprotocol.types import CodeActionKind, Diagnostic
 
 from timing.client import Editor, started
 from timing.inputs import AGDA, Sample
-from timing.peers import AgdaPeer, LeanPeer, peer_for
+from timing.peers import AgdaPeer, LeanPeer, in_batch, peer_for
 from timing.rows import Clock, Row, Times, calm, warm_median
 
 FORMALIST = (sys.executable, "-m", "formalist")
@@ -112,12 +112,9 @@ def _features(desk: Desk) -> dict[str, Callable[[], Awaitable[Times]]]:
         "refactor: lift a goal": action("Lift this goal", texts.goal),
         "refactor: name premises": action("Extract a definition", texts.premises),
     }
-    long = {
-        "formalize all": partial(desk.action, "Formalize all", sample.comments, CodeActionKind.Source),
-        "learn": partial(desk.action, "Learn from the workspace", str, CodeActionKind.Source),
-    }
+    formalize_all = partial(desk.action, "Formalize all", sample.comments, CodeActionKind.Source)
     warm = {name: partial(warm_median, measure, sample.size.rounds) for name, measure in short.items()}
-    return {**opening, **warm, **long}
+    return {**opening, **warm, "formalize all": formalize_all}
 
 
 async def initialize(sample: Sample) -> Times:
@@ -127,6 +124,20 @@ async def initialize(sample: Sample) -> Times:
             return clock.seconds
 
     return Times(await seconds(SERVER), await seconds(BARE), "a bare pygls server")
+
+
+async def learn(sample: Sample) -> Times:
+    """Into a file that is opened for it."""
+    (file := sample.file.with_stem("Learned")).touch()
+    try:
+        async with started(SERVER, file) as editor:
+            clock = Clock()
+            editor.type("")
+            file.write_text(await editor.take("Learn from the workspace", CodeActionKind.Source), "utf-8")
+            seconds = clock.seconds
+        return await in_batch(seconds, sample, [file])
+    finally:
+        file.unlink()
 
 
 async def lines(sample: Sample, wanted: Callable[[Row], bool]) -> AsyncIterator[str]:
@@ -140,3 +151,5 @@ async def lines(sample: Sample, wanted: Callable[[Row], bool]) -> AsyncIterator[
             await desk.open()
         for name, feature in features.items():
             yield await row(name).line(feature())
+    if wanted(row("learn")):
+        yield await row("learn").line(learn(sample))

@@ -1,13 +1,19 @@
 """What the prover's own tools take for the same text, without Formalist."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+import asyncio
+import subprocess
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
 
 from formalist.statement.source import Document
 from timing.agda import cold_seconds
 from timing.client import CURSOR, Editor, started
 from timing.inputs import LAKE, LEAN, Sample
 from timing.rows import Clock, Times, calm
+
+COLD = "a cold `agda`"
 
 
 class AgdaPeer:
@@ -19,7 +25,7 @@ class AgdaPeer:
     async def checking(self, ours: float, _: str) -> Times:
         document = Document(self._file, self._file.read_text("utf-8"))
         self._seconds = self._seconds or await cold_seconds(document)
-        return Times(ours, self._seconds, "a cold `agda`")
+        return Times(ours, self._seconds, COLD)
 
     opening = proving = listing = hovering = checking
 
@@ -56,6 +62,22 @@ class LeanPeer:
         self._editor.type(tail)
         await self._editor.finished.wait()
         return clock.seconds
+
+
+async def in_batch(ours: float, sample: Sample, files: Sequence[Path]) -> Times:
+    """Beside one run of the prover on each file."""
+    if sample.texts is LEAN:
+        runs = [await run_seconds([LAKE, "env", "lean", str(file)], sample.file.parent) for file in files]
+        return Times(ours, sum(runs), "`lake env lean`")
+    return Times(ours, sum([await cold_seconds(Document(f, f.read_text("utf-8"))) for f in files]), COLD)
+
+
+async def run_seconds(command: Sequence[str], folder: Path) -> float:
+    """A run that leaves anything undone fails."""
+    clock, run = Clock(), partial(subprocess.run, cwd=folder, capture_output=True, text=True)
+    done = await asyncio.to_thread(run, command)
+    assert not done.returncode, f"{done.stdout}{done.stderr}"
+    return clock.seconds
 
 
 async def _seconds(request: Callable[[], Awaitable[object]]) -> float:
