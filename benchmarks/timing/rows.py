@@ -39,12 +39,8 @@ class Row:
         """A failure shows in its row, and does not cost the others."""
         try:
             ours, theirs, baseline = await asyncio.wait_for(measuring, PATIENCE)
-            figures = (
-                _shown(ours),
-                _shown(theirs),
-                f"{ours / theirs:.{2 if ours > theirs / 100 else 4}f}",
-                baseline,
-            )
+            ratio = f"{ours / theirs:.2f}" if 100 * ours > theirs else "< 0.01"
+            figures = _shown(ours), _shown(theirs), ratio, baseline
         except (AssertionError, TimeoutError) as error:
             figures = "FAILED", "", "", " ".join(str(error).split())[-300:] or f"over {PATIENCE} s"
         return f"| {' | '.join((self.feature, self.interface, self.prover, self.size, *figures))} |"
