@@ -27,6 +27,7 @@ class User:
     def __init__(self, client: Client, family: Family, paths: list[Path], random: Random) -> None:
         self._client, self._family, self._random, self._counts = client, family, random, client.record.counts
         self._asking: set[asyncio.Task[None]] = set()
+        self._given_up: set[str] = set()
         self._typo: tuple[int, types.Range, str] | None = None
         """The version that has it, and the change that mends it."""
         for number, path in enumerate(paths):
@@ -59,8 +60,11 @@ class User:
         if isinstance(asked, asyncio.Task) and random.random() < 0.25:
             await asyncio.wait([asked], timeout=2)
         await asyncio.sleep(random.choice([0, 0, 0.002, 0.01, 0.03, 0.15]))
-        while len(self._asking) > MOST_REQUESTS:
-            await asyncio.wait(self._asking, return_when=asyncio.FIRST_COMPLETED)
+        if len(self._asking) > MOST_REQUESTS:
+            await asyncio.wait(self._asking, timeout=0.3, return_when=asyncio.FIRST_COMPLETED)
+        # The user gives up on the oldest, so a slow machine does not make the run much longer.
+        for number in self._client.unanswered[:-MOST_REQUESTS]:
+            self._give_up(number)
 
     async def rest(self) -> None:
         self._mend()
@@ -130,7 +134,12 @@ class User:
 
     def _cancel(self) -> None:
         if self._client.unanswered:
-            self._client.lsp.cancel_request(types.CancelParams(self._random.choice(self._client.unanswered)))
+            self._give_up(self._random.choice(self._client.unanswered))
+
+    def _give_up(self, number: str) -> None:
+        if number not in self._given_up:
+            self._given_up.add(number)
+            self._client.lsp.cancel_request(types.CancelParams(number))
             self._counts["cancellations"] += 1
 
     def _press_cancel(self) -> None:
