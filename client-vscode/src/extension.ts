@@ -143,8 +143,8 @@ async function report(log: vscode.LogOutputChannel): Promise<void> {
 async function reportFailure(error: unknown, log: vscode.LogOutputChannel, status: StatusItems): Promise<void> {
   const message = error instanceof Error ? error.message : String(error);
   log.error(message);
-  const summary = `Formalist could not start. ${message.replace(/\n[^]*/, "")}`;
-  status.fail(summary);
-  const choice = await vscode.window.showErrorMessage(summary, "Show Log", "Try Again");
+  const cause = message.replace(/\n[^]*/, "");
+  status.fail(cause);
+  const choice = await vscode.window.showErrorMessage(`Formalist could not start. ${cause}`, "Show Log", "Try Again");
   if (choice) await vscode.commands.executeCommand(choice === "Show Log" ? "formalist.showLog" : "formalist.restart");
 }

@@ -10,17 +10,18 @@ import * as vscode from "vscode";
 import { configured, inEnvironment, onPath } from "./programs";
 
 const PYTHONS = ["python3", "python", "python3.14", "python3.13", "python3.12", "python3.11"];
+const KEPT_UNUSED_MS = 30 * 24 * 60 * 60 * 1000;
 
-/** Install the wheel that the extension carries into an environment of its own, once per wheel. */
+/** Install the wheel that the extension carries. Each has its own environment, as other windows may still run the last. */
 export async function installBundled(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<string> {
   const bundle = context.asAbsolutePath("dist");
   const name = (await fs.readdir(bundle)).find((file) => file.endsWith(".whl"));
   if (!name) throw new Error("This build carries no server. Set formalist.serverPath.");
   const wheel = path.join(bundle, name);
   const digest = createHash("sha256").update(await fs.readFile(wheel)).digest("hex");
-  const environment = path.join(context.globalStorageUri.fsPath, "server");
+  const environment = path.join(context.globalStorageUri.fsPath, `server-${digest.slice(0, 12)}`);
   const python = inEnvironment(environment, "python");
-  const stamp = path.join(environment, `installed-${digest.slice(0, 16)}`);
+  const stamp = path.join(environment, "installed");
   // The environment's Python is a link, which dangles once the system's Python is upgraded.
   const isInstalled = () => existsSync(stamp) && existsSync(python);
 
@@ -42,7 +43,20 @@ export async function installBundled(context: vscode.ExtensionContext, log: vsco
     const title = "Installing the Formalist server…";
     await vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, install);
   }
+  await removeUnused(environment).catch((error: unknown) => {
+    log.warn(`An earlier server was not removed. ${String(error)}`);
+  });
   return inEnvironment(environment, "formalist");
+}
+
+/** An environment's time of modification is when it was last started. */
+async function removeUnused(current: string): Promise<void> {
+  const now = new Date();
+  await fs.utimes(current, now, now);
+  for (const name of await fs.readdir(path.dirname(current))) {
+    const environment = path.join(path.dirname(current), name);
+    if (now.getTime() - (await fs.stat(environment)).mtimeMs > KEPT_UNUSED_MS) await fs.rm(environment, { recursive: true });
+  }
 }
 
 async function findPython(log: vscode.LogOutputChannel): Promise<string> {

@@ -55,6 +55,13 @@ async function outline() {
   await page.getByRole("button", { name: "Insert the Statement" }).click();
 }
 
+async function showStatusAndReport() {
+  await page.locator('[id="status.languageStatus"]').click();
+  await page.locator(".hover-language-status", { hasText: "with a key" }).waitFor();
+  await page.locator(".hover-language-status", { hasText: "Formalist: Lean" }).getByText("Report").click();
+  await page.locator(".view-line", { hasText: /Editor.*extension/ }).waitFor({ state: "attached" });
+}
+
 async function acceptGhostText() {
   const hole = page.locator(".editor-instance .view-line", { hasText: "sorry" });
   await hole.click();
@@ -74,12 +81,14 @@ try {
   await page.keyboard.press("ArrowUp");
   await page.waitForSelector(".lightBulbWidget, .codicon-gutter-lightbulb-auto-fix, .codicon-gutter-lightbulb");
   await { quickFix, outline }[scenario]();
-  await page.waitForSelector(".notification-toast >> text=elaborates");
+  // Cut to one line, the message would not show its read-back.
+  await page.waitForSelector(".notification-toast .expanded >> text=elaborates");
   await page.waitForSelector(".tab.dirty");
   await page.locator(".tab.dirty").click();
   if (prove) await acceptGhostText();
   await page.keyboard.press("Control+S");
   await page.waitForSelector(".tab.dirty", { state: "detached" });
+  if (scenario === "outline") await showStatusAndReport();
 } finally {
   await page.screenshot({ path: `${screenshots}/last.png` });
   await browser.close();

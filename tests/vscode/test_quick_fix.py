@@ -60,7 +60,7 @@ def origin(tmp_path_factory, model):
             )
         finally:
             os.killpg(server.pid, signal.SIGTERM)
-    assert list(home.glob("User/globalStorage/formalist.formalist/server/installed-*"))
+    assert list(home.glob("User/globalStorage/formalist.formalist/server-*/installed"))
 
 
 def take_quick_fix(origin, file, text, screenshots, scenario="quickFix", *then):
