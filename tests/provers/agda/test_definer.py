@@ -7,6 +7,7 @@ from formalist.statement.source import Document
 from formalist.statement.terms import Verbatim
 from formalist.statement.types import NAT
 from tests.provers.agda.harness import marked
+from tests.provers.agda.projects import make_project
 from tests.provers.defining import COMPUTED, module_of, stated, under_comment
 
 pytestmark = [
@@ -56,10 +57,13 @@ async def test_what_lean_would_compute_computes_in_agda(prover, agda_project):
     assert [each.message for each in await prover.diagnostics(checking, lambda _: None)] == []
 
 
-async def test_a_description_has_a_type(prover, agda_project):
-    text = "module Own where\n\nopen import Data.Nat.Base using (ℕ)\n\nten : ℕ\nten = 10\n"
-    place = await prover.definer.end_of(Document(agda_project / "Own.agda", text))
-    assert await place.catalog.describe([Known("ten", "")]) == [Known("ten", "ℕ")]
+async def test_a_description_has_a_type_and_a_made_up_name_has_none(prover, tmp_path):
+    make_project(tmp_path, depend="")
+    text = "module Own where\n\nopen import Agda.Builtin.Nat\n\nten : Nat\nten = 10\n"
+    place = await prover.definer.end_of(Document(tmp_path / "Own.agda", text))
+    names = ["ten", "Agda.Builtin.Bool.true", "eleven", "Made.Up.true"]
+    described = await place.catalog.describe([Known(name, "") for name in names])
+    assert [each and each.signature for each in described] == ["Nat", "Bool", None, None]
 
 
 async def test_a_comment_keeps_its_definition(prover, agda_project):

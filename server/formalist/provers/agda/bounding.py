@@ -41,7 +41,7 @@ def with_bounded_tests(term: Term) -> Term:
     match term := map_children(term, with_bounded_tests):
         case App("if", (condition, *values)):
             return replace(term, args=(bounded(condition), *values))
-        case App("filter" | "largest" | "smallest", (among, Bind() as test)):
+        case App("filter" | "list_filter" | "largest" | "smallest", (among, Bind() as test)):
             return replace(term, args=(among, replace(test, body=bounded(test.body))))
     return term
 

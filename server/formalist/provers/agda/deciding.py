@@ -54,6 +54,8 @@ def computed(term: App) -> Term | None:
     match term:
         case App("if", (condition, then, otherwise)):
             return App("if?", (decision(condition), then, otherwise), type=term.type)
+        case App("list_filter", args):
+            return computed(App("filter", args, type=term.type))
         case App("filter" | "largest" | "smallest" as concept, (among, Bind() as test)):
             return App(f"{concept}?", (among, replace(test, body=decision(test.body))), type=term.type)
     return None

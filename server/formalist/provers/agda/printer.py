@@ -203,7 +203,15 @@ class Printer:
     def _kind(self, term: App) -> str:
         """The type that chooses among spellings: the first argument's, or that of the numbers in it."""
         type_ = term.args[0].type if term.args else None
-        if term.concept in ("sum", "product", "list_sum", "list_product", "sorted"):
+        if term.concept in (
+            "sum",
+            "product",
+            "list_sum",
+            "list_product",
+            "sorted",
+            "first_entry",
+            "list_max",
+        ):
             type_ = term.type or part_of(type_)
         elif term.concept == "member":
             type_ = term.args[1].type

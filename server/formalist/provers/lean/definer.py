@@ -166,7 +166,7 @@ def _site(document: Document, under: Comment | None, earlier: Sequence[Draft]) -
     if site.stub and site.stub.keyword:
         raise Inexpressible(f"A definition cannot complete `{site.stub.keyword}`. Remove that word.")
     edits = [edit for draft in earlier for edit in draft.edits if edit.span.start <= site.kept.end]
-    growth = sum(len(edit.text) - len(edit.span.of(document.text)) for edit in edits)
+    growth = sum(edit.growth for edit in edits)
     edited = document.edited(edit for draft in earlier for edit in draft.edits)
     if any(edit.span.end >= site.kept.end for edit in edits):
         return Site(edited, Span(site.kept.end, site.kept.end).shifted(growth), site.indent, leading="\n\n")

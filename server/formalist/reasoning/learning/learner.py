@@ -9,6 +9,7 @@ from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.files import builtin
 from formalist.model.messages import BadReply
 from formalist.prose.corpus.passages import Passage
+from formalist.prose.definitions.paragraphs import with_tacit_definitions
 from formalist.prose.definitions.reader import UnknownWords, read_passage
 from formalist.prose.reader import read
 from formalist.prose.readings import Unreadable
@@ -27,7 +28,6 @@ from formalist.reasoning.learning.notions import (
     sets_a_convention,
     stated_in,
     titled,
-    with_tacit_definitions,
 )
 from formalist.reasoning.learning.replies import Concept, Definitions, Merger
 from formalist.reasoning.learning.writing import definitions_of, written

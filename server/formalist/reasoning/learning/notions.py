@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Literal
 
 from formalist.lexicon.companions import KINDS
-from formalist.lexicon.concepts import Lexicon
 from formalist.prose.corpus.passages import Passage
 from formalist.prose.definitions.spotting import (
     defined_terms,
@@ -16,8 +15,6 @@ from formalist.prose.definitions.spotting import (
     names_anything,
     with_bearer,
 )
-from formalist.prose.definitions.tacit import defines_tacitly
-from formalist.prose.languages.language import grammar
 from formalist.statement.tree import Origin
 
 Status = Literal["new", "kept", "known", "merged", "failed", "held back", "impossible"]
@@ -119,19 +116,6 @@ def titled(passage: Passage) -> str:
 
 def defines_something(passage: Passage) -> bool:
     return passage.kind == "definition" or (passage.kind == "prose" and is_definition(passage.text))
-
-
-def with_tacit_definitions(passages: Sequence[Passage], lexicon: Lexicon) -> Iterator[Passage]:
-    """Running text that brings in a new word or symbol gets the kind of a definition."""
-    known, before = set(grammar("en", lexicon).words), ""
-    for passage in passages:
-        if passage.kind == "prose" and defines_tacitly(passage.text, known, before):
-            passage = replace(passage, kind="definition")
-        if defines_something(passage):
-            stems = (word.removesuffix("s") for word in re.findall("[a-z]+", passage.text.lower()))
-            known.update(stem + ending for stem in stems for ending in ("", "s"))
-            before += f" {passage.text}"
-        yield passage
 
 
 def sets_a_convention(passage: Passage) -> bool:
