@@ -9,7 +9,7 @@ from lsprotocol import types
 
 _BLANK_LINES = re.compile(r"\n(?:\r?\n)+")
 _IMPORTS = re.compile(r"(\s*(open |import ).*)+\s*")
-_NUMBER = re.compile(r"\d{3}")
+_NUMBER = re.compile(r"(?<!\d)\d{3}(?!\d)")
 
 
 class Misplaced(Exception):
