@@ -25,7 +25,6 @@ from formalist.statement.terms import App, Bind, Term, Var, subterms
 from formalist.statement.tree import Statement, Variable
 
 DRIFT, DRIFT_TYPE, UNMATCHED = CODES = ("drift", "drift-type", "drift-unmatched")
-NO_MODEL = "No model is set up. Set FORMALIST_BASE_URL and FORMALIST_MODEL, or see `formalist doctor`."
 _MESSAGES = {
     "type": "The comment has {said}; the theorem has {found}.",
     "changed": "The comment says {said}; the theorem says {found}.",

@@ -77,7 +77,7 @@ class Buffer:
 
 def _moved(span: Span, edit: Edit) -> Span | None:
     if edit.span.end <= span.start:
-        return span.shifted(len(edit.text) - (edit.span.end - edit.span.start))
+        return span.shifted(edit.growth)
     return span if span.end <= edit.span.start else None
 
 

@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 from lsprotocol import types
 
 from formalist.actions.check import not_checked
-from formalist.actions.drift import NO_MODEL
 from formalist.actions.meaning import Meaning, MeaningChecks
 from formalist.lsp.buffers import Buffer
 from formalist.lsp.commands import COMPARE
@@ -15,6 +14,7 @@ from formalist.lsp.editor import Editor
 from formalist.lsp.entries import entry, followed
 from formalist.lsp.progress import progress
 from formalist.lsp.snapshots import between_edits
+from formalist.model.configuration import NO_MODEL
 from formalist.provers.protocols import Progress
 from formalist.statement.source import Diagnostic, Document, FormalistError, Span
 
