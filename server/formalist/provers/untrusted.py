@@ -36,10 +36,6 @@ def objection_to_characters(text: str) -> str | None:
     return None
 
 
-def clauses_of(statement: Statement) -> list[AnyClause]:
-    return list(statement.clauses)
-
-
 def name_of(clause: AnyClause) -> str:
     return clause.name if isinstance(clause, Variable | LocalDefinition) else ""
 

@@ -98,7 +98,7 @@ class LeanPlace:
         return verdicts
 
     async def environment(self, lexicon: Lexicon, statement: Statement | None = None) -> printer.Environment:
-        clauses = untrusted.clauses_of(statement) if statement else []
+        clauses = statement.clauses if statement else ()
         bound = (name for clause in clauses for name in untrusted.bound_names(clause) if is_usable(name, ()))
         known = await self.inquiry.known(printer.wanted(lexicon), {*printer.TOKENS, *bound})
         variables = {variable.name for variable in self.variables}
@@ -133,7 +133,7 @@ class LeanPlace:
         """The section's standing hypotheses that bear on the statement's variables, directly or in turn."""
         hypotheses = self._scope.hypotheses
         reached = {variable.name for variable in statement.variables if variable.in_scope}
-        clauses = untrusted.clauses_of(statement)
+        clauses = statement.clauses
         verbatim = names_in([Verbatim(text) for clause in clauses for text in untrusted.pieces(clause)])
         reached |= verbatim.difference(*map(untrusted.bound_names, clauses))
         while more := {name for h in hypotheses if h.about & reached for name in h.about} - reached:
