@@ -8,6 +8,15 @@ from formalist.lexicon.legend import Legend, slots
 
 KINDS = ("number", "integer", "function", "map", "sequence", "set", "list", "relation")
 _LETTERS = "xyzuvwabc"
+_PARTICIPLES = {"holds": "held", "catches": "caught", "beats": "beaten", "sees": "seen", "hides": "hidden"}
+_PARTICIPLES |= {
+    "feeds": "fed",
+    "leads": "led",
+    "meets": "met",
+    "splits": "split",
+    "hits": "hit",
+    "cuts": "cut",
+}
 _SET = re.compile(
     r"the ([^#]+?)(?:( of(?: [a-z]+)?) #(\d)(?:(?! and #).*| and .*)| (?:at|for|with|about|around|modulo) .*)"
 )
@@ -24,8 +33,8 @@ def variants(wording: str) -> Iterator[str]:
         yield from (f"#1 is {found[1]} {word} #2{found[2] or ''}" for word in ("to", "with"))
     elif found := re.fullmatch(r"#1 is (?!an? |the )([\w -]+) (?:to|with) #2( modulo #3)?", wording):
         yield f"#1 and #2 are {found[1]}{found[2] or ''}"
-    elif found := re.fullmatch(r"#1 ([\w-]+?)e?s #2", wording):
-        yield f"#2 is {found[1]}ed by #1"
+    elif found := re.fullmatch(r"#1 (([\w-]+?)e?s) #2", wording):
+        yield f"#2 is {_PARTICIPLES.get(found[1], found[2] + 'ed')} by #1"
     elif found := re.fullmatch(r"#1 and #2 ([a-z]+?)(?<!are)( modulo #3)?", wording):
         verb = found[1] + ("es" if found[1].endswith(("s", "x", "ch", "sh")) else "s")
         yield from (f"#1 {verb} {word}#2{found[2] or ''}" for word in ("with ", ""))

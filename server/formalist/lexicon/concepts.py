@@ -10,7 +10,8 @@ Library = Literal["mathlib", "lean", "agda_stdlib", "agda"]
 
 ATOM = 1024
 APPLICATION = 1023
-OF_DEFINITIONS = ("if", "filter", "largest", "smallest", "chosen", "natural")
+_OF_ENTRIES = ("first_entry", "list_max", "list_min", "take", "list_filter")
+OF_DEFINITIONS = ("if", "filter", "largest", "smallest", "chosen", "natural", *_OF_ENTRIES)
 """Concepts that only definitions are written with. A prover's terms come back as its own constants."""
 
 

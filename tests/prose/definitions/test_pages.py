@@ -57,6 +57,11 @@ def test_a_convention_types_functions_and_letters(convention, definition, expect
     assert last_as_lean(definition, standing=[convention]) == expected
 
 
+def test_a_sequences_letter_before_a_bracket_is_no_factor():
+    with pytest.raises(Unreadable, match="a product or a term of a"):
+        defined(["A real sequence a is *low* if a_n < 1 for all n.", "The *next* of a at n is a(n+1)."])
+
+
 def test_counting_a_lists_elements_is_declined():
     with pytest.raises(Unreadable, match="repeated entries"):
         read("For a list l of integers, the number of elements of l greater than 0 is even.", defined([])[1])

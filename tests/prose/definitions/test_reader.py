@@ -57,6 +57,11 @@ def test_wrapping_and_line_ends_change_nothing():
         "Definition. The *rounded half*, ignoring any remainder, comes to $h(n) = n/2$.",
         "Definition. A wibbly number $n$ is good if $n > 3$.",
         "Definition. A positive integer $n$ is a *wibble*, that is, $n$ wobbles.",
+        "Definition. A *heap* is a natural number. It must be positive.",
+        "Definition. A *sequence* is a function from ℕ to ℝ.",
+        "Definition. We work mod 7, and the *twist* of an integer n is 3n.",
+        "Definition. What remains after rounding down is the *half* of n, namely h(n) = n/2.",
+        "Definition. The *turn* of a list moves it; the turn of the empty list is empty.",
         "",
     ],
 )

@@ -63,6 +63,8 @@ def conventions_in(standing: Sequence[str], lexicon: Lexicon) -> Conventions:
     definite = [type for type in own if not any(isinstance(part, Var) for part in subterms(type))]
     usual = {kind_of_type(type): type for type in definite}
     numbers = {part for type in definite for part in subterms(type) if part in NUMBERS}
+    if numbers == {NAT, INT}:
+        usual["whole number"] = INT
     if len(numbers) > 1:
         usual.pop("number", None)
     stated = dict(each for clause in clauses for each in _stated(clause))

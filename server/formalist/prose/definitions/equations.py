@@ -200,3 +200,10 @@ def sequence_of(index: Term, value: Term) -> Term:
     if not isinstance(index, Var):
         raise Rejected
     return Bind("lambda", index.name, NAT, value)
+
+
+def excepted(usual: Term, exception: Term, guard: Row) -> tuple[Row, ...]:
+    """As in "The largest entry of l, or 0 if l is empty"."""
+    if guard.is_last:
+        raise Rejected
+    return (*guarded(valued(exception), guard), *guarded(valued(usual), remaining()))

@@ -8,13 +8,14 @@ from formalist.lexicon.defined import name_for
 from formalist.lexicon.signs import ARITHMETIC, name_in
 from formalist.prose.definitions.notation import NEW, head_of, template_of
 from formalist.prose.definitions.parameters import Typer
-from formalist.prose.definitions.recursion import SELF, recurs
+from formalist.prose.definitions.recursion import recurs
 from formalist.prose.definitions.rows import at_a_point, by_remainder, cases_of, parameter_names, with_self
 from formalist.prose.definitions.said import Said
 from formalist.prose.definitions.signs import name_of_sign, require_known
 from formalist.prose.definitions.values import saturated, value_of
 from formalist.prose.definitions.wordings import value_wording, variables_of
 from formalist.prose.formula.relations import INDEXED
+from formalist.prose.meaning.discourse import SELF
 from formalist.prose.readings import Unreadable
 from formalist.statement.definitions import NewDefinition
 from formalist.statement.terms import (
@@ -40,9 +41,9 @@ def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> N
     left = next((row.left for row in said.rows if row.left), shown)
     worded = variables_of(said.wordings[0]) if said.wordings else []
     head, args = head_of(left) if left else (SELF, tuple(map(Var, worded)))
-    template = template_of(left, notations) if left else None
+    template = template_of(left, notations) if left and head != SELF else None
     where = [left.span] if left and left.span else []
-    if (left and not template) or (shown and head_of(shown)[0] != head):
+    if not (said.wordings if head == SELF else template) or (shown and head_of(shown)[0] != head):
         raise Unreadable("it is unclear what is being defined", *where)
     is_start = isinstance(head, Var) and head.name in worded  # As in "the walk of x is x_0 = x, …".
     if (

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from formalist.lexicon.companions import KINDS
+from formalist.prose.definitions.spotting import emphasized
 from formalist.prose.passage import span_of
 from formalist.prose.syntax.terminals import Token
 from formalist.statement.source import Span
@@ -18,14 +19,16 @@ _GRAMMATICAL = re.compile(
 )
 _NUMBERS = re.compile("integer|natural|rational|real|complex|positive|prime|even|odd")
 _QUALIFYING = re.compile(
-    r"\b(?:if|when|whenever|for|let|given|suppose|assume|unless|except|not|no|modulo|only)\b"
+    r"\b(?:if|when|whenever|for|let|given|suppose|assume|unless|except|not|no|modulo|mod|only)\b"
     rf"|\b(?:in|on|over|among|with|to)\b.*\b(?:{_NUMBERS.pattern})",
     re.IGNORECASE,
 )
 _ASSUMING = re.compile(
-    rf"\b(?:if|when|whenever|let|given|suppose|assume|unless|except|modulo|only|{_NUMBERS.pattern})s?\b",
+    rf"\b(?:if|when|whenever|let|given|suppose|assume|unless|except|modulo|mod|only|{_NUMBERS.pattern})s?\b"
+    r"|\b(?:round\w* (?:down|up)|ignoring)\b",
     re.IGNORECASE,
 )
+_SETTING_UP = re.compile(rf"\d|\b(?:all|every|each|always|base|work|reduc|{_NUMBERS.pattern})", re.IGNORECASE)
 _PRESENTING = frozenset(["is", "are", "gives"])
 _COMPARING = re.compile(r"(?:as|like) (?!long|soon|well)|the [a-z ]+ being\b")
 _EXCEPTING = re.compile(
@@ -87,10 +90,14 @@ def extents(tokens: Sequence[Token], text: str) -> Iterator[tuple[int, int]]:
         )
         following = [each.keys for each in tokens[index + 1 : index + 3]]
         presents = token.keys & _PRESENTING and "the" in following[0] and "·stressed" in following[-1]
-        leads_in = token.keys & _LEADING_IN or re.search(r"[Rr]ecall that$|^And$", lead)
+        leads_in = bool(token.keys & _LEADING_IN or re.search(r"[Rr]ecall that$|^And$", lead))
+        is_clause = bool(index and "," in tokens[index - 1].keys and "and" in token.keys)
+        is_chatter = not _SETTING_UP.search(lead) and not any(map(_TELLING.match, lead.lower().split()))
+        leads_in = leads_in or (is_clause and is_chatter and not _ASSUMING.search(lead))
         # What only gives a reason, or presents a term, may say "for" and "not".
         qualifying = _ASSUMING if presents or token.keys & {"so", ":"} else _QUALIFYING
-        if is_plain and (leads_in or presents) and not qualifying.search(lead):
+        is_cleft = presents and lead.startswith("What ") and is_chatter
+        if is_plain and (is_cleft or ((leads_in or presents) and not qualifying.search(lead))):
             starts.append(index + 1)
         rest = span_of(tokens[index + 1 :]).of(text)
         is_remark = bool(_REMARKING.match(rest) and not _GOING_ON.search(rest))
@@ -113,3 +120,19 @@ def _is_gloss(before: Sequence[Token], words: Sequence[Token]) -> bool:
     """As in "g(a, b) = |a - b|, the gap between a and b"."""
     is_complete = bool(before and before[-1].term and concept_of(before[-1].term) == "eq")
     return is_complete and all(not word.keys.isdisjoint(["·idle", "<symbol>", *'“”"']) for word in words)
+
+
+def with_own_term(tokens: Sequence[Token], sentence: Span, passage: str) -> list[Token]:
+    """With the key `·own` where the sentence's one emphasized term comes again, in "the … of"."""
+    marks = [found for found in emphasized(passage) if Span(*found.span("term")).touches(sentence)]
+    if len(marks) != 1:
+        return list(tokens)
+    words = r"\s+".join(map(re.escape, marks[0]["term"].split()))
+    again = re.compile(rf"\b[Tt]he\s+({words})\s+of\b").finditer(passage, marks[0].end())
+    spans = [Span(*found.span(1)) for found in again]
+    return [
+        replace(token, keys=token.keys | {"·own"})
+        if any(each.start <= token.span.start < each.end for each in spans)
+        else token
+        for token in tokens
+    ]

@@ -13,13 +13,14 @@ from formalist.prose.definitions.terms import (
     stem,
     variables_in,
 )
-from formalist.prose.formula.relations import negation
+from formalist.prose.formula.relations import VAGUE, negation
 from formalist.prose.meaning.determiners import introduced, nominal, restricted
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.scope import TRUE, close, conjunction
 from formalist.prose.meaning.text import is_sound
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected, Sentence
-from formalist.statement.terms import App, Term, Var, app, children, concept_of, free_names
+from formalist.statement.terms import App, Term, Var, app, children, concept_of, free_names, subterms
+from formalist.statement.types import UNKNOWN
 
 
 def inflected(namings: tuple[Said, ...]) -> tuple[Said, ...]:
@@ -163,3 +164,22 @@ def universally(things: Phrase) -> Phrase:
         things,
         quantifiers=tuple(replace(q, force="every") if q.force == "a" else q for q in things.quantifiers),
     )
+
+
+def type_named(here: Discourse, term: Words, kind: Predicate) -> tuple[Said, ...]:
+    """As in "A message is a list of natural numbers", which holds of everything of that type."""
+    thing = here.anonymous()
+    typing = close(kind.of((thing,)))
+    if concept_of(typing) != "is_a" or any(isinstance(part, Var) for part in term.parts):
+        raise Rejected
+    if not {UNKNOWN, *VAGUE}.isdisjoint(subterms(typing)):
+        raise Rejected
+    return tuple(
+        replace(each, claim=TRUE) for each in predicates(Words((thing,), (typing,)), (Said((term,)),))
+    )
+
+
+def finished(here: Discourse, claim: Claim) -> Claim:
+    """A later "it" is not one of the things that this condition has brought in."""
+    here.mentions = [mention for mention in here.mentions if mention.at < here.span.start]
+    return claim

@@ -31,6 +31,7 @@ _OPERATOR = re.compile(
     rf"(?:\{{ )?{_LETTER} (?:\}} )?(?:\) )?(?P<value>{_VALUE_AT})?(?:(?=[=≔] )|(?<=[∇∂] . \( . \) )$)"
 )
 _APPLIED = re.compile(rf"(?P<name>{_LETTER}+) (?P<args>{_ARGUMENTS}){_END}")
+_SHIFTED = re.compile(r"(?P<index>[nk]) [↦→] (?P<name>[abuv]) \( [^()]*(?P=index)[^()]* \) $")
 _CURRIED = re.compile(rf"(?P<name>{_LETTER}+) (?P<args>{_ARGUMENTS}){_VALUE_AT}(?=[=≔] )")
 _SCRIPTED = re.compile(
     rf"(?:\{{ )?(?P<name>{_LETTER}+) (?:\}} )?(?P<mark>[_^]) {_SCRIPT}(?P<args>{_VALUE_AT})?{_END}"
@@ -94,9 +95,12 @@ def _spaced(run: Run, alone: Container[str] = ()) -> str:
 
 
 def applied_letters(runs: Sequence[Run]) -> frozenset[str]:
-    """Those that begin a formula as in `d(n) = …`, however else they are used."""
+    """Those that begin a formula as in `d(n) = …`, or end it as in `n ↦ a(n + 1)`."""
     heads = (_APPLIED.match(_spaced(run)) for run in runs)
-    return frozenset(head["name"] for head in heads if head and not re.search("[-+]", head["args"]))
+    shifted = (found["name"] for run in runs if (found := _SHIFTED.search(_spaced(run))))
+    return frozenset(
+        [*shifted, *(head["name"] for head in heads if head and not re.search("[-+]", head["args"]))]
+    )
 
 
 def _templates(formula: str, formulas: Sequence[str], lexicon: Lexicon) -> Iterator[tuple[str, str]]:

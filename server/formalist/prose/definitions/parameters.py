@@ -7,14 +7,14 @@ from functools import reduce
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.prose.definitions.conventions import Conventions, kind_of_type
-from formalist.prose.definitions.recursion import SELF
 from formalist.prose.elaboration.statements import described_type, elaborate
+from formalist.prose.meaning.discourse import SELF
 from formalist.prose.meaning.scope import TRUE, conjunction
 from formalist.prose.readings import Reading, Unreadable
 from formalist.statement.source import Span
 from formalist.statement.terms import App, Bind, Term, Var, app, children, concept_of, free_names, subterms
 from formalist.statement.tree import Variable
-from formalist.statement.types import INT, NAT, NUMBERS, REAL, TYPE, UNKNOWN
+from formalist.statement.types import INT, NAT, NUMBERS, REAL, TYPE, UNKNOWN, list_of
 
 _COUNTING, _MEASURING = frozenset("nmk"), frozenset("xyztrεδ")
 _COLLECTING = frozenset("ABSTXY")
@@ -46,6 +46,7 @@ class Typer:
         """Types that the prose leaves open follow the text's conventions, as far as they can."""
         given = set(types)
         typed, types = self._first_typed(names, conditions, claim, types)
+        self._refuse_terms_as_products(claim, typed)
         for name, parameter in zip(names, typed.parameters, strict=True):
             if parameter.name in typed.reading.unstated and name not in types:
                 for type in self._preferred(name, parameter.type, typed):
@@ -70,6 +71,19 @@ class Typer:
         )
         return replace(typed, reading=replace(typed.reading, notes=(*taken, *typed.reading.notes)))
 
+    def _refuse_terms_as_products(self, claim: Term, typed: Typed) -> None:
+        """In a text about sequences, `a(n + 1)` is hardly a product."""
+        if "sequence" not in {*self.conventions.stated, *self.conventions.usual}:
+            return
+        guessed = typed.reading.unstated & set("abuv")
+        for part in subterms(claim):
+            match part:
+                case App("mul", (Var(name), App("add" | "sub") as index), span=Span() as span):
+                    if name in guessed and not _COUNTING.isdisjoint(free_names(index)):
+                        raise Unreadable(
+                            f"this may be a product or a term of {name}; say what {name} is", span
+                        )
+
     def _first_typed(
         self, names: Sequence[str], conditions: Sequence[Term], claim: Term, types: Mapping[str, Term]
     ) -> tuple[Typed, Mapping[str, Term]]:
@@ -84,6 +98,9 @@ class Typer:
         except Unreadable:
             mapped = {children(part)[1] for part in subterms(claim) if concept_of(part) == "map"}
             kinds = {name: "list" if Var(name) in mapped else _KINDS.get(name, "") for name in unsaid}
+            kinds |= {
+                name: "list" for name in names if app("is_a", Var(name), list_of(UNKNOWN)) in conditions
+            }
             known = {name: stated.get(kind) or usual.get(kind) for name, kind in kinds.items()}
             if (guessed := {name: type for name, type in known.items() if type} | dict(types)) == types:
                 raise
@@ -115,6 +132,7 @@ class Typer:
             elif inferred not in others and (name not in _MEASURING or inferred == INT):
                 yield from [usual["number"]] if usual.get("number") in (NAT, INT) else []
                 yield from [NAT] * (name in _COUNTING and inferred == REAL)
+                yield from filter(None, [usual.get("whole number")])
 
     def typed(
         self, names: Sequence[str], conditions: Sequence[Term], claim: Term, types: Mapping[str, Term]

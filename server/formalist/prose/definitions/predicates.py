@@ -1,8 +1,10 @@
 """From what a sentence says to a typed property or relation."""
 
+import re
 from collections.abc import Sequence
 from functools import reduce
 
+from formalist.lexicon.companions import KINDS
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.defined import name_for
 from formalist.prose.definitions.notation import head_of, template_of
@@ -12,7 +14,7 @@ from formalist.prose.definitions.signs import name_of_sign, require_known
 from formalist.prose.definitions.wordings import predicate_wording, variables_of
 from formalist.prose.formula.definitions import letters
 from formalist.prose.meaning.discourse import ANONYMOUS
-from formalist.prose.meaning.scope import arguments_of_functions, conjunction
+from formalist.prose.meaning.scope import TRUE, arguments_of_functions, conjunction
 from formalist.prose.readings import Unreadable
 from formalist.prose.syntax.terminals import constrained
 from formalist.statement.definitions import NewDefinition
@@ -54,12 +56,20 @@ def built_predicate(said: Said, text: str, typer: Typer, notations: Lexicon) -> 
     if typed.reading.added:
         raise Unreadable("this must be a whole number in range", *filter(None, [typed.reading.added[0].span]))
     body = conjunction([*typed.conditions, typed.claim])
-    if idle := [each.name for each in typed.parameters if each.name not in free_names(body)]:
-        raise Unreadable(f"this sets no condition on {idle[0]}")
     complete = (words for words in said.wordings if sorted(variables_of(words)) == sorted(names))
     wordings = tuple(predicate_wording(words, names, text) for words in complete)
+    idle = [each.name for each in typed.parameters if each.name not in free_names(body)]
+    if idle and not (wordings and _may_be_idle(wordings[0], len(idle), body)):
+        raise Unreadable(f"this sets no condition on {idle[0]}")
     name = name_for(wordings[0], PROP) if wordings else name_of_sign(notation[0], PROP)
     return NewDefinition(name, typed.parameters, PROP, body, wordings, notation, notes=typed.reading.notes)
+
+
+def _may_be_idle(wording: str, count: int, body: Term) -> bool:
+    """One half of a pair may, and so may the bearer of a new noun for a whole type."""
+    if found := re.fullmatch(r"#1 is an? ([^#]+)", wording):
+        return body == TRUE and found[1].lower() not in KINDS
+    return count == 1 and wording.startswith("(#1, #2)") and "#3" not in wording
 
 
 def _renumbered(template: str, written: Sequence[str], names: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from formalist.prose.definitions import settings
 from formalist.prose.definitions.building import built
 from formalist.prose.definitions.conventions import conventions_in
 from formalist.prose.definitions.declining import unread, with_words
-from formalist.prose.definitions.glosses import extents, nameable
+from formalist.prose.definitions.glosses import extents, nameable, with_own_term
 from formalist.prose.definitions.layout import flattened
 from formalist.prose.definitions.notation import applied_letters, with_new_notation
 from formalist.prose.definitions.parameters import Typer, UnknownWords
@@ -162,7 +162,7 @@ class _Reader:
         for sentence in sentences_of(text, rules, notations, functions=applied_letters(runs)):
             tokens += [Token(frozenset(";"), sentence[0].span)] * bool(tokens)
             tokens += (nameable(token, is_sure, any(map(token.span.touches, stressed))) for token in sentence)
-        return tokens, notations
+        return with_own_term(tokens, span, self._passage), notations
 
     def _definitions_from(self, sentences: Sequence[Span]) -> tuple[int, list[NewDefinition]]:
         """From as few of the first sentences as make a whole definition."""

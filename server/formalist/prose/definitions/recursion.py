@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from formalist.prose.formula.relations import negation
+from formalist.prose.meaning.discourse import SELF
 from formalist.prose.meaning.scope import conjunction
 from formalist.prose.readings import Unreadable
 from formalist.statement.terms import App, Call, Num, Term, Var, app, map_children, substitute, subterms
 
-SELF = Var("self")
-"""What is being defined."""
 _CONTRARIES = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "even": "odd", "odd": "even", "ne": "eq"}
 _SIGNS = {"positive": "nonpositive", "negative": "nonnegative"}
 _MOST_BASES = 20

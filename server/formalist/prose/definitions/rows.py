@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from formalist.lexicon.signs import ARITHMETIC
 from formalist.prose.definitions.notation import head_of
-from formalist.prose.definitions.recursion import SELF, Case, offset
+from formalist.prose.definitions.recursion import Case, offset
 from formalist.prose.definitions.said import Row
+from formalist.prose.meaning.discourse import SELF
 from formalist.prose.readings import Unreadable
 from formalist.statement.terms import (
     App,

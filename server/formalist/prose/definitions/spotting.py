@@ -30,11 +30,14 @@ _CUE = re.compile(
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 _DEFINING = re.compile(r"\b(?:if|when|whenever|iff|provided|is|are|be|consists|counts|equals|mean)\b|=")
-_ASKING = re.compile(r"(?:^|[,;]\s)\s*(?:prove|show|find|determine|compute|what|how)\b", re.IGNORECASE)
+_ASKING = re.compile(
+    r"(?:^|[,;]\s)\s*(?:prove|show|find|determine|compute|how|what(?=.*\?| is\b| are\b))\b", re.IGNORECASE
+)
 ASIDE = re.compile(r"\s*(?:for (?:example|instance)|e\.g|note|thus|so|by convention)\b", re.IGNORECASE)
 AMENDING = re.compile(
-    r"\s*(?:by convention|here|where|except|otherwise|however|in addition,? we|(?:we )?(?:also )?"
-    r"(?:set|put|require|exclude|insist|agree|assume))\b",
+    r"\s*(?:by convention|here|where|except|otherwise|however|in addition,? we"
+    r"|(?:it|they) (?:must|should|ha(?:s|ve) to|may not|cannot)"
+    r"|(?:we )?(?:also )?(?:set|put|require|exclude|insist|agree|assume))\b",
     re.IGNORECASE,
 )
 NEXT_CASE = re.compile(r"\s*(?:If|When|For(?! example| instance))\b.*[(_].*=", re.DOTALL)

@@ -24,11 +24,13 @@ _APPLIED = r"\$?\\?[A-Za-z]+\([a-zA-Z](?:, ?[a-zA-Z])*\)"
 _NOUN = re.compile(
     rf"[Aa]n? ([A-Za-z -]{{3,30}}?)(?: (?:of|for) {_NAME})? is an? [a-z -]*"
     rf"(?:{'|'.join(KINDS)})\b[^.]* (?:that|which|whose|with)\b"
+    r"|([A-Z][a-z]+s) are (?:just|simply) [a-z ]+\.$"
     r"|The ([A-Za-z -]{3,30}s) are \$?\w[(_₀][^.=]*=[^.]*="
     rf"|[Tt]he ([A-Za-z -]{{3,30}}?) (?:(?:of|from|up to) (?:an? [a-z ]+ )?{_NAME}|{_APPLIED})"
     r"[^.]*\b(?:is|are)\b"
     rf"|[^.]* is (?:the|an?) ([a-z -]{{3,30}}) of {_NAME}\.$"
 )
+_SPELLED_OUT = re.compile(r"(?<![\w\\])(?P<name>[A-Za-z])\(\w\)\$?, where[\s$\\[]*(?P=name)\(\w\) ?=")
 _LEAD_IN = re.compile(r"^(?:[^$:=]*: |(?:And|Finally|Lastly|Next|Now|Similarly),? )")
 _OF_A_LETTER = re.compile(r"^(?:[Tt]heir|[Ii]ts)\b|\b(?:of|from|at|between|with) [\w ]*(?:\$\w\$|\b[b-z]\b)")
 _ILLUSTRATING = re.compile(r"\b(?:example|instance|counterexample|answer|solution)s?\b")
@@ -48,8 +50,10 @@ def defines_tacitly(passage: str, known: Container[str], before: str) -> bool:
         word not in known for word in found[found.lastindex or 0].lower().split()
     ):
         return True
-    if not (found := _VALUED.match(text)):
+    if not (found := _VALUED.match(text) or _SPELLED_OUT.search(text)):
         return False
     is_used = re.search(rf"(?<![A-Za-z\\]){re.escape(found['name'])}[(_]", before)
+    if found.re is _SPELLED_OUT:
+        return not is_used
     is_arbitrary = found["name"] in ("f", "g", "h")
     return not (is_used or is_arbitrary) and bool(is_titled or _OF_A_LETTER.search(found["head"]))

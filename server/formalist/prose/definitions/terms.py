@@ -65,7 +65,7 @@ def conditions_on(phrase: Phrase) -> tuple[Term, ...]:
 def bearing(here: Discourse, phrase: Phrase) -> Words:
     """The things of which something is defined, joined by "and"."""
     variables = [variable for term in phrase.terms for variable in variables_in(term)]
-    is_pair = concept_of(phrase.terms[0]) == "tuple" and not variables[2:]
+    is_pair = (concept_of(phrase.terms[0]) == "tuple" or _is_own_pair(here, phrase)) and not variables[2:]
     if len(set(variables)) != len(variables) or len(variables) > (2 if is_pair else 3):
         raise Rejected
     here.declared.update(variable.name for variable in variables)
@@ -74,6 +74,12 @@ def bearing(here: Discourse, phrase: Phrase) -> Words:
     joints = (",", "and")[3 - len(variables) :]
     parts = (variables[0], *(part for pair in zip(joints, variables[1:], strict=True) for part in pair))
     return Words(parts, conditions_on(phrase))
+
+
+def _is_own_pair(here: Discourse, phrase: Phrase) -> bool:
+    """As "a fraction (a, b)" is."""
+    kinds = (name for mention in here.mentions if mention.terms == phrase.terms for name in mention.concepts)
+    return phrase.is_tuple and any(name.startswith("`") for name in kinds)
 
 
 def arguments(here: Discourse, phrase: Phrase) -> Words:
@@ -139,6 +145,13 @@ def of_those(here: Discourse, name: Words) -> Words:
     """As in "Their sumset"."""
     last = next((mention.terms for mention in reversed(here.mentions)), None)
     return joined_words(name, fixed("of"), bearing(here, Phrase(last))) if last else name
+
+
+def of_the_first(here: Discourse, name: Words) -> Words:
+    """As in "For a prime p, the least k such that… is its rank"."""
+    if not here.mentions:
+        raise Rejected
+    return joined_words(name, fixed("of"), bearing(here, Phrase(here.mentions[0].terms)))
 
 
 def repeating(term: Words, symbol: Term) -> Words:

@@ -9,7 +9,6 @@ from itertools import groupby
 from formalist.prose.definitions.exactness import is_harmless
 from formalist.prose.definitions.parameters import Typed, Typer, declared_by, relevant
 from formalist.prose.definitions.recursion import (
-    SELF,
     Case,
     as_branches,
     as_recurrence,
@@ -18,6 +17,7 @@ from formalist.prose.definitions.recursion import (
     recurs,
 )
 from formalist.prose.formula.finite_sets import finite_set
+from formalist.prose.meaning.discourse import SELF
 from formalist.prose.meaning.scope import TRUE, conjunction
 from formalist.prose.readings import Unreadable
 from formalist.statement.definitions import Equation
@@ -38,6 +38,7 @@ from formalist.statement.terms import (
     map_children,
     operands,
     substitute,
+    subterms,
 )
 from formalist.statement.tree import Variable
 from formalist.statement.types import NAT, NUMBERS, function
@@ -102,7 +103,7 @@ def _value(
         kinds = [each for each in general[0].guard if declared_by(each) in names]
         conditions = [*conditions, *kinds]
         cases = [replace(case, guard=tuple(g for g in case.guard if g not in kinds)) for case in cases]
-    if not general and not any(map(free_names, cases[0].patterns)):
+    if names and not any(free_names(pattern) for case in general or cases[:1] for pattern in case.patterns):
         raise Unreadable("this gives single values only")
     conditions = relevant(conditions, {*names, SELF.name})
     stepped = {
@@ -136,6 +137,9 @@ def _value(
     least = children(operands("and", outline.claim)[0])[0]
     assert least.type
     results = [least.type] if is_typed or least.type not in NUMBERS else NUMBERS
+    if least.type in NUMBERS and "chosen" in map(concept_of, subterms(least)):
+        # At a narrower type, the choice would be among fewer numbers.
+        results = NUMBERS[NUMBERS.index(least.type) :]
     types = {each.name: each.type for each in own}
     for result in results:
         try:

@@ -46,6 +46,8 @@ def _overlaps(before: object, span: Span) -> bool:
 
 def predicate_wording(words: Words, names: Sequence[str], text: str) -> str:
     wording = _slotted(words, names, text)
+    if (plural := re.fullmatch(r"#1 is ([A-Z][a-z]+s)", wording)) and re.search(rf"{plural[1]} are\b", text):
+        wording = wording.lower()  # It begins its sentence.
     if words.form == "fact":
         return re.sub("^(?:An?|The) ", lambda article: article[0].lower(), wording)
     subject, verb, rest = re.findall(r"^(\(?#\d(?:, #\d\)?)?(?: and #\d)?) (\S+)(.*)", wording)[0]

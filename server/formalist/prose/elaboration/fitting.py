@@ -48,12 +48,8 @@ class Fitting:
         if term.concept == "pow":
             self._meet(args[1:], "exponent")
             return replace(term, args=tuple(args), type=NUMERAL)
-        if (
-            term.concept == "cardinality"
-            and isinstance(args[0], Bind)
-            and "list_member" in map(concept_of, operands("and", args[0].body))
-        ):
-            self._fail("it is unclear whether repeated entries count", term)
+        if term.concept == "cardinality" and isinstance(args[0], Bind):
+            self._refuse_entries(args[0])
         if is_operator(concept):
             return self._operator(replace(term, args=tuple(args)), parameters[0], result)
         holes: dict[str, Term] = {}
@@ -75,6 +71,11 @@ class Fitting:
         if concept.constant:
             return Const(concept.constant, tuple(passed), type=type, span=term.span)
         return replace(term, args=tuple(passed), type=type)
+
+    def _refuse_entries(self, counted: Bind) -> None:
+        tests = (part for part in operands("and", counted.body) if concept_of(part) == "list_member")
+        if any(counted.name in free_names(children(test)[0]) for test in tests):
+            self._fail("it is unclear whether repeated entries count", counted)
 
     def _operator(self, term: App, parameter: Term, result: Term) -> Term:
         """Its arguments share a type, which for numbers is the widest of theirs."""

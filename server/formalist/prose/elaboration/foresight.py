@@ -8,6 +8,11 @@ from formalist.prose.elaboration.overloads import overloads
 from formalist.statement.terms import App, Bind, Call, Term, Var, children, concept_of, operands
 from formalist.statement.types import NAT, UNKNOWN, function, list_of, set_of
 
+_OF_LISTS = dict.fromkeys(["first_entry", "last_entry", "list_max", "list_min", "list_filter"], 0) | {
+    "take": 1
+}
+"""Each with the place of its list."""
+
 
 def foreseen(binder: Bind, lexicon: Lexicon) -> Term:
     variable = Var(binder.name)
@@ -28,6 +33,8 @@ def foreseen(binder: Bind, lexicon: Lexicon) -> Term:
                 return function(UNKNOWN, UNKNOWN)
             case App("compose", sides) if variable in sides:
                 return function(UNKNOWN, UNKNOWN)
+            case App(concept, args) if concept in _OF_LISTS and args[_OF_LISTS[concept]] == variable:
+                return list_of(UNKNOWN)
             case App(concept, args) if concept in lexicon.concepts and any(map(is_it, args)):
                 own = overloads(lexicon).own(concept)
                 is_hinted = binder.name in "fgh" and concept not in (*POINTWISE, "eq")

@@ -14,7 +14,7 @@ from formalist.prose.elaboration.fitting import USES, Fitting
 from formalist.prose.elaboration.foresight import foreseen, is_image
 from formalist.prose.elaboration.holes import COUNTING_LETTERS, Hole, Traits
 from formalist.prose.elaboration.overloads import NUMERAL, PROJECTS_ONLY, overloads
-from formalist.prose.elaboration.pointwise import pointwise, reduced
+from formalist.prose.elaboration.pointwise import at_every_point, pointwise, reduced
 from formalist.prose.formula.definitions import expansion
 from formalist.prose.formula.relations import INDEXED, VAGUE
 from formalist.prose.formula.series import index_ends
@@ -136,6 +136,8 @@ class Inference(Fitting):
                 (lifted := self._pointwise(head, types)) != head
             ):
                 return self._infer(reduced(Call(lifted, args)), types)
+            case Call(App() as head, args) if isinstance(written := self._written_out(head), Bind):
+                return self._infer(reduced(replace(term, function=written)), types)
             case Call(Bind("lambda") as head) if head.type is None:
                 return self._infer(reduced(term), types)
             case Call(head, args):
@@ -159,6 +161,8 @@ class Inference(Fitting):
         inner = {**types, term.name: domain}
         if term.binder != "lambda":
             body = self._proposition(term.body, inner)
+            if term.binder == "exists_unique":
+                self._refuse_entries(replace(term, body=body))
             return replace(
                 term, domain=domain, body=body, type=set_of(domain) if term.binder == "set" else None
             )
@@ -195,6 +199,11 @@ class Inference(Fitting):
                 ends := index_ends(indices)
             ):
                 return self._infer(App("sum_between", (*ends, summand), span=term.span), types)
+            case App("never", (subject, denial)):
+                is_function = self._is_function(subject, types)
+                return self._infer(at_every_point(subject, term) if is_function else denial, types)
+            case App("at_point", (value, point)):
+                return self._infer(Call(value, (point,)) if self._is_function(value, types) else value, types)
             case App("is_a", (value, type)):
                 return self._kind(term, self._infer(value, types), type)
             case App("not" | "and" | "or" | "implies" | "iff", parts):
@@ -224,28 +233,40 @@ class Inference(Fitting):
             # A lambda goes in untyped, so that it can be applied at once.
             applied = {part.function for part in subterms(formula) if isinstance(part, Call)}
             values = {
-                f"#{index}": said if isinstance(said, Bind) and Var(f"#{index}") in applied else typed
+                f"#{index}": said
+                if isinstance(self._written_out(said), Bind) and Var(f"#{index}") in applied
+                else typed
                 for index, (said, typed) in enumerate(zip(term.args, args, strict=True), 1)
             }
             return self._infer(replace(substitute(formula, values), span=term.span), types)
         return self._concept(replace(term, concept=chosen), args)
 
-    def _pointwise(self, term: App, types: Types) -> Term:
-        def written_out(part: App) -> Term:
-            concept = self._lexicon.concepts.get(part.concept)
-            formula = (
-                concept and concept.gives.startswith("function") and expansion(part.concept, self._lexicon)
-            )
-            return (
-                substitute(formula, {f"#{i}": arg for i, arg in enumerate(part.args, 1)}) if formula else part
-            )
+    def _written_out(self, term: Term) -> Term:
+        """The formula of a concept that stands for a function."""
+        concept = (
+            self._lexicon.concepts.get(term.concept) if isinstance(term, App) and not term.type else None
+        )
+        is_function = concept and not concept.constant and concept.gives.startswith("function")
+        formula = expansion(concept_of(term) or "", self._lexicon) if is_function else None
+        return (
+            substitute(formula, {f"#{i}": arg for i, arg in enumerate(children(term), 1)})
+            if formula
+            else term
+        )
 
+    def _is_function(self, term: Term, types: Types) -> bool:
+        if isinstance(term, Call):
+            return concept_of(self._type_of(self._infer(term, types))) == "function"
+        return isinstance(self._pointwise(App("neg", (term,)), types), Bind)
+
+    def _pointwise(self, term: App, types: Types) -> Term:
         own = term.concept in POINTWISE and self._overloads.own(term.concept)
         if term.concept not in POINTWISE or (own and own.takes[0].startswith("function")):
             return term
         functions = {n for n in free_names(term) if concept_of(self._holes.resolved(types[n])) == "function"}
-        has_lambda = any(isinstance(arg, Bind) and arg.binder == "lambda" for arg in term.args)
-        return pointwise(term, functions, written_out) if functions or has_lambda else term
+        written = map(self._written_out, term.args)
+        has_lambda = any(isinstance(arg, Bind) and arg.binder == "lambda" for arg in written)
+        return pointwise(term, functions, self._written_out) if functions or has_lambda else term
 
     def _for(self, parameter: str, arg: Term) -> Term:
         """`(a, b)` is an interval where a set is needed."""

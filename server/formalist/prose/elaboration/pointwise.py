@@ -45,3 +45,17 @@ def reduced(term: Term) -> Term:
             value = substitute(body, {name: first})
             return reduced(replace(term, function=value, args=tuple(rest))) if rest else value
     return term
+
+
+def at_every_point(function: Term, claim: Term) -> Term:
+    """What the claim says of the function, of each of its values."""
+    point = Var(fresh_name("xtn", free_names(claim)))
+
+    def at(part: Term) -> Term:
+        if isinstance(part, Call) and part.function == function:
+            return part
+        if part != function:
+            return map_children(part, at)
+        return replace(part, args=(*part.args, point)) if isinstance(part, Call) else Call(part, (point,))
+
+    return Bind("forall", point.name, UNKNOWN, at(claim))

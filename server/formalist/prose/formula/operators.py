@@ -11,6 +11,7 @@ from formalist.prose.formula.relations import (
     NUMBER_SETS,
     RELATIONS,
     as_type,
+    is_congruence,
     is_proposition,
     negation,
     relate,
@@ -26,6 +27,7 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
+    children,
     free_names,
     fresh_name,
     joined,
@@ -154,6 +156,8 @@ class Operators(Cursor, ABC):
                 self.fail()
             values.append(self.sum(congruence="≡" in signs[-1] or "≢" in signs[-1]))
         modulus = self.modulus() if signs else None
+        if not modulus and [sign for _, sign in signs] in (["="], ["≠"]) and is_congruence(*values):
+            values[1], modulus = children(values[1])
         if len(signs) > 1 and any(sign == "≠" for _, sign in signs[:-1]) and signs[-1][1] == "≠":
             self.fail("a chain of ≠ does not say which pairs differ")
         links = []

@@ -11,6 +11,8 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
+    concept_of,
+    free_names,
     joined,
     map_children,
     substitute,
@@ -83,6 +85,15 @@ def relate(sign: str, left: Term, right: Term, modulus: Term | None = None) -> T
         case "≡", _:
             return app("equivalent", left, right)
     return app(_DIRECT[sign], left, right)
+
+
+def is_congruence(left: Term, right: Term) -> bool:
+    """Nobody writes the right side of `n = 1 mod 3` for the number 1."""
+    match right:
+        case App("mod", (Num(digits) | App("neg", (Num(digits),)), modulus)) if concept_of(left) != "mod":
+            is_reduced = isinstance(modulus, Num) and float(digits) < float(modulus.digits)
+            return bool(free_names(left)) and (is_reduced or digits in ("0", "1"))
+    return False
 
 
 def limit(function: Term, point: Term, value: Term) -> Term:

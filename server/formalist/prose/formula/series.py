@@ -51,7 +51,8 @@ def fill_dots(concept: str, shown: Sequence[Term], last: Term) -> Term | None:
     names = free_names(last)
     counters = [name for name in names if all(name not in free_names(term) for term in shown)]
     # One term shows the pattern only of `a_1 + … + a_n`.
-    if len(counters) != 1 or len(shown) < (1 if isinstance(last, Call) else 2):
+    is_applied = isinstance(last, Call) or (isinstance(last, App) and last.concept.startswith("`"))
+    if len(counters) != 1 or len(shown) < (1 if is_applied else 2):
         return None
     index, count = fresh_name("ikj", names), Var(counters[0])
     previous = app("sub", count, Num("1"))

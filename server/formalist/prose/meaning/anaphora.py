@@ -8,6 +8,7 @@ from formalist.prose.meaning.values import (
     Rejected,
 )
 from formalist.statement.terms import (
+    Term,
     children,
     concept_of,
     free_names,
@@ -59,6 +60,8 @@ def pronoun(here: Discourse, plural: bool = False, reflexive: bool = False) -> P
 
 def possessor(here: Discourse) -> Phrase:
     """Of "its": the subject, or the one thing inside it, as in "the square of a number is its double"."""
+    if here.subject and not free_names(here.subject[0]) and (others := _besides_the_subject(here)):
+        return Phrase(here.choose(others))
     inside = [
         m.terms
         for m in here.mentions
@@ -69,6 +72,17 @@ def possessor(here: Discourse) -> Phrase:
         and m.terms[0] in subterms(here.subject[0])
     ]
     return Phrase(here.choose(inside)) if inside else pronoun(here, reflexive=True)
+
+
+def other_possessor(here: Discourse) -> Phrase:
+    """In "p is its only prime factor", the factor is not p's own."""
+    others = _besides_the_subject(here)
+    return Phrase(here.choose(others)) if others else possessor(here)
+
+
+def _besides_the_subject(here: Discourse) -> list[tuple[Term, ...]]:
+    singles = (m.terms for m in here.mentions if not m.terms[1:] and free_names(m.terms[0]))
+    return [terms for terms in dict.fromkeys(singles) if terms != here.subject]
 
 
 def one_of_two(here: Discourse, second: bool) -> Phrase:

@@ -6,6 +6,7 @@ from itertools import takewhile
 from formalist.prose.formula.relations import limit, negation, relate
 from formalist.prose.meaning.discourse import Discourse, Mention
 from formalist.prose.meaning.laws import generalized
+from formalist.prose.meaning.possession import owned_by_container
 from formalist.prose.meaning.predicates import OTHER, holds, reciprocally
 from formalist.prose.meaning.scope import ASIDES, TRUE, arguments_of_functions, close, conjunction, connect
 from formalist.prose.meaning.values import (
@@ -57,7 +58,7 @@ def said(here: Discourse, subject: Phrase, predicate: Predicate | None) -> Claim
         for q in subject.quantifiers
     )
     subject = replace(subject, quantifiers=quantifiers)
-    claim = holds(predicate, subject)
+    claim = owned_by_container(here, holds(predicate, subject), subject)
     if len(subject.terms) == 2 and OTHER.name in free_names(claim.term):
         claim = reciprocally(predicate, subject)
     for part in operands("and", claim.term):

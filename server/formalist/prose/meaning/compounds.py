@@ -8,7 +8,12 @@ from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.predicates import holds
 from formalist.prose.meaning.scope import close, conjunction, connect
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
-from formalist.statement.terms import Term, operands
+from formalist.statement.terms import Term, app, operands
+
+_OF_VALUES = frozenset(
+    ["positive", "negative", "nonpositive", "nonnegative", "nonzero", "identity", "letter", "residue"]
+)
+_OF_VALUES |= {"eq", "ne", "lt", "le", "gt", "ge"}
 
 
 def pairwise_(predicate: Predicate) -> Predicate:
@@ -39,6 +44,8 @@ def combined(concept: str, first: Predicate, second: Predicate | None) -> Predic
         second.concepts == ("letter",) or first.concepts == second.concepts == ("identity",)
     ):
         raise Rejected
+    if "identity" in first.concepts and "residue" in second.concepts:
+        raise Rejected  # The modulus of "1 or 2 mod 3" covers both.
     if ("and" if concept == "or" else "or") in second.concepts[:1]:
         raise Rejected
 
@@ -71,3 +78,11 @@ def otherwise(here: Discourse) -> Predicate:
     if here.predicate is None:
         raise Rejected
     return negated(here.predicate)
+
+
+def never(predicate: Predicate) -> Predicate:
+    """Of a function, "never zero" speaks of each value. Only types will tell what the subject is."""
+    denial = negated(predicate)
+    if predicate.collective or _OF_VALUES.isdisjoint(predicate.concepts):
+        return denial
+    return replace(denial, of=lambda terms: Claim(app("never", terms[0], denial.of(terms).term)))

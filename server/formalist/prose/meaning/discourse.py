@@ -13,6 +13,8 @@ from formalist.statement.terms import Call, Term, Var, free_names, subterms
 Option = TypeVar("Option")
 ANONYMOUS = "?"
 """Starts the name of a variable that the prose does not name."""
+SELF = Var("self")
+"""What is being defined."""
 
 
 class Fork(Exception):

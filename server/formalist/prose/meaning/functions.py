@@ -1,6 +1,7 @@
 """Functions that a formula names, and what holds of all values: "the function x²", "positive everywhere"."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from formalist.prose.formula.relations import INDEXED
 from formalist.prose.meaning.atoms import as_function
@@ -70,6 +71,10 @@ def everywhere(here: Discourse, predicate: Predicate) -> Predicate:
 
     def of(terms: tuple[Term, ...]) -> Claim:
         claim = close(predicate.of((Call(as_function(here, terms[0]), (point,)),)))
+        match claim:
+            case App("eq" | "ne" | "lt" | "le" | "gt" | "ge", (own, Var() | App() | Bind() as other)):
+                # The other side may be a function too.
+                claim = replace(claim, args=(own, app("at_point", other, point)))
         return Claim(Bind("forall", point.name, UNKNOWN, claim))
 
     return _of_one(predicate, of)

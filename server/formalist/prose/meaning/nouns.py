@@ -63,15 +63,7 @@ def kind(here: Discourse, qualities: Sequence[Predicate] | None, noun: Predicate
 
 def relational(here: Discourse, noun: tuple[str, bool], other: Phrase | None) -> Predicate:
     """With no "of", the noun belongs to whoever has it."""
-    single = replace(related(here, noun[0], other or Phrase((OWNER,))), plural=noun[1])
-    if not any(each.startswith("(#1, #2)") for each in here.lexicon.concepts[noun[0]].en):
-        return single
-    return Predicate(
-        lambda terms: single.of((App("tuple", terms),) if terms[1:] else terms),
-        True,
-        (noun[0], "two of them"),
-        noun[1],
-    )
+    return replace(related(here, noun[0], other or Phrase((OWNER,))), plural=noun[1])
 
 
 def shared(here: Discourse, noun: tuple[str, bool], others: Phrase | None) -> Predicate:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from formalist.prose.formula.definitions import letters
 from formalist.prose.meaning.atoms import atom, folded
-from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.discourse import SELF, Discourse
 from formalist.prose.meaning.values import Phrase, Quantifier, Rejected
 from formalist.statement.terms import App, Bind, Call, Num, Term, Var, app, concept_of, free_names, operands
 
@@ -75,13 +75,12 @@ def likewise(here: Discourse, argument: Phrase) -> Phrase:
 def composed(here: Discourse, concept: str, slots: Mapping[int, Phrase]) -> Phrase:
     """A wording with slots that names a value."""
     args = (slots[index].terms[0] for index in sorted(slots))
-    return Phrase(
-        (atom(here, concept, *args),), tuple(q for slot in slots.values() for q in slot.quantifiers)
-    )
+    quantifiers = tuple(q for slot in slots.values() for q in slot.quantifiers)
+    return Phrase((atom(here, concept, *args),), quantifiers, is_worded=True)
 
 
 def operation(here: Discourse, concept: str, left: Phrase, right: Phrase) -> Phrase:
-    return composed(here, concept, {1: left, 2: right})
+    return replace(composed(here, concept, {1: left, 2: right}), is_worded=False)
 
 
 Addends = tuple[tuple[str, Phrase], ...]
@@ -165,3 +164,8 @@ def both_applied(here: Discourse, first: str, second: str, operands: Phrase) -> 
     """As in "The sum and the product of two…"."""
     results = (applied(here, concept, operands).terms[0] for concept in (first, second))
     return Phrase(tuple(results), operands.quantifiers)
+
+
+def recurring(argument: Phrase) -> Phrase:
+    """As in "The skyline of l", inside the definition of the skyline."""
+    return Phrase((Call(SELF, argument.terms),), argument.quantifiers)

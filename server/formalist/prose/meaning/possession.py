@@ -3,15 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from formalist.prose.formula.definitions import letters
 from formalist.prose.meaning.anaphora import possessor, pronoun
 from formalist.prose.meaning.atoms import atom, folded
 from formalist.prose.meaning.compounds import negated
-from formalist.prose.meaning.determiners import introduced, nominal, restricted
+from formalist.prose.meaning.determiners import TUPLES, introduced, nominal, restricted
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.predicates import OWNER, OWNERS, identical, mutual, related, undergone
 from formalist.prose.meaning.scope import TRUE, close, conjunction
 from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
-from formalist.statement.terms import Bind, Term, app, free_names, operands, substitute
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Term,
+    Var,
+    app,
+    children,
+    concept_of,
+    free_names,
+    operands,
+    substitute,
+    subterms,
+)
 from formalist.statement.types import UNKNOWN
 
 
@@ -78,13 +91,13 @@ def as_its(here: Discourse, noun: tuple[str, bool], thing: Phrase) -> Predicate:
     return undergone(here, noun[0], thing)
 
 
-def its_own(here: Discourse, kind: Predicate) -> Predicate:
-    """As in "Its own inverse modulo m"."""
+def its_own(here: Discourse, kind: Predicate, owner: Phrase | None = None) -> Predicate:
+    """As in "Its own inverse modulo m", or with another `owner` "its divisor"."""
 
     def of(terms: tuple[Term, ...]) -> Claim:
         if OWNER.name not in free_names(claim := close(kind.of(terms))):
             raise Rejected
-        return Claim(substitute(claim, {OWNER.name: terms[0]}))
+        return Claim(substitute(claim, {OWNER.name: (owner.terms if owner else terms)[0]}))
 
     return Predicate(of)
 
@@ -102,16 +115,17 @@ def having_the_same(here: Discourse, noun: tuple[str, bool]) -> Predicate:
     return Predicate(of, collective=True)
 
 
-def owned(here: Discourse, kind: Predicate, force: Force = "a") -> Phrase:
+def owned(here: Discourse, kind: Predicate, force: Force = "a", whole: Phrase | None = None) -> Phrase:
     """As in "Its proper divisors"."""
-    owner = {OWNER.name: possessor(here).terms[0]}
+    owner = {OWNER.name: (whole or possessor(here)).terms[0]}
 
     def of(terms: tuple[Term, ...]) -> Claim:
         if OWNER.name not in free_names(claim := close(kind.of(terms))):
             raise Rejected
         return Claim(substitute(claim, owner))
 
-    return introduced(here, force, nominal(Predicate(of), None))
+    pairs = tuple(concept for concept in kind.concepts if concept in TUPLES)
+    return introduced(here, force, nominal(Predicate(of, bool(pairs), pairs), None))
 
 
 def owned_jointly(here: Discourse, kind: Predicate) -> Phrase:
@@ -149,3 +163,36 @@ def numbering(here: Discourse, relation: str, count: Term, kind: Predicate) -> P
         return Claim(app("and", app("finite", whole), compared))
 
     return Predicate(of)
+
+
+def understood(here: Discourse, concept: str) -> Phrase:
+    """As in "For a nonempty list, the length is…", where only one thing has been spoken of."""
+    things = {term for mention in here.mentions if mention.concepts for term in mention.terms}
+    if len(things) != 1 or not _has_understood_argument(here, concept):
+        raise Rejected
+    subjects = (term for mention in here.mentions for term in mention.terms if term not in things)
+    if not all(_has_understood_argument(here, concept_of(term) or "") for term in subjects):
+        raise Rejected
+    if not things.issuperset(Var(name) for name in here.first_use if name not in letters(here.lexicon)):
+        raise Rejected
+    return Phrase((atom(here, concept, *things),))
+
+
+def _has_understood_argument(here: Discourse, concept: str) -> bool:
+    known = here.lexicon.concepts.get(concept)
+    return bool(known and len(known.takes) == 1 and (known.constant or known.takes[0].startswith("list")))
+
+
+def owned_by_container(here: Discourse, claim: Claim, subject: Phrase) -> Claim:
+    """In "all its elements are lumps", they are lumps of the same set."""
+    conditions = (
+        part for q in subject.quantifiers for whole in q.conditions for part in operands("and", whole)
+    )
+    wholes = [
+        children(p)[1] for p in conditions if concept_of(p) == "member" and children(p)[:1] == subject.terms
+    ]
+    owned = [part.concept for part in subterms(claim.term) if isinstance(part, App) and OWNER in part.args]
+    takes = (here.lexicon.concepts[name].takes if name.startswith("`") else ("",) for name in owned)
+    if len(wholes) != 1 or not owned or not all(each[-1].startswith(("set", "list")) for each in takes):
+        return claim
+    return replace(claim, term=substitute(claim.term, {OWNER.name: wholes[0]}))

@@ -17,6 +17,7 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
+    children,
     concept_of,
     free_names,
     joined,
@@ -74,11 +75,32 @@ def filled(here: Discourse, concept: str, slots: Mapping[int, Phrase], known: Ma
     if not slots:
         return Claim(atom(here, concept, *_unpaired(here, concept, known)))
     (index, phrase), *rest = slots.items()
+    if concept in ("eq", "ne") and index == 2 and _is_residue(phrase):
+        residue, modulus = children(phrase.terms[-1])
+        residues = replace(phrase, terms=(*phrase.terms[:-1], residue))
+        if concept == "ne" or "mod" in map(concept_of, residues.terms):
+            raise Rejected
+        return filled(here, "congruent", {2: residues}, {**known, 3: modulus})
     # In "its aliquot sum exceeds it", the sum is another thing.
     rivals = (t for t in known.values() if t == phrase.terms[0] or not _is_own_value(here, t))
     if phrase.pronoun and any(set(free_names(phrase.terms[0])) == set(free_names(t)) for t in rivals):
         raise Rejected
     return over(phrase, lambda term: filled(here, concept, dict(rest), {**known, index: term}))
+
+
+def _is_residue(phrase: Phrase) -> bool:
+    """As in "n is 2 mod p", which claims a congruence."""
+    match phrase.terms[-1]:
+        case App("mod", (Num() | App("neg", (Num(),)), _)):
+            return not phrase.is_worded
+    return False
+
+
+def one_of_residues(here: Discourse, residues: Phrase) -> Predicate:
+    """As in "1 or 2 mod 3"."""
+    if not _is_residue(residues):
+        raise Rejected
+    return identical(here, residues)
 
 
 def _is_own_value(here: Discourse, term: Term) -> bool:
@@ -98,8 +120,17 @@ def _unpaired(here: Discourse, concept: str, known: Mapping[int, Term]) -> list[
     return args
 
 
-def lexical(here: Discourse, concept: str, slots: Mapping[int, Phrase], subject: int = 1) -> Predicate:
-    return Predicate(lambda terms: filled(here, concept, slots, {subject: terms[0]}), concepts=(concept,))
+def lexical(
+    here: Discourse, concept: str, slots: Mapping[int, Phrase] | None = None, subject: int = 1
+) -> Predicate:
+    def of(terms: tuple[Term, ...]) -> Claim:
+        if terms[2:]:
+            raise Rejected
+        return filled(here, concept, slots or {}, {subject: App("tuple", terms) if terms[1:] else terms[0]})
+
+    known = here.lexicon.concepts.get(concept)
+    is_of_pair = bool(known and subject == 1 and any(each.startswith("(#1, #2)") for each in known.en))
+    return Predicate(of, is_of_pair, (concept, *["two of them"] * is_of_pair))
 
 
 def mutual(here: Discourse, concept: str, slots: Mapping[int, Phrase] | None = None) -> Predicate:
@@ -140,6 +171,8 @@ def related(here: Discourse, concept: str, other: Phrase) -> Predicate:
 
 
 def identical(here: Discourse, other: Phrase) -> Predicate:
+    if _is_residue(other):
+        return replace(related(here, "eq", other), concepts=("residue",))
     is_formula = concept_of(other.terms[0]) in ("add", "sub") and not other.quantifiers
     kind = "letter" if isinstance(other.terms[0], Var) or is_formula else "identity"
     return replace(related(here, "eq", other), concepts=(kind,))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import reduce
 
+from formalist.prose.formula.series import fill_dots, index_ends
 from formalist.prose.meaning.atoms import atom
 from formalist.prose.meaning.determiners import introduced, nominal, restricted
 from formalist.prose.meaning.discourse import Discourse
@@ -10,7 +11,18 @@ from formalist.prose.meaning.phrases import value
 from formalist.prose.meaning.predicates import related, undergone
 from formalist.prose.meaning.scope import close, conjunction
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
-from formalist.statement.terms import App, Bind, Term, Var, app, concept_of, free_names, fresh_name, operands
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Num,
+    Term,
+    Var,
+    app,
+    concept_of,
+    free_names,
+    fresh_name,
+    operands,
+)
 from formalist.statement.types import NAT, NUMBERS, UNKNOWN
 
 
@@ -96,3 +108,34 @@ def members_of(here: Discourse, container: Phrase) -> Phrase:
 def several_members(here: Discourse, count: Term, whole: Phrase) -> Phrase:
     """As in "Any two of its members"."""
     return restricted(introduced(here, "any", nominal(None, None), count), related(here, "member", whole))
+
+
+def image_of(here: Discourse, concept: str, members: Phrase, other: Term | None = None) -> Phrase:
+    """As in "The set of squares of the primes below n". An operation has an `other` operand."""
+    args = (*members.terms, *filter(None, [other]))
+    if len(members.quantifiers) != 1 or len(args) != len(here.lexicon.concepts[concept].takes):
+        raise Rejected
+    if members.terms != members.quantifiers[0].variables or members.terms[1:]:
+        raise Rejected
+    return _values(here, atom(here, concept, *args), members.quantifiers[0])
+
+
+def values_shown(here: Discourse, first: Term, second: Term | None, last: Term) -> Phrase:
+    """The set of "h(0), …, h(n)"."""
+    shown = [first, *filter(None, [second])]
+    if isinstance(first, Num) and first.digits.isdigit() and isinstance(last, Var) and not second:
+        shown.append(Num(str(int(first.digits) + 1)))
+    match fill_dots("sum", shown, last):
+        case App(_, (indices, Bind(_, name, _, value))) if ends := index_ends(indices):
+            index = Var(name)
+            bounds = (app("is_a", index, NAT), app("le", ends[0], index), app("le", index, ends[1]))
+            if value == index:
+                return Phrase((Bind("set", name, UNKNOWN, conjunction(bounds)),))
+            return _values(here, value, Quantifier("some", (index,), bounds))
+    raise Rejected
+
+
+def _values(here: Discourse, value: Term, ranging: Quantifier) -> Phrase:
+    element = here.anonymous(1)
+    attained = Claim(app("eq", element, value), (replace(ranging, force="some"),))
+    return Phrase((Bind("set", element.name, UNKNOWN, close(attained), span=here.span),))

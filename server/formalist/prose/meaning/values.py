@@ -62,6 +62,8 @@ class Phrase:
     """Its terms are consecutive, so their difference is the later less the earlier."""
     is_tuple: bool = False
     """Its terms are those of "a pair" or "a triple", which "it" may stand for."""
+    is_worded: bool = False
+    """It is a wording of the lexicon, as "the remainder of 7 modulo 3" is and "7 mod 3" is not."""
 
 
 @dataclass(frozen=True, slots=True)

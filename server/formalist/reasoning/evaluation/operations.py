@@ -209,6 +209,7 @@ _ON_ANYTHING: dict[str, Operation] = {
     "length": len,
     "list_member": lambda x, elements: x in elements,
     "map": lambda f, elements: tuple(map(f, elements)),
+    "take": lambda count, elements: elements[:count],
     "no_duplicates": lambda elements: len(set(elements)) == len(elements),
     "permutation": lambda a, b: Counter(a) == Counter(b),
 }
@@ -216,5 +217,8 @@ _ON_ANYTHING: dict[str, Operation] = {
 ON_LISTS_OF_NUMBERS: dict[str, Operation] = {
     "list_sum": total,
     "list_product": product,
+    "first_entry": lambda numbers: next(iter(numbers), 0),
+    "list_max": lambda numbers: max(numbers, default=0),
+    "list_min": lambda numbers: min(numbers, default=0),
     "sorted": lambda numbers: all(a <= b for a, b in pairwise(numbers)),
 }
