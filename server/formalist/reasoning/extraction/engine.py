@@ -219,8 +219,7 @@ class Engine:
             sketch = await self._sketch(plan)
             left = self._solver.open_gaps(sketch)
             with suppress(_Refuted):
-                # A task of its own: in Python 3.11 a group that fails spoils its task's timeouts.
-                await asyncio.create_task(all_of([attack(sketch, gap) for gap in left if not self.is_done]))
+                await all_of([attack(sketch, gap) for gap in left if not self.is_done])
                 self._note(plan, sketch)
                 return sketch
 
