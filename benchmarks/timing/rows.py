@@ -1,6 +1,7 @@
 """A row of the table, and the ways to take its two times."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -32,8 +33,8 @@ class Row:
 
     def is_among(self, selections: list[str]) -> bool:
         """A selection is words, all of which the row must have."""
-        words = f"{self.feature} {self.interface} {self.prover} {self.size}".lower()
-        return not selections or any(all(w in words for w in each.lower().split()) for each in selections)
+        words = _words(f"{self.feature} {self.interface} {self.prover} {self.size}")
+        return not selections or any(_words(each) <= words for each in selections)
 
     async def line(self, measuring: Awaitable[Times]) -> str:
         """A failure shows in its row, and does not cost the others."""
@@ -76,6 +77,10 @@ def _cpu_seconds(process: psutil.Process) -> float:
     with suppress(psutil.Error):
         return sum(process.cpu_times()[:2])
     return 0
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
 
 
 def _shown(seconds: float) -> str:
