@@ -99,6 +99,8 @@ class _Figure:
                 return f"{first}{names[1]}{last}"
             case Const("Segment.endpoints" | "formTriangle" as name):
                 return f"{'triangle' * (len(names) > 2)}({''.join(sorted(names[:3]))})"
+            case App("not", (Const("collinear") as points,)):
+                return f"triangle({''.join(sorted(_names(points)))})"
             case Const("formQuadrilateral" | "formParallelogram" as name):
                 diagonals = sorted("".join(sorted(names[i] + names[3 - i])) for i in (0, 1))
                 return f"{name}({','.join(diagonals)})"

@@ -44,3 +44,12 @@ def test_only_the_proof_is_kept_of_a_whole_file():
     )
     assert proof_body(reply, "goal") == "have h : 2 = 2 := by\n  rfl\n\nrfl"
     assert proof_body(reply, "other") is None
+
+
+class Changes(BaseModel):
+    merged: tuple[str, ...] = ()
+
+
+def test_an_empty_object_is_an_answer_only_on_its_own_line():
+    assert parse_reply("```json\n{}\n```", Changes) == Changes()
+    assert parse_reply('{"merged": ["a"]} So the rest is {}.', Changes).merged == ("a",)

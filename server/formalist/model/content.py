@@ -11,7 +11,8 @@ from formalist.model.messages import BadReply
 
 Reply = TypeVar("Reply", bound=BaseModel)
 _THOUGHTS = re.compile(r"\A.*</(?:think|thinking|thought)>|\A\s*<(?:think|thinking|thought)>.*", re.DOTALL)
-_OBJECT_START = re.compile(r'\{\s*"')
+_OBJECT_START = re.compile(r'\{\s*"|^\{\s*\}$', re.MULTILINE)
+"""An empty object counts only on a line of its own, since code has such braces too."""
 _ESCAPE = re.compile(r'\\(?:(["\\/nt]|r(?=\\n)|u[0-9a-fA-F]{4})|)')
 _MOST_ATTEMPTS = 200
 
