@@ -65,8 +65,10 @@ def test_declines_and_marks_the_words(marked):
         (r"$\again > 0$", "in terms of itself"),
         (r"$\twice > 0$", "in terms of itself"),
         ("x > 1 or x < 0 and y > 0. " * 5, "too many ways"),
+        ("Let x be real. " * 101 + "Then x = x.", "limit of 100 sentences"),
+        ("Proof. We have x > 0. Also y > 0.", "no statement"),
     ],
-    ids=["length", "depth", "macro", "growing macro", "readings"],
+    ids=["length", "depth", "macro", "growing macro", "readings", "sentences", "only a proof"],
 )
 def test_limits(prose, message):
     lexicon = builtin().under(Lexicon(macros={"again": r"\again", "twice": r"\twice" * 9}))

@@ -107,6 +107,7 @@ def _with_fewer_arguments(concept: Concept, wording: str) -> Iterator[Concept]:
     elif found := re.fullmatch(r"(the [^#]+ of #1) at #2", wording):
         yield _function(concept, [1], found[1])
     elif found := re.fullmatch(r"the #[12]-th ([^#]+) of #([12])", wording):
+        yield from _among_values(concept, found[1], 2 - int(found[2]), 0) if concept.takes[2:] else ()
         yield _function(concept, [int(found[2])], f"the {found[1]}s of #{found[2]}")
 
 

@@ -22,6 +22,8 @@ _ABBREVIATIONS = {"degree": "deg", "dimension": "dim", "determinant": "det", "tr
 _ABBREVIATIONS |= {"distance": "dist", "kernel": "ker", "signum": "sgn", "diameter": "diam"}
 _OTHER_WORDS_FOR_SIGNS = {f"the {kind} product of #1 and #2": "mul" for kind in ("dot", "inner", "scalar")}
 _OTHER_WORDS_FOR_SIGNS |= {"the length of #1": "abs"}
+_WIDER_ELSEWHERE = ("#1 is monotone",)
+"""A project's "monotone" often covers decreasing too, so it must not become what "increasing" means."""
 _WRITTEN = {f"{template}/{len(slots(template))}": concept for template, concept in SIGNS.items()}
 
 
@@ -95,7 +97,7 @@ def with_overloads(base: Lexicon, own: Sequence[tuple[str, Concept]]) -> dict[st
     owners = dict(_owners(base))
     layer: dict[str, Concept] = {}
     for name, concept in own:
-        keys = list(_keys(concept))
+        keys = [key for key in _keys(concept) if key not in _WIDER_ELSEWHERE]
         known = [table[key] for table in (owners, _OTHER_WORDS_FOR_SIGNS) for key in keys if key in table]
         # A `difference` of natural numbers does not take over their minus sign.
         is_foreign = any("`" in type or type == "type" for type in concept.takes)
@@ -104,7 +106,9 @@ def with_overloads(base: Lexicon, own: Sequence[tuple[str, Concept]]) -> dict[st
         targets = [target for target in dict.fromkeys([*worded, *written]) if target != name]
         unnamed = concept.model_copy(update={"notation": ()})
         layer[name] = _part(
-            concept, next(iter(targets), None), {k for k in keys if owners.get(k) not in targets[1:]}
+            concept,
+            next(iter(targets), None),
+            {k for k in _keys(concept) if owners.get(k) not in targets[1:]},
         )
         for target in targets[1:]:
             layer[f"{name} as {target}"] = _part(

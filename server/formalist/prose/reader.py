@@ -27,6 +27,7 @@ from formalist.statement.terms import App, Term, Var, free_names, subterms
 from formalist.statement.tree import Variable
 
 LONGEST_PROSE = 10_000
+_MOST_SENTENCES = 100
 _MOST_READINGS = 8
 _ENGLISH: Language = "en"
 _DEFINITION = frozenset(["definition", "définition", "def"])
@@ -76,6 +77,8 @@ def _read(
     partials = [_Partial((), Discourse(lexicon, in_scope))]
     unread: list[tuple[Sequence[Token], Unreadable]] = []
     sentences = sentences_of(text, rules, lexicon, variables, language, functions)
+    if len(sentences) > _MOST_SENTENCES:
+        raise Unreadable(f"this is longer than the limit of {_MOST_SENTENCES} sentences", Span(0, len(text)))
     for tokens in sentences:
         try:
             partials = _continued(partials, tokens, rules, text)

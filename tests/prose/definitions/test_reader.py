@@ -178,7 +178,7 @@ def test_theorems_use_the_new_words_and_are_read_back_with_them(numbers, theorem
         (
             "The *walk* from $x$ is the sequence $z_0(x) = x$, $z_{n+1}(x) = z_n(x)/2$.",
             "The walk from $x$ eventually stays in $[-1, 1]$.",
-            "(x : ℝ) : ∃ N : ℕ, ∀ n ≥ N, (fun x₁ : ℕ ↦ walk x₁ x) n ∈ Set.Icc (-1 : ℝ) 1",
+            "(x : ℝ) : ∃ N : ℕ, ∀ n ≥ N, walk n x ∈ Set.Icc (-1 : ℝ) 1",
         ),
         ("Let $T_n = n^2$.", "$T_1 = 1$.", ": T 1 = 1"),
         ("Let $a \\star b = ab + 1$.", "$(1 \\star 2) \\star 3 = 10$.", ": star (star 1 2) 3 = 10"),

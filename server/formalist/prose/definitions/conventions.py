@@ -10,7 +10,8 @@ from formalist.statement.terms import App, Term, Var, children, subterms
 from formalist.statement.types import INT, NAT, NUMBERS, PROP, function, list_of, set_of
 
 _ANY_NUMBERS = (
-    r"(?P<nat>(?i:natural|a prime\b|(?:non-?negative|positive) (?:integer|whole number)|whole numbers\W+0)"
+    r"(?P<nat>(?i:natural|(?:a|an odd) prime\b|(?:non-?negative|positive) (?:integer|whole number)"
+    r"|whole numbers\W+0)"
     r"|ℕ|\\(?:mathbb\W*)?N\b)"
     r"|(?P<int>(?i:integer)|ℤ|\\(?:mathbb\W*)?Z\b)"
     r"|(?P<rat>(?i:rational)|ℚ|\\(?:mathbb\W*)?Q\b)"
@@ -27,14 +28,17 @@ _COLLECTION = re.compile(
     re.IGNORECASE,
 )
 _ARROW = re.compile(r"\\to\b|→|->")
+_INCLUDED = re.compile(r"⊆|\\subset")
+_NEXT_CLAUSE = re.compile(r"[.;]\s|, and |(?<=[a-z]{3}) and (?=\$?\w(?:, ?\w)*\$? (?:is|are|an?) )")
 _KIND = re.compile(
     r"\b(?:variable|letter|everything|we work|we stay"
     r"|number(?=s?\W?(?: \w+)? (?:are|is|in|will|we)\b|\W+mean))"
 )
 _NAMES = r"(?<![\w\\])(?!a [a-z]{2}|A [a-z]{2}(?!d )|I )([A-Za-z](?:\$?(?:, ?|,? and )\$?[A-Za-z]\b)*)\$?"
 _LETTERS = re.compile(
-    rf"{_NAMES}(?: always| will| all)*(?: (?:stands? for|denotes?|are|is|be|ranges? over|an?"
-    rf"|(?=positive|integer|real|natural))| ?(?::|\\colon))|\b(?:Fix|For) an? [a-z -]+? \$?([A-Za-z])\b"
+    rf"{_NAMES}(?: always| will| all| to)*(?: (?:stands? for|denotes?|are|is|be|ranges? over|an?"
+    rf"|(?=positive|integer|real|natural))| ?(?::|\\colon|⊆|\\subset))"
+    r"|\b(?:Fix|For) an? [a-z -]+? \$?([A-Za-z])\b"
 )
 
 
@@ -58,7 +62,7 @@ def kind_of_type(type: Term) -> str:
 
 
 def conventions_in(standing: Sequence[str], lexicon: Lexicon) -> Conventions:
-    clauses = (clause for text in standing for clause in re.split(r"[.;]\s|, and ", " ".join(text.split())))
+    clauses = (clause for text in standing for clause in _NEXT_CLAUSE.split(" ".join(text.split())))
     own = (parse_type(text) for c in lexicon.concepts.values() if c.constant for text in c.takes)
     definite = [type for type in own if not any(isinstance(part, Var) for part in subterms(type))]
     usual = {kind_of_type(type): type for type in definite}
@@ -79,9 +83,12 @@ def _stated(clause: str) -> Iterator[tuple[str, Term]]:
     clause = _OF_INDICES.sub("", clause)
     types = [App(found.lastgroup or "") for found in re.finditer(_ANY_NUMBERS, clause)]
     collection, kind = _COLLECTION.search(clause), _KIND.search(clause.lower())
+    letters = _LETTERS.search(clause)
     word = (
         collection[1].lower()
         if collection
+        else "set"
+        if letters and _INCLUDED.search(letters[0])
         else "function"
         if types[1:] and _ARROW.search(clause)
         else "number"
@@ -91,7 +98,6 @@ def _stated(clause: str) -> Iterator[tuple[str, Term]]:
         types = types[before - 1 : before + 1] if before else []
     if not types or not (type := _type_of(word, types, clause)):
         return
-    letters = _LETTERS.search(clause)
     yield from (
         (letter, type)
         for letter in re.findall(r"\b[A-Za-z]\b", letters[letters.lastindex or 0] if letters else "")

@@ -1,5 +1,6 @@
 """The actions of the grammar file that give a value: by one formula, by cases or by recursion."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
@@ -116,12 +117,16 @@ def remaining() -> Row:
 def guarded(rows: tuple[Row, ...], guard: Row | None) -> tuple[Row, ...]:
     if guard is None:
         return rows
-    # "… for n ≥ 1 and f(0) = 0" goes on with another equation.
-    parts = (part for each in guard.guard[1:] for part in subterms(each))
     heads = {head_of(row.left)[0] for row in rows if row.left and concept_of(row.left) not in SIGNS.values()}
+    _refuse_equations(heads, guard.guard[1:])
+    return tuple(replace(row, guard=guard.guard, is_last=guard.is_last) for row in rows)
+
+
+def _refuse_equations(heads: set[Term], conditions: Sequence[Term]) -> None:
+    """As in "… for n ≥ 1 and f(0) = 0", which goes on with another equation."""
+    parts = (part for each in conditions for part in subterms(each))
     if any(concept_of(part) == "eq" and head_of(children(part)[0])[0] in heads for part in parts):
         raise Rejected
-    return tuple(replace(row, guard=guard.guard, is_last=guard.is_last) for row in rows)
 
 
 def spelled_out(value: Term, rows: tuple[Row, ...]) -> tuple[Row, ...]:
@@ -142,6 +147,8 @@ def by_rules(thing: Said | None, given: tuple[Row | Term, ...]) -> tuple[Said, .
         raise Rejected
     if any(not row.guard and later.left == row.left for row, later in pairwise(rows)):
         raise Rejected  # The first case has a condition too, which this parse has put elsewhere.
+    if thing and isinstance(thing.notation, Call | App) and concept_of(thing.notation) not in SIGNS.values():
+        _refuse_equations({head_of(thing.notation)[0]}, [each for row in rows for each in row.guard[1:]])
     kinds = tuple(each for each in given if isinstance(each, Term))
     if rows[0].is_last:
         raise Rejected
@@ -151,13 +158,13 @@ def by_rules(thing: Said | None, given: tuple[Row | Term, ...]) -> tuple[Said, .
     return (replace(thing or Said(), rows=rows, conditions=(thing.conditions if thing else ()) + kinds),)
 
 
-def excepting(thing: Said, value: Term, exceptions: tuple[Row, ...]) -> tuple[Said, ...]:
+def excepting(thing: Said, usual: tuple[Row, ...], exceptions: tuple[Row, ...]) -> tuple[Said, ...]:
     """As in "l(n) is the number of digits of n, with l(0) = 1"."""
     if not thing.notation or not all(
         row.left and not row.guard and _is_special(row.left) for row in exceptions
     ):
         raise Rejected
-    return by_rules(thing, (*exceptions, Row(thing.notation, value)))
+    return by_rules(thing, (*exceptions, *of_value(thing.notation, usual)))
 
 
 def sending(thing: Said, argument: Words, rows: tuple[Row, ...]) -> tuple[Said, ...]:

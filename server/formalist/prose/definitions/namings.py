@@ -16,6 +16,7 @@ from formalist.prose.definitions.terms import (
 from formalist.prose.formula.relations import VAGUE, negation
 from formalist.prose.meaning.determiners import introduced, nominal, restricted
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
+from formalist.prose.meaning.predicates import OWNER
 from formalist.prose.meaning.scope import TRUE, close, conjunction
 from formalist.prose.meaning.text import is_sound
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected, Sentence
@@ -104,6 +105,8 @@ def predicates(bearer: Words, namings: tuple[Said, ...]) -> tuple[Said, ...]:
 def described(bearer: Words, term: Words, also: Said | None) -> tuple[Said, ...]:
     """As in "A number that equals its aliquot sum is called perfect"."""
     if all(concept_of(each) == "is_a" for each in bearer.conditions) or term.parts[0] == "the":
+        raise Rejected
+    if any(OWNER.name in free_names(each) for each in bearer.conditions):
         raise Rejected
     own = {part.name for part in (*bearer.parts, *term.parts) if isinstance(part, Var)}
     if any(free_names(each) for each in set(bearer.conditions).difference(relevant(bearer.conditions, own))):

@@ -116,7 +116,12 @@ class Typer:
             yield from filter(None, [stated.get("list"), usual.get("list")])
         elif kind != "number":
             functions = stated.get("function") if kind == "sequence" and name not in "abuvx" else None
+            sequences = stated.get("sequence") or usual.get("sequence")
+            yield from filter(None, [sequences] * (kind == "function" and name in "abuv"))
             yield from filter(None, [stated.get(kind), functions, None if is_general else usual.get(kind)])
+            if kind == "function" and "function" not in {*stated, *usual}:
+                # Beside a function on ℕ, so is one whose domain nothing tells.
+                yield from (each.type for each in typed.parameters if _is_given_sequence(each))
         elif inferred in (INT, REAL):
             own = (each.type for each in typed.parameters if children(each.type) and each.name != SELF.name)
             others = [part for type in own for part in subterms(type)]

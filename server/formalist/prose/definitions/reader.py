@@ -43,6 +43,7 @@ _SHORT_WORD = re.compile(
     r"\$[^$]*\$|\\\w+|(?<![\w^{])(?=\w*[aeiouy])(?!abc|xy)([A-Za-z][a-z]{2,3})\b(?![(_^])"
 )
 _APPLIED_NAME = re.compile(r"\b([A-Za-z]{2,})\((?!s\))\w(?:, ?\w)*\)")
+_SEQUENCE = re.compile(r"\bsequence \$?([abuv])\b")
 _SAME_BEARER = re.compile(r"\s*(?:It is|They are|We (?:call|say(?: that)?) (?:it|them|they))\b")
 _ONE_CASE = re.compile(r"\b(?:if|when|for)\b", re.IGNORECASE)
 _NEXT_PART = re.compile(r"(?:[,;] +(?:and|while|whereas)|;) (?:that )?")
@@ -159,7 +160,8 @@ class _Reader:
         tokens: list[Token] = []
         is_sure = self._is_awaited or bool(emphasized(span.of(self._passage)))
         stressed = [Span(*found.span("term")) for found in emphasized(self._passage) if self._is_awaited]
-        for sentence in sentences_of(text, rules, notations, functions=applied_letters(runs)):
+        applied = applied_letters(runs).union(_SEQUENCE.findall(text))
+        for sentence in sentences_of(text, rules, notations, functions=applied):
             tokens += [Token(frozenset(";"), sentence[0].span)] * bool(tokens)
             tokens += (nameable(token, is_sure, any(map(token.span.touches, stressed))) for token in sentence)
         return with_own_term(tokens, span, self._passage), notations

@@ -59,8 +59,8 @@ _SYMBOL = re.compile(
     re.VERBOSE,
 )
 _BEARER = re.compile(
-    r"(?:We (?:call|say(?: that)?) )?((?:[Aa]n? |\$)[^*.,]+?)"
-    r"(?: is (?:called |said to be )?| has | )(?:an? )?\*"
+    r"(?:We (?:call|say(?: that)?) )?((?:[Aa]n? |\$)(?:[^*.,(]|\([^*.()]*\))+?)"
+    r"(?:(?: is (?:called |said to be )?| has | )(?:an? )?\*|(?<= \w) is [\w-]+ if )"
 )
 _NAMING = re.compile(
     r"\b(?:call|called|said to|termed|[Dd]efine|defined|say)\b(?! otherwise)|\w\(\w(?:, ?\w)*\)"

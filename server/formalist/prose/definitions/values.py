@@ -41,7 +41,9 @@ from formalist.statement.terms import (
     subterms,
 )
 from formalist.statement.tree import Variable
-from formalist.statement.types import NAT, NUMBERS, function
+from formalist.statement.types import INT, NAT, NUMBERS, REAL, function
+
+_WHOLE_SEQUENCES = (function(NAT, NAT), function(NAT, INT))
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +131,8 @@ def _value(
     counts = all(each.type == NAT for each in parameters if each.name in stepped)
     if counts and (is_matched or recurs(cases)) and (found := as_recurrence(cases, conditions)):
         (cases, first), is_matched = found, True
+    elif not is_matched and _halves_down_to_one(cases):
+        first, cases = 1, as_branches([Case((Num("0"),), Num("0")), *cases], names)
     elif not is_matched:
         first, cases = _first_index(cases, conditions, parameters), as_branches(cases, names)
     elif not counts or not _are_exhaustive(cases):
@@ -137,6 +141,9 @@ def _value(
     least = children(operands("and", outline.claim)[0])[0]
     assert least.type
     results = [least.type] if is_typed or least.type not in NUMBERS else NUMBERS
+    if not is_typed and least.type == function(NAT, REAL):
+        # What is made of a sequence of whole numbers is one too, if it can be.
+        results = [*(each.type for each in parameters if each.type in _WHOLE_SEQUENCES), least.type]
     if least.type in NUMBERS and "chosen" in map(concept_of, subterms(least)):
         # At a narrower type, the choice would be among fewer numbers.
         results = NUMBERS[NUMBERS.index(least.type) :]
@@ -184,6 +191,13 @@ def _substituted(case: Case, values: Mapping[str, Term]) -> Case:
         tuple(substitute(each, values) for each in terms) for terms in (case.patterns, case.guard)
     )
     return Case(patterns, substitute(case.value, values), guard)
+
+
+def _halves_down_to_one(cases: Sequence[Case]) -> bool:
+    """Given at 1, at 2n and at 2n + 1, it would recur for ever at 0."""
+    given = {case.patterns for case in cases}
+    is_halving = any(concept_of(part) == "quotient" for case in cases for part in subterms(case.value))
+    return recurs(cases) and is_halving and (Num("1"),) in given and (Num("0"),) not in given
 
 
 def _first_index(cases: Sequence[Case], conditions: Sequence[Term], parameters: Sequence[Variable]) -> int:

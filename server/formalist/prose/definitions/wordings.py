@@ -73,6 +73,8 @@ def value_wording(words: Words, names: Sequence[str], text: str, is_indexed: boo
         return f"{wording} of #1"
     if (is_indexed or wording.endswith(" numbers")) and len(names) == 1 and "sequence" not in wording:
         return _singular(wording).replace("the ", "the #1-th ", 1)
-    if _WHOLE.fullmatch(wording) or is_indexed or len(names) > 2:
+    if _WHOLE.fullmatch(wording) or is_indexed or len(names) > 3:
         return wording
+    if len(names) == 3:
+        return f"{wording} of (#1, #2, #3)"
     return f"{wording} of {' and '.join(f'#{number + 1}' for number in range(len(names)))}"

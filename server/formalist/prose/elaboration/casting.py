@@ -107,7 +107,7 @@ class Caster:
         """A project's own "even" or "prime" tells what the usual one does."""
         for fact in facts:
             own = self._concepts.get(concept_name(fact.name)) if isinstance(fact, Const) else None
-            if own and own.overloads in ("even", "odd", "prime", "divides"):
+            if own and own.overloads in ("even", "odd", "prime", "divides", "gcd"):
                 yield App(own.overloads, tuple(a.value if isinstance(a, Cast) else a for a in children(fact)))
 
     def _is_obvious(self, term: Term, scope: Scope) -> bool:
@@ -262,8 +262,9 @@ class Caster:
                 type == NAT and not scope.native and not at_most(b, a, scope.facts, True)
             ):
                 self._require(app("le", b, a), term, scope)
-            case App("div", (a, b)) if type in (NAT, INT) and not scope.native and not _divides(b, a, scope):
-                self._require(app("divides", b, a), term, scope)
+            case App("div", (a, b)) if type in (NAT, INT) and not scope.native:
+                if not _divides(next(self._usual([b]), b), a, scope):
+                    self._require(app("divides", b, a), term, scope)
         return replace(term, args=tuple(self._at(arg, type, scope) for arg in term.args), type=type)
 
     def _require(self, bound: Term, term: Term, scope: Scope) -> None:
@@ -325,6 +326,8 @@ def _inside(term: App, scope: Scope) -> Scope:
             match indices:
                 case App("below", (count,)):
                     return inner.knowing([app("lt", index, count)])
+                case App("divisors", (number,)):
+                    return inner.knowing([app("divides", index, number)])
                 case App("from_to", (first, last)):
                     return inner.knowing([app("le", first, index), app("le", index, last)])
             return inner
@@ -347,7 +350,8 @@ def _divides(divisor: Term, number: Term, scope: Scope) -> bool:
         divisor,
         *(children(f)[1] for f in facts if isinstance(f, App) and f.concept == "eq" and f.args[0] == divisor),
     ]
-    if any(isinstance(term, App) and term.concept == "gcd" and number in term.args for term in equal):
+    factors = {number, *operands("mul", number)}
+    if any(concept_of(term) == "gcd" and not factors.isdisjoint(children(term)) for term in equal):
         return True
     if isinstance(divisor, Num) and isinstance(number, Num):
         return int(divisor.digits) > 0 and int(number.digits) % int(divisor.digits) == 0

@@ -105,6 +105,11 @@ class Fitting:
         if type == TYPE and concept_of(target) == "set":
             element = replace(arg, type=None)
             return self._passed(Bind("set", "x", element, App("true"), type=set_of(element)), target)
+        if concept_of(arg) == "universe" and concept_of(target) == "set":
+            (own,), (wanted,) = children(type), children(target)
+            if own in NUMBERS and wanted in NUMBERS and widest(own, wanted) != own:
+                # As "the set of integers" is among sets of reals.
+                return Bind("set", "x", wanted, App("is_a", (Var("x", type=wanted), own)), type=target)
         if self._is_number(arg) or self._holes.is_number(target):
             if isinstance(target, App) and target not in NUMBERS:
                 self._fail("a number cannot stand here", arg)

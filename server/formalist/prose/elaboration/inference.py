@@ -19,6 +19,7 @@ from formalist.prose.formula.definitions import expansion
 from formalist.prose.formula.relations import INDEXED, VAGUE
 from formalist.prose.formula.series import index_ends
 from formalist.prose.meaning.discourse import ANONYMOUS
+from formalist.statement.source import Span
 from formalist.statement.terms import (
     App,
     Bind,
@@ -202,6 +203,8 @@ class Inference(Fitting):
             case App("never", (subject, denial)):
                 is_function = self._is_function(subject, types)
                 return self._infer(at_every_point(subject, term) if is_function else denial, types)
+            case App("mul", (head, arg), span=Span()) if self._is_application(head, arg, types):
+                return self._infer(Call(head, (arg,), span=term.span), types)
             case App("at_point", (value, point)):
                 return self._infer(Call(value, (point,)) if self._is_function(value, types) else value, types)
             case App("is_a", (value, type)):
@@ -253,6 +256,15 @@ class Inference(Fitting):
             if formula
             else term
         )
+
+    def _is_application(self, left: Term, right: Term, types: Types) -> bool:
+        """`a(n + 1)` and `(τ * u)(n)` are parsed as products if nothing tells by then what is a function."""
+        if isinstance(left, Var) and concept_of(right) in ("add", "sub"):
+            return self._is_function(left, types) and not self._is_function(right, types)
+        is_of_functions = concept_of(left) in POINTWISE and any(
+            isinstance(operand, Bind) and operand.binder == "lambda" for operand in children(left)
+        )
+        return is_of_functions and (isinstance(right, Num) or _name(right) in {*COUNTING_LETTERS, "x", "t"})
 
     def _is_function(self, term: Term, types: Types) -> bool:
         if isinstance(term, Call):

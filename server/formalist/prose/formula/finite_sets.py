@@ -90,6 +90,8 @@ def _are_natural(members: Bind, conditions: list[Term]) -> bool:
 
 def _counting_places(term: Term) -> tuple[Term, ...]:
     match term:
+        case App("pow", (base, Num("2"))):
+            return (base,)
         case App("pow" | "factorial", args):
             return args[-1:]
         case Call(_, args):

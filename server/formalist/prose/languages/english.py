@@ -50,6 +50,11 @@ def entries(wording: str, concept: Concept) -> Iterator[Entry]:
         yield from (
             [] if found[1] else [Entry("<mutual verb>", re.sub(r"\b ", "s ", found[2], count=1), "joint")]
         )
+        if (noun := re.fullmatch(rf"form an? ({WORDS})", found[2])) and not noun[1].endswith("triple"):
+            yield from (
+                Entry("<worded noun>", noun[1], "triple"),
+                Entry("<worded noun>", plural(noun[1]), "triples"),
+            )
     elif found := re.fullmatch(r"#1 and #2 (are )?(.+)", wording):
         adjective = "<mutual complement>" if "#" in found[2] or " of " in found[2] else "<mutual adjective>"
         yield Entry(adjective if found[1] else "<mutual verb>", found[2], "mutual")
@@ -59,6 +64,7 @@ def entries(wording: str, concept: Concept) -> Iterator[Entry]:
         yield from _complements(found[2], int(found[1]))
         if modular := re.fullmatch(rf"#1 is (an? )?({WORDS}) modulo #2", wording):
             yield Entry("<modular noun>" if modular[1] else "<modular adjective>", modular[2], "modular")
+            yield from [Entry("<modular nouns>", plural(modular[2]), "modular")] * bool(modular[1])
     elif found := re.fullmatch(r"#(\d) (\w+s)\b(.*)", wording):
         stem = _stem(found[2])
         gerund = re.sub(r"(?<![eo])e$", "", re.sub(r"ie$", "y", stem)) + "ing"
@@ -83,6 +89,8 @@ def _values(wording: str) -> Iterator[Entry]:
         yield from _NOUNS.values(wording)
     if found := re.fullmatch(rf"the ({WORDS}) of #([12])( (?!and ){WORDS} #[12])", wording):
         yield Entry("<worded value>", f"its {found[1]}{found[3]}", "possessed", int(found[2]))
+    elif found := re.fullmatch(rf"the (#[12] {WORDS}) of #([12])", wording):
+        yield Entry("<worded value>", f"its {found[1]}", "possessed", int(found[2]))
 
 
 def _titles(wording: str) -> Iterator[Entry]:

@@ -11,7 +11,7 @@ from formalist.lexicon.concepts import Concept, Language, Lexicon
 from formalist.prose.formula.definitions import notation
 from formalist.prose.languages import english, french, swedish
 from formalist.prose.languages.wordings import Entry, Role, Wordings
-from formalist.prose.meaning import anaphora, phrases, predicates, text
+from formalist.prose.meaning import anaphora, nouns, phrases, predicates, text
 from formalist.prose.meaning.values import Phrase
 from formalist.prose.syntax.chart import Grammar
 from formalist.prose.syntax.rules import Action, State, Step, load
@@ -31,10 +31,13 @@ def grammar(language: Language, lexicon: Lexicon) -> Grammar:
     added: dict[str, State] = {}
     seen: set[tuple[str, str, str]] = set()
     # Where a built-in wording has two meanings and the project defines it for numbers, that settles it.
+    # So does a project's predicate that takes a built-in wording and none of its synonyms.
     settled = {
         wording: root(name, lexicon)
         for name, concept in lexicon.concepts.items()
-        if concept.constant and set(concept.takes) <= {"nat", "int", "rat", "real"}
+        if concept.constant
+        if set(concept.takes) <= {"nat", "int", "rat", "real"}
+        or (concept.gives == "prop" and not concept.overloads)
         for wording in concept.wordings(language)
     }
     for name, concept in lexicon.concepts.items():
@@ -46,7 +49,9 @@ def grammar(language: Language, lexicon: Lexicon) -> Grammar:
             # Types choose between a concept and what overloads it, so one rule serves both.
             if steps and (key := (entry.category, entry.words, own)) not in seen:
                 seen.add(key)
-                added.setdefault(entry.category, State()).add(steps, _action(name, entry))
+                # A project's "prime factor" is one noun, also where "prime" is an adjective.
+                is_own_compound = bool(concept.constant and entry.category == "<relation word>" and steps[1:])
+                added.setdefault(entry.category, State()).add(steps, _action(name, entry), -is_own_compound)
     return Grammar({**_rules(language), **added})
 
 
@@ -146,6 +151,8 @@ def _action(concept: str, entry: Entry) -> Action:
         "mutual": lambda here, slots: predicates.mutual(here, concept, slots),
         "plural mutual": lambda here, slots: replace(actions["mutual"](here, slots), plural=True),
         "joint": lambda here, slots: predicates.joint(here, concept, slots),
+        "triple": lambda here, slots: nouns.triple_of(predicates.joint(here, concept, slots), False),
+        "triples": lambda here, slots: nouns.triple_of(predicates.joint(here, concept, slots), True),
         "owned": lambda here, slots: predicates.lexical(
             here, concept, {**slots, 2: Phrase((predicates.OWNER,))}
         ),

@@ -12,6 +12,8 @@ Role = Literal[
     "plural predicate",
     "mutual",
     "joint",
+    "triple",
+    "triples",
     "plural mutual",
     "owned",
     "modular",

@@ -1,19 +1,28 @@
 """Referring back: pronouns, "the integer", "the latter"."""
 
+from dataclasses import replace
+
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Mention
 from formalist.prose.meaning.predicates import related
 from formalist.prose.meaning.values import (
+    Claim,
     Phrase,
     Predicate,
+    Quantifier,
     Rejected,
 )
 from formalist.statement.terms import (
     Term,
+    Var,
+    app,
     children,
     concept_of,
     free_names,
+    substitute,
     subterms,
 )
+
+_ANOTHER = Var(f"{ANONYMOUS}another")
 
 
 def referred(here: Discourse, kind: Predicate | None) -> Phrase:
@@ -102,3 +111,24 @@ def both_mentioned(here: Discourse) -> Phrase:
     """As in "The two"."""
     singles = tuple(dict.fromkeys(m.terms[0] for m in here.mentions if m.concepts and not m.terms[1:]))
     return Phrase(singles) if len(singles) == 2 else pronoun(here, plural=True)
+
+
+def another() -> Phrase:
+    return Phrase((_ANOTHER,))
+
+
+def with_another(claim: Claim, subject: Phrase) -> Claim:
+    """In "no member divides another", that is some other thing of the subject's kind."""
+    if _ANOTHER.name not in free_names(claim.term):
+        return claim
+    own = subject.quantifiers[-1] if subject.quantifiers else None
+    if (
+        not own
+        or own.variables != subject.terms
+        or own.variables[1:]
+        or "not" in map(concept_of, subterms(claim.term))
+    ):
+        raise Rejected
+    kind = (substitute(each, {own.variables[0].name: _ANOTHER}) for each in own.conditions)
+    other = Quantifier("some", (_ANOTHER,), (*kind, app("ne", _ANOTHER, own.variables[0])))
+    return replace(claim, pending=(*claim.pending, other))

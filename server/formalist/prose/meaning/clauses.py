@@ -4,11 +4,13 @@ from dataclasses import replace
 from itertools import takewhile
 
 from formalist.prose.formula.relations import limit, negation, relate
+from formalist.prose.meaning.anaphora import with_another
 from formalist.prose.meaning.discourse import Discourse, Mention
 from formalist.prose.meaning.laws import generalized
 from formalist.prose.meaning.possession import owned_by_container
 from formalist.prose.meaning.predicates import OTHER, holds, reciprocally
 from formalist.prose.meaning.scope import ASIDES, TRUE, arguments_of_functions, close, conjunction, connect
+from formalist.prose.meaning.sets import told_apart
 from formalist.prose.meaning.values import (
     Claim,
     Force,
@@ -27,6 +29,8 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
+    children,
+    concept_of,
     free_names,
     joined,
     operands,
@@ -53,18 +57,23 @@ def said(here: Discourse, subject: Phrase, predicate: Predicate | None) -> Claim
     if predicate is None:
         raise Rejected
     here.predicate, here.subject = predicate, ()
-    quantifiers = tuple(
-        replace(q, force="generic") if q.force in ("a", "any", "however many") else q
-        for q in subject.quantifiers
-    )
-    subject = replace(subject, quantifiers=quantifiers)
-    claim = owned_by_container(here, holds(predicate, subject), subject)
+    quantifiers = tuple(map(_of_a_subject, subject.quantifiers))
+    subject = told_apart(replace(subject, quantifiers=quantifiers), predicate)
+    claim = with_another(owned_by_container(here, holds(predicate, subject), subject), subject)
     if len(subject.terms) == 2 and OTHER.name in free_names(claim.term):
         claim = reciprocally(predicate, subject)
     for part in operands("and", claim.term):
         if isinstance(part, App) and part.concept == "is_a":
             here.declared.update(variable.name for variable in named(part.args[0]))
     return claim
+
+
+def _of_a_subject(quantifier: Quantifier) -> Quantifier:
+    """As in "If any two members are coprime", which is not about some two."""
+    if quantifier.force == "any" and quantifier.variables[1:]:
+        return replace(quantifier, force="each")
+    is_indefinite = quantifier.force in ("a", "any", "however many")
+    return replace(quantifier, force="generic") if is_indefinite else quantifier
 
 
 def played_by(here: Discourse, role: Predicate, values: Phrase) -> Claim:
@@ -142,7 +151,29 @@ def after(here: Discourse, claim: Claim, things: Phrase) -> Claim:
 
     if any(q.names & inner.names for q in things.quantifiers for inner in claim.pending):
         raise Rejected
-    return Claim(claim.term, (*map(placed, things.quantifiers), *claim.pending))
+    trailing = tuple(map(placed, things.quantifiers))
+    count = _subjects_outside(here, claim, trailing)
+    return Claim(claim.term, (*claim.pending[:count], *trailing, *claim.pending[count:]))
+
+
+def _subjects_outside(here: Discourse, claim: Claim, trailing: tuple[Quantifier, ...]) -> int:
+    """In "every odd number is 2k + 1 for some k", k depends on the number."""
+    if any(quantifier.force != "some" for quantifier in trailing):
+        return 0
+    witnesses = {name for quantifier in trailing for name in quantifier.names}
+
+    def is_outside(quantifier: Quantifier) -> bool:
+        is_subject = quantifier.force in ("each", "generic", "no", "not every") and not quantifier.trails
+        return is_subject and witnesses.isdisjoint(free_names(conjunction(quantifier.conditions)))
+
+    subjects = list(takewhile(is_outside, claim.pending))
+    # "Every term is at most M for some M" may well mean one M for all.
+    is_uniform = concept_of(claim.term) in ("eq", "lt", "le", "gt", "ge") and any(
+        isinstance(side, Var) and side.name in witnesses for side in children(claim.term)
+    )
+    if is_uniform and any(quantifier.force == "each" for quantifier in subjects):
+        return here.choose([0, len(subjects)])
+    return len(subjects)
 
 
 def declaration(here: Discourse, claim: Claim) -> Phrase:

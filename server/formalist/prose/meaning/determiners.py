@@ -99,7 +99,8 @@ def bare(here: Discourse, nominal: Nominal, count: Term | None = None) -> Phrase
     """A plural with no determiner."""
     if not (nominal.kind and nominal.kind.plural) or (count and nominal.names):
         raise Rejected
-    if nominal.kind.collective and not (count or nominal.names) and _is_own(here, nominal.kind):
+    is_pair = _is_own(here, nominal.kind) and TUPLES.keys().isdisjoint(nominal.kind.concepts)
+    if nominal.kind.collective and not (count or nominal.names) and is_pair:
         return introduced(here, "a", nominal, Num("2"))
     return introduced(here, "however many" if count else "a", nominal, count)
 

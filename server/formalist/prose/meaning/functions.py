@@ -95,3 +95,10 @@ def sign_as_function(sign: App) -> Phrase:
     """As in "Stable under ⊛"."""
     applied = app(sign.concept, Var("x"), Var("y"))
     return Phrase((Bind("lambda", "x", UNKNOWN, Bind("lambda", "y", UNKNOWN, applied)),))
+
+
+def named_function(here: Discourse, concept: str) -> Phrase:
+    """As in "The floor function"."""
+    if here.lexicon.concepts[concept].takes not in (("N",), ("real",)):
+        raise Rejected
+    return value(Bind("lambda", "x", UNKNOWN, app(concept, Var("x")), span=here.span))

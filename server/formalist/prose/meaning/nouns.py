@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from formalist.prose.formula.relations import as_type
 from formalist.prose.meaning.atoms import as_function
@@ -136,7 +137,11 @@ def set_of_all(here: Discourse, members: Predicate) -> Phrase:
     type, rest = _split(members, variable)
     if rest == TRUE and type in NUMBERS:
         return Phrase((type,))
-    return Phrase((Bind("set", variable.name, UNKNOWN, close(members.of((variable,))), span=here.span),))
+    claim = members.of((variable,))
+    # "The divisors of a prime" are those of one prime.
+    owners = tuple(takewhile(lambda quantifier: quantifier.force == "a", claim.pending))
+    condition = close(replace(claim, pending=claim.pending[len(owners) :]))
+    return Phrase((Bind("set", variable.name, UNKNOWN, condition, span=here.span),), owners)
 
 
 def tupled(size: str, members: Predicate | None, plural: bool = False) -> Predicate:
@@ -179,3 +184,8 @@ def relation_on(carrier: Term | None) -> App:
 
 def operation_on(carrier: Term | None) -> App:
     return function(carrier or UNKNOWN, function(carrier or UNKNOWN, carrier or UNKNOWN))
+
+
+def triple_of(relation: Predicate, plural: bool) -> Predicate:
+    """As in "A triangle", for three numbers that form one."""
+    return replace(relation, concepts=(*relation.concepts, "three of them"), plural=plural)

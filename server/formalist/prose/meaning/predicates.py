@@ -263,3 +263,12 @@ def congruent_to(here: Discourse, residue: Term) -> Predicate:
     if not isinstance(residue, App) or residue.concept != "mod":
         raise Rejected
     return lexical(here, "congruent", {2: Phrase(residue.args[:1]), 3: Phrase(residue.args[1:])})
+
+
+def some_two(group: Phrase, relation: Predicate) -> Claim:
+    """As in "Two of a, b, c are equal"."""
+    if len(group.terms) < 3 or group.connective != "and":
+        raise Rejected
+    return Claim(
+        joined("or", (close(relation.of(pair)) for pair in combinations(group.terms, 2))), group.quantifiers
+    )

@@ -6,9 +6,9 @@ from functools import reduce
 from formalist.prose.formula.series import fill_dots, index_ends
 from formalist.prose.meaning.atoms import atom
 from formalist.prose.meaning.determiners import introduced, nominal, restricted
-from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.phrases import value
-from formalist.prose.meaning.predicates import related, undergone
+from formalist.prose.meaning.predicates import holds, related, undergone
 from formalist.prose.meaning.scope import close, conjunction
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
 from formalist.statement.terms import (
@@ -18,10 +18,12 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
+    children,
     concept_of,
     free_names,
     fresh_name,
     operands,
+    substitute,
 )
 from formalist.statement.types import NAT, NUMBERS, UNKNOWN
 
@@ -139,3 +141,28 @@ def _values(here: Discourse, value: Term, ranging: Quantifier) -> Phrase:
     element = here.anonymous(1)
     attained = Claim(app("eq", element, value), (replace(ranging, force="some"),))
     return Phrase((Bind("set", element.name, UNKNOWN, close(attained), span=here.span),))
+
+
+def among_members(here: Discourse, count: Term, predicate: Predicate) -> Predicate:
+    """As in "Any two of whose elements are coprime"."""
+    whole = here.anonymous(5)
+    claim = close(holds(predicate, told_apart(several_members(here, count, Phrase((whole,))), predicate)))
+    return Predicate(lambda terms: Claim(substitute(claim, {whole.name: terms[0]})))
+
+
+def told_apart(subject: Phrase, predicate: Predicate) -> Phrase:
+    """In "any two of its elements are coprime", they are different elements."""
+    if not (predicate.collective and len(predicate.concepts) == 1 and len(subject.terms) == 2):
+        return subject
+    if predicate.concepts[0] in ("eq", "ne") or not subject.quantifiers:
+        return subject
+    *outer, own = subject.quantifiers
+    parts = [part for whole in own.conditions for part in operands("and", whole)]
+    containers = [
+        children(p)[1] for p in parts if concept_of(p) == "member" and children(p)[0] in subject.terms
+    ]
+    is_unnamed = own.variables == subject.terms and all(name.startswith(ANONYMOUS) for name in own.names)
+    apart = app("ne", *subject.terms)
+    if not is_unnamed or len(containers) != 2 or containers[0] != containers[1] or apart in parts:
+        return subject
+    return replace(subject, quantifiers=(*outer, replace(own, conditions=(*own.conditions, apart))))

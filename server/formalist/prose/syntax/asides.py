@@ -82,6 +82,8 @@ def without_asides(prose: str) -> str:
     """Blanked, so that offsets stay as they are."""
     start = 0
     while (label := _LABEL.match(prose, start)) and prose[label.end() :].strip():
+        if re.match(r"\W*(?:Proof|Démonstration|Preuve|Bevis)\W*$", label[0]):
+            break
         if any(_MEANINGFUL.search(words) for words in label.groupdict("").values()):
             break
         start = label.end()

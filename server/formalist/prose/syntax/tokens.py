@@ -224,10 +224,16 @@ def _joins(left: _Piece, right: _Piece, following: Sequence[Word | _Piece], lett
         return True
     if left.delimited or right.delimited:
         return False
+    if before.text == "}" and any(isinstance(p, _Piece) and _is_applying(p.symbol) for p in following):
+        return True  # The summand of `∑_{k<n} a(k)`.
     # In plain text, spaces do not end a product such as `2 sin x cos x`, but `a` may be an article.
     return not right.symbol.spaced or not (
         before.text in letter_words or text in letter_words or right.symbol.kind == "number"
     )
+
+
+def _is_applying(symbol: Symbol) -> bool:
+    return symbol.text in ("(", "_") and not symbol.spaced
 
 
 def _trimmed(token: Word | Run) -> Iterator[Word | Run]:
