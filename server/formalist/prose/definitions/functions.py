@@ -1,6 +1,7 @@
 """From what a sentence says to a typed function, sequence or constant."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from formalist.lexicon.concepts import Lexicon
@@ -79,7 +80,8 @@ def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> N
         said = replace(said, wordings=tuple(renamed))
     if missing := [name for name in worded if name not in names]:
         # As in "the n-th partial sum of a is s_n = …", whose notation is for this passage alone.
-        is_sequence = left and (left.type == INDEXED or recurs(cases)) and used.issuperset(missing)
+        is_local = left and (left.type == INDEXED or recurs(cases) or _is_one_point(left, worded))
+        is_sequence = is_local and used.issuperset(missing)
         if not (is_sequence or set(names) <= set(worded)):
             raise Unreadable("the words and the notation have different arguments")
         names, template, more = [*names, *missing], None, tuple(map(Var, missing))
@@ -126,3 +128,8 @@ def _passing(term: Term, more: tuple[Term, ...]) -> Term:
     return (
         replace(term, args=(*term.args, *more)) if isinstance(term, Call) and term.function == SELF else term
     )
+
+
+def _is_one_point(left: Term, worded: Sequence[str]) -> bool:
+    """As b(n) is in "the shift of a is the sequence b with b(n) = a(n + 1)"."""
+    return isinstance(left, Call) and len(left.args) == 1 and set(free_names(left)).isdisjoint(worded)
