@@ -86,8 +86,7 @@ def test_a_bound_that_no_cast_can_replace_is_a_visible_premise():
 def test_unstated_types_come_from_use_and_are_told():
     [reading] = read("If d divides m, then x^2 + k! > 0.", builtin())
     assert reading.notes == (
-        "d is taken to be an integer",
-        "m is taken to be an integer",
+        "d and m are each taken to be an integer",
         "x is taken to be a real number",
         "k is taken to be a natural number",
     )

@@ -7,7 +7,7 @@ from functools import reduce
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.prose.definitions.conventions import Conventions, kind_of_type
-from formalist.prose.elaboration.statements import described_type, elaborate
+from formalist.prose.elaboration.statements import elaborate, typing_notes
 from formalist.prose.meaning.discourse import SELF
 from formalist.prose.meaning.scope import TRUE, conjunction
 from formalist.prose.readings import Reading, Unreadable
@@ -64,11 +64,12 @@ class Typer:
                 whole = dict.fromkeys(loose, INT if INT in numbers else NAT)
                 typed, types = self.typed(names, conditions, claim, {**whole, **types}), {**whole, **types}
         shown = {name: each.name for name, each in zip(names, typed.parameters, strict=True)}
-        taken = (
-            f"{shown.get(name, name)} is taken to be {described_type(type, self.lexicon)}"
+        chosen = (
+            (shown.get(name, name), type)
             for name, type in types.items()
-            if name not in given
+            if name not in given and name != SELF.name
         )
+        taken = typing_notes(chosen, self.lexicon)
         return replace(typed, reading=replace(typed.reading, notes=(*taken, *typed.reading.notes)))
 
     def _refuse_terms_as_products(self, claim: Term, typed: Typed) -> None:

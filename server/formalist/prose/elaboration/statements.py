@@ -1,7 +1,7 @@
 """The passes in order: bind, infer, name, cast."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from unicodedata import normalize
@@ -80,10 +80,7 @@ def _elaborated(
         return replace(clause, in_scope=True) if known and isinstance(clause, Variable) else clause
 
     added = tuple(Premise(bound, span=bound.span) for bound in caster.missing)
-    taken = (
-        f"{names.get(b.name, b.name)} is taken to be {described_type(b.domain, lexicon)}"
-        for b in inference.unstated
-    )
+    taken = typing_notes(((names.get(b.name, b.name), b.domain) for b in inference.unstated), lexicon)
     notes = (*taken, *_shared_letters(statement, lexicon))
     unstated = frozenset(names.get(binder.name, binder.name) for binder in inference.unstated)
     context = (*map(placed, statement.context), *added)
@@ -161,7 +158,17 @@ def _renamed(term: Term, names: dict[str, str]) -> Term:
     return replace(term, name=names.get(term.name, term.name)) if isinstance(term, Var | Bind) else term
 
 
-def described_type(type: Term, lexicon: Lexicon) -> str:
+def typing_notes(types: Iterable[tuple[str, Term]], lexicon: Lexicon) -> Iterator[str]:
+    """One for each type."""
+    grouped: dict[Term, list[str]] = {}
+    for name, type in dict.fromkeys(types):
+        grouped.setdefault(type, []).append(name)
+    for type, (*others, last) in grouped.items():
+        subject = f"{', '.join(others)} and {last} are each" if others else f"{last} is"
+        yield f"{subject} taken to be {_described(type, lexicon)}"
+
+
+def _described(type: Term, lexicon: Lexicon) -> str:
     wordings = lexicon.concepts[type.concept].en if isinstance(type, App) and not type.args else ()
     return wordings[0] if wordings else f"of type {_written(type)}"
 

@@ -19,8 +19,10 @@ def phrase_of(text: str) -> Phrase:
 
 def words_of(wording: str) -> str:
     """`#1 is a multiple of #2` is about a "multiple"."""
-    words = re.sub(r"^(?:#\d (?:and #\d )?)?(?:(?:is|are) )?(?:(?:an?|the) )?(?:#\d-\w+ )?", "", wording)
-    return re.sub(r"(?: (?:of|between|to))? ?#\d.*", "", words) or wording
+    words = re.sub(
+        r"^(?:\(?#\d(?:, #\d)*\)? (?:and #\d )?)?(?:(?:is|are) )?(?:(?:an?|the) )?(?:#\d-\w+ )?", "", wording
+    )
+    return re.sub(r"(?: (?:of|between|to))? ?\(?#\d.*", "", words) or wording
 
 
 def spellings(word: str) -> list[Phrase]:
