@@ -245,5 +245,5 @@ async def test_nothing_is_proved_from_a_conjecture_that_stays_open(run):
         async with connect(server.settings()) as endpoint:
             options = {"model": endpoint.model(), "seconds": 14, "ends_with_rounds": True}
             result, _ = await run(": Real.sin 1 < 1", "We have $0 < 1 < 2$.", **options)
-    assert [step.status for step in result.steps if step.round] == ["open", "open"]
+    assert [step.status for step in result.steps if step.round == 1] == ["open", "open"]
     assert "- [proved] 0 < 1\n- [proved] 1 < 2" in prompts[0]

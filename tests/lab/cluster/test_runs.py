@@ -23,14 +23,13 @@ from formalist.reasoning.extraction.store import ProjectStore
 from formalist.statement.source import FormalistError
 from tests.lab.cluster import nodes
 from tests.model.endpoint import ScriptedEndpoint, Stall
-from tests.provers.lean.harness import write
+from tests.model.transcripts import answering
 
 NOTES = {
     "A.lean": "\ufeff/-- For all natural numbers m and n, m ≤ m + n. -/\r\n",
-    "B.lean": "/-- Every natural number is frobnicated. -/\n",
-    "C é.lean": "/-- Every natural number is gnarly. -/\n",
+    "B.lean": "/-- Doubling a natural number n never frobnicates it. -/\n",
+    "C é.lean": "/-- Doubling a natural number n is never gnarly. -/\n",
 }
-CLAIM = "∀ (n : Nat), n ≤ n * n"
 
 
 @dataclass
@@ -111,9 +110,9 @@ def stalling(tmp_path):
     stall = Stall()
 
     def answer(request):
-        return stall if "gnarly" in request.prompt and not stall.started.is_set() else CLAIM
+        is_first = "gnarly" in request.prompt and not stall.started.is_set()
+        return stall if is_first else answering("n ≤ n + n")(request)
 
-    write(tmp_path, {".config/formalist/config.toml": "[model]\ncompact = true"})
     with ScriptedEndpoint(answer) as server:
         project = Project(
             tmp_path, NOTES, server.environment | {"XDG_CONFIG_HOME": str(tmp_path / ".config")}
