@@ -38,10 +38,22 @@ async def test_the_variables_in_scope_are_used(attempt):
     assert "Int" not in result.settled.draft.text
 
 
+async def test_what_an_earlier_comment_assumes_throughout_is_a_premise(attempt):
+    above = "/-! Throughout, n is a positive integer. -/\n\n"
+    offer = (await attempt("n ≤ n * n.", above)).settled
+    assert "(n : Nat) (hn : 0 < n) : n ≤ n * n" in offer.draft.text
+    assert offer.notes == ("rests on “Throughout, n is a positive integer.”",)
+
+
+async def test_a_definition_takes_its_types_from_such_a_comment(attempt):
+    above = "/-! Throughout, n is an integer. -/\n\n"
+    assert "(n : Int)" in (await attempt("We call n *small* if n < 10.", above)).settled.draft.text
+
+
 async def test_commentary_is_offered_but_not_settled(attempt):
     result = await attempt("For all natural numbers m and n, m ≤ m + n. This was known to Euclid.")
     assert (result.settled, [each.code for each in result.problems]) == (None, ["partial"])
-    assert foresee(Document(Path("A.lean"), ""), result.comment) == [result.offers[0].choice]
+    assert foresee(LeanProver().scanner, Document(Path("A.lean"), ""), result.comment) == [result.offers[0].choice]
 
 
 @pytest.mark.parametrize(

@@ -163,3 +163,13 @@ async def test_the_prover_shows_what_normal_forms_do_not(bench):
     assert not alike(a.statement, b.statement)
     assert await equivalent(a.statement, b.statement, prove)
     assert not await equivalent(c.statement, d.statement, prove)
+
+
+async def test_a_premise_that_an_earlier_comment_assumes_throughout_is_no_drift(bench):
+    checks, theorem = (
+        MeaningChecks(),
+        "/-- 16 ≤ n². -/\ntheorem t (n : ℕ) (h : n ≥ 4) : 16 ≤ n ^ 2 := sorry\n",
+    )
+    assert await bench.drift(bench.document(theorem), checks)
+    standing = "/-! Throughout, n is a natural number with n ≥ 4. -/\n\n"
+    assert not await bench.drift(bench.document(standing + theorem), checks)

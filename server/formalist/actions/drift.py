@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from formalist.actions.explain import docstring_edit
 from formalist.actions.formalize import formalize
 from formalist.actions.silence import without_directives
+from formalist.actions.standing import standing_above
 from formalist.lexicon.concepts import Lexicon
 from formalist.model.client import Model
 from formalist.prose.readings import Reading
@@ -55,7 +56,8 @@ class Documented:
     async def by_grammar(self, lexicon: Lexicon) -> Drift:
         prose = without_directives(self.comment.prose)
         with suppress(RecursionError):  # What is nested that deeply counts as not compared.
-            comparison = await compare_prose(prose, self.theorem.statement, lexicon, self._prove)
+            standing = standing_above(self.prover.scanner, self.document, self.comment.span.start, lexicon)
+            comparison = await compare_prose(prose, self.theorem.statement, lexicon, self._prove, standing)
             return await self._report(comparison)
         return Drift((), compared=False)
 

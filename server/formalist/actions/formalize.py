@@ -20,14 +20,16 @@ from formalist.actions.offers import (
     rejection,
     reservations,
 )
+from formalist.actions.standing import standing_above
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.project import lexicon_at
 from formalist.model.client import Model
 from formalist.project import project_of
 from formalist.prose.reader import read
 from formalist.prose.readings import Reading, Unreadable
+from formalist.prose.standing import Standing
 from formalist.prose.writer import say
-from formalist.provers.protocols import Comment, Draft, Inexpressible, Prover
+from formalist.provers.protocols import Comment, Draft, Inexpressible, Prover, Scanner
 from formalist.provers.untrusted import is_untrusted
 from formalist.reasoning.translation.agreement import Poll, poll
 from formalist.reasoning.translation.candidates import Workplace
@@ -54,14 +56,15 @@ async def formalize(
     return await by_model(at, model, result) if model and needs_model(result) else result
 
 
-def foresee(document: Document, comment: Comment) -> list[Choice]:
+def foresee(scanner: Scanner, document: Document, comment: Comment) -> list[Choice]:
     """The choices to expect. The variables and definitions at the place can change them."""
     try:
         lexicon = lexicon_at(document.path, ())
-        defined = definitions_in(comment, lexicon)
-        return _choices(
-            [defined[1]] if defined and defined[1].is_whole else _read(comment, lexicon, ()), comment
-        )
+        defined = definitions_in(scanner, document, comment, lexicon)
+        if defined and defined[1].is_whole:
+            return _choices([defined[1]], comment)
+        standing = standing_above(scanner, document, comment.span.start, lexicon)
+        return _choices(_read(comment, lexicon, (), standing), comment)
     except (Unreadable, FormalistError):
         return []
 
@@ -82,7 +85,7 @@ async def workplace(
 async def by_grammar(at: Workplace) -> Formalization:
     comment, place = at.comment, at.place
     try:
-        readings = _read(comment, at.lexicon, place.variables)
+        readings = _read(comment, at.lexicon, place.variables, _standing(at))
     except Unreadable as error:
         return Formalization(comment, (), problems_at(comment, "unreadable", str(error), error.spans))
 
@@ -129,6 +132,7 @@ async def by_model(at: Workplace, model: Model, so_far: Formalization) -> Formal
     offers = []
     for number, group in enumerate(found.groups, 1):
         offer = min((offer_of(each, at) for each in group), key=lambda o: (len(o.doubts), len(o.notes)))
+        offer = _unheeded(offer, at)
         agreement = [f"{len(group)} of {model.samples} samples say this"] if model.samples > 1 else []
         if len(found.groups) == 1 and 2 * len(group) <= model.samples:
             offer = replace(offer, doubts=(*offer.doubts, *agreement))
@@ -152,10 +156,24 @@ def _failure(found: Poll, comment: Comment) -> Diagnostic:
     return problems_at(comment, code, f"{_COULD_NOT} {reason}")[0]
 
 
-def _read(comment: Comment, lexicon: Lexicon, variables: Sequence[Variable]) -> list[Reading]:
+def _read(
+    comment: Comment, lexicon: Lexicon, variables: Sequence[Variable], standing: Sequence[Standing]
+) -> list[Reading]:
     if len(comment.prose) > PROSE_LENGTH:
         raise Unreadable(f"The text is longer than the limit of {PROSE_LENGTH:,} characters. Select a part.")
-    return read(comment.prose, lexicon, variables)
+    return read(comment.prose, lexicon, variables, standing=standing)
+
+
+def _standing(at: Workplace) -> list[Standing]:
+    return standing_above(at.prover.scanner, at.document, at.comment.span.start, at.lexicon)
+
+
+def _unheeded(offer: Offer, at: Workplace) -> Offer:
+    """The model was not told of earlier comments."""
+    names = {each.name for each in offer.reading.statement.variables}
+    doubts = tuple(f"may rest on “{each.sentence}”" for each in _standing(at) if each.letters & names)
+    choice = replace(offer.choice, notes=(*offer.notes, *doubts))
+    return replace(offer, choice=choice, doubts=(*offer.doubts, *doubts))
 
 
 def _choices(readings: list[Reading], comment: Comment) -> list[Choice]:

@@ -15,24 +15,30 @@ from formalist.actions.offers import (
     rejection,
     reservations,
 )
+from formalist.actions.standing import standing_texts
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.defined import with_definitions
 from formalist.prose.definitions.reader import read_passage
 from formalist.prose.definitions.spotting import is_definition
 from formalist.prose.readings import Reading
 from formalist.provers.defining import using
-from formalist.provers.protocols import Comment, Draft, Inexpressible
+from formalist.provers.protocols import Comment, Draft, Inexpressible, Scanner
 from formalist.reasoning.translation.candidates import Workplace
 from formalist.reasoning.translation.outline import Outline
 from formalist.reasoning.translation.quotes import sentences
 from formalist.statement.definitions import NewDefinition
+from formalist.statement.source import Document
 from formalist.statement.tree import Conclusion, Statement
 
 
-def definitions_in(comment: Comment, lexicon: Lexicon) -> tuple[Sequence[NewDefinition], Reading] | None:
+def definitions_in(
+    scanner: Scanner, document: Document, comment: Comment, lexicon: Lexicon
+) -> tuple[Sequence[NewDefinition], Reading] | None:
     """With a reading that tells what was assumed and left out. None unless all that it defines is read."""
-    found = read_passage(comment.prose, lexicon) if is_definition(comment.prose) else None
-    if not found or found.problems or not found.definitions:
+    if not is_definition(comment.prose):
+        return None
+    found = read_passage(comment.prose, lexicon, standing_texts(scanner, document, comment.span.start))
+    if found.problems or not found.definitions:
         return None
     last = found.definitions[-1]
     end = last.span.end if last.span else len(comment.prose)
@@ -45,7 +51,7 @@ def definitions_in(comment: Comment, lexicon: Lexicon) -> tuple[Sequence[NewDefi
 
 async def as_definition(at: Workplace) -> Formalization | None:
     comment, definer, lexicon = at.comment, at.prover.definer, at.lexicon
-    if not (found := definitions_in(comment, lexicon)):
+    if not (found := definitions_in(at.prover.scanner, at.document, comment, lexicon)):
         return None
     (definitions, reading), drafts, names = found, list[Draft](), dict[str, str]()
     for given in definitions:

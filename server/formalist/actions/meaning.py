@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from formalist.actions.drift import UNMATCHED, Documented, Drift
 from formalist.actions.silence import audible
+from formalist.actions.standing import standing_texts
 from formalist.lexicon.project import lexicon_at
 from formalist.model.client import Model
 from formalist.provers.inspection import Elaborated
@@ -84,7 +85,7 @@ class MeaningChecks:
     ) -> Meaning:
         """A model reads the comments that the grammar cannot: those that touch `within`, or all."""
         declarations = await prover.inspector.elaborated(document)
-        checked = list(zip(map(_Key, _inputs(document, declarations)), declarations, strict=True))
+        checked = list(zip(map(_Key, _inputs(prover, document, declarations)), declarations, strict=True))
         self._results = {key: self._results[key] for key, _ in checked if key in self._results}
         changed = [(key, declaration) for key, declaration in checked if key not in self._results]
         await self._check(prover, document, changed, progress)
@@ -150,12 +151,13 @@ def _extent(declaration: Elaborated) -> Span:
     return Span(min(span.start, comment.span.start), span.end) if comment else span
 
 
-def _inputs(document: Document, declarations: Sequence[Elaborated]) -> Iterable[Hashable]:
+def _inputs(prover: Prover, document: Document, declarations: Sequence[Elaborated]) -> Iterable[Hashable]:
     """All that a result depends on, but not where the declaration stands."""
     lexicon, bodies = lexicon_at(document.path, ()), ""
     for each in declarations:
         text = _extent(each).of(document.text)
-        yield each.name, text, each.statement, each.value, each.constants, each.own and bodies, lexicon
+        setting = lexicon, standing_texts(prover.scanner, document, _extent(each).start)
+        yield each.name, text, each.statement, each.value, each.constants, each.own and bodies, setting
         if each.kind == "definition":
             bodies += text
 

@@ -17,6 +17,8 @@ SIGNS = {
     "#1 ∖ #2": "set_difference",
     "#1^c": "complement",
     "#1 ∘ #2": "compose",
+    "#1^{-1}(#2)": "preimage",
+    "#1[#2]": "image",
     "#1 ++ #2": "append",
     "#1 → #2": "converges_to",
     "|#1|": "abs",

@@ -84,7 +84,7 @@ class QuickFix:
         known = self._rehearsed.get(buffer)
         if known and known.comment.prose == comment.prose:
             return [(offer.choice, offer) for offer in known.offers], needs_model(known)
-        foreseen = foresee(buffer.document, comment)
+        foreseen = foresee(self._editor.prover(buffer).scanner, buffer.document, comment)
         return [(choice, None) for choice in foreseen], all(choice.is_partial for choice in foreseen)
 
     async def rehearse(self, buffer: Buffer) -> None:

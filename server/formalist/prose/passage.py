@@ -9,6 +9,7 @@ from formalist.prose.formula.definitions import families, higher, letters, notat
 from formalist.prose.formula.names import survey
 from formalist.prose.languages.language import letter_words, spelling
 from formalist.prose.syntax.chart import Grammar
+from formalist.prose.syntax.ellipsis import with_shared_nouns
 from formalist.prose.syntax.terminals import Token, classify
 from formalist.prose.syntax.tokens import Run, Tokenizer, Word
 from formalist.statement.source import Span
@@ -29,6 +30,7 @@ def sentences_of(
         rules.words, notation(lexicon), lexicon.macros, spelling(language), letter_words(language)
     )
     items = [piece for item in words.split(text) for piece in _cut(item, cuts)]
+    items = list(with_shared_nouns(items, text, rules))
     articles = {
         id(item)
         for item, following in pairwise(items)

@@ -13,17 +13,20 @@ from formalist.prose.languages.language import (
     with_decimal_points,
 )
 from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.moduli import sole_modulus
 from formalist.prose.meaning.questions import with_extremes
+from formalist.prose.meaning.scope import conjunction
 from formalist.prose.meaning.text import interpret, is_sound, outcomes, proposition
 from formalist.prose.meaning.values import Sentence
 from formalist.prose.passage import sentences_of, span_of
 from formalist.prose.readings import Reading, Unreadable
+from formalist.prose.standing import Standing, bearing_on
 from formalist.prose.syntax.answers import with_answer_joined
 from formalist.prose.syntax.asides import without_asides
 from formalist.prose.syntax.chart import MOST_PARSES, Chart, Grammar
 from formalist.prose.syntax.terminals import Token
 from formalist.statement.source import Span
-from formalist.statement.terms import App, Term, Var, free_names, subterms
+from formalist.statement.terms import App, Term, Var, app, free_names, subterms
 from formalist.statement.tree import Variable
 
 LONGEST_PROSE = 10_000
@@ -42,7 +45,11 @@ class _Partial:
 
 
 def read(
-    prose: str, lexicon: Lexicon, variables: Sequence[Variable] = (), language: Language | None = None
+    prose: str,
+    lexicon: Lexicon,
+    variables: Sequence[Variable] = (),
+    language: Language | None = None,
+    standing: Sequence[Standing] = (),
 ) -> list[Reading]:
     """Every reading, or `Unreadable`. `variables` are those that the file has in scope.
 
@@ -57,7 +64,7 @@ def read(
     # A few English words can look foreign.
     for tried in [language] if language else dict.fromkeys([language_of(text, lexicon), _ENGLISH]):
         try:
-            return _read(with_decimal_points(text, tried), lexicon, variables, tried)
+            return _read(with_decimal_points(text, tried), lexicon, variables, tried, standing)
         except Unreadable as problem:
             problems.append(problem)
         except RecursionError:
@@ -70,6 +77,7 @@ def _read(
     lexicon: Lexicon,
     variables: Sequence[Variable],
     language: Language,
+    standing: Sequence[Standing],
     functions: frozenset[str] = frozenset(),
 ) -> list[Reading]:
     rules = grammar(language, lexicon)
@@ -96,9 +104,9 @@ def _read(
         for term, _ in outcomes(partial.discourse, proposition, partial.sentences):
             refuse_unknown_functions(term, partial.discourse.presumed.intersection(free_names(term)))
             if not functions and (declared := _functions_taken_for_factors(term)):
-                return _read(text, lexicon, variables, language, declared)
+                return _read(text, lexicon, variables, language, standing, declared)
             try:
-                reading = elaborate(with_extremes(partial.discourse, term), lexicon, variables)
+                reading = _under(standing, with_extremes(partial.discourse, term), lexicon, variables)
                 refuse_new_operation(reading.statement, text)
                 in_any_order = (frozenset(reading.statement.context), reading.statement.claim)
                 readings.setdefault(in_any_order, replace(reading, left_out=left_out))
@@ -107,6 +115,20 @@ def _read(
     if not readings:
         raise failures[-1] if failures else Unreadable("this draws no conclusion", span_of(sentences[-1]))
     return list(readings.values())
+
+
+def _under(
+    standing: Sequence[Standing], term: Term, lexicon: Lexicon, variables: Sequence[Variable]
+) -> Reading:
+    bearing = list(bearing_on(term, standing))
+    for each, conditions in bearing:
+        if not conditions:
+            raise Unreadable(
+                f"this may rest on an earlier comment, which was not understood: “{each.sentence}”"
+            )
+        term = app("implies", conjunction(conditions), term)
+    reading = elaborate(term, lexicon, variables)
+    return replace(reading, notes=(*(f"rests on “{each.sentence}”" for each, _ in bearing), *reading.notes))
 
 
 def _functions_taken_for_factors(term: Term) -> frozenset[str]:
@@ -130,6 +152,7 @@ def _continued(
     found: dict[tuple[Sentence, ...], _Partial] = {}
     for partial in partials:
         partial.discourse.sentence_start = tokens[0].span.start
+        partial.discourse.modulus = sole_modulus(tokens)
         best = None
         for cost, tree in parses:
             if best is not None and cost > best:

@@ -182,3 +182,7 @@ def joined(concept: str, parts: Iterable[Term]) -> Term:
     """`and` or `or` over at least one part, nested to the right."""
     flat = [piece for part in parts for piece in operands(concept, part)]
     return reduce(lambda right, left: app(concept, left, right), reversed(flat))
+
+
+def unplaced(term: Term) -> Term:
+    return replace(map_children(term, unplaced), span=None)

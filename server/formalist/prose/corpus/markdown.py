@@ -7,7 +7,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from formalist.prose.corpus.passages import Block, Kind, Malformed, Passage, passages_of, plain
+from formalist.prose.corpus.passages import Block, Kind, Malformed, Passage, is_labelled, passages_of, plain
 
 _UNSEEN = re.compile(
     r"<!--.*?(?:-->|(?P<unclosed>\Z))|\A---[ \t]*\n(?=[\w-]+:).*?\n(?:---|\.\.\.)[ \t]*$",
@@ -18,9 +18,6 @@ _ITEM = re.compile(r"\s*(?:[-+*•]|\d+[.)])\s")
 _LETTERED = re.compile(r"^([\s>]*)(?:\((?:[ivx]{1,4}|[a-h]|\d\d?)\)|(?:[ivx]{1,4}|[a-h])\)|•)\s+(?=\S)")
 _LEADS_A_LIST = re.compile(r"(?:[.:;,?!*]|\b(?:if|iff|and|or|that|when|by|as))$")
 _HEADING = re.compile(r"\s*#")
-_LABELLED = re.compile(
-    r"[*_]*(?:Definition|Theorem|Lemma|Proposition|Corollary|Example|Proof)\b[ \d]*[*_]*[.:(]"
-)
 _CALLOUT = re.compile(r"\[!(\w+)\][+-]?[ \t]*(.*)|:::+[ \t]*\{?[.#]?(?:prf:)?([A-Za-z]*).*")
 _DECORATION = re.compile(
     r"(?<![\w\]])\[([^\[\]]+)\]\((?:https?:|#|[\w./-]+\.md)[^()\s]*\)|\[\^\w+\]|<br ?/?>|\\$"
@@ -68,7 +65,7 @@ def _paragraph(text: str, line: int, is_item: bool) -> Iterator[Block]:
     start, rows = 0, [_TAG.sub("*", _DECORATION.sub(r"\1", row)).strip() for row in text.split("\n")]
     for index, row in enumerate([*rows, ":::"]):
         callout = _CALLOUT.fullmatch(row)
-        if callout or (_LABELLED.match(row) and index and re.search(r"[.?!$∎□]\W*$", rows[index - 1])):
+        if callout or (index and re.search(r"[.?!$∎□]\W*$", rows[index - 1]) and is_labelled(row)):
             at = line + min(start, len(rows) - 1)
             yield Block(" ".join(rows[start:index]), at, "item" if is_item and not start else "paragraph")
             start = index + bool(callout)

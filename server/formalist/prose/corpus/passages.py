@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
+from formalist.prose.syntax.asides import with_accents
 from formalist.statement.source import FormalistError
 
 Kind = Literal["definition", "claim", "example", "proof", "prose"]
@@ -87,8 +88,14 @@ def kind_of(word: str) -> Kind | None:
 
 def plain(text: str) -> str:
     """Spacing, composed letters and emphasis, each written in one way."""
-    line = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+    line = " ".join(
+        _INVISIBLE.sub("", unicodedata.normalize("NFC", with_accents(text, padded=False))).split()
+    )
     return _EMPHASIS.sub(lambda found: f"*{found['words']}*" if found["mark"] else found[0], line)
+
+
+def is_labelled(line: str) -> bool:
+    return not line[:1].islower() and _label(plain(line), is_heading=False) is not None
 
 
 def without_label(text: str) -> str:

@@ -8,13 +8,13 @@ from formalist.lexicon.signs import ARITHMETIC, SIGNS
 from formalist.prose.definitions.namings import besides, definiens
 from formalist.prose.definitions.notation import head_of
 from formalist.prose.definitions.said import Row, Said, Words
-from formalist.prose.definitions.settings import assumed, set_in
+from formalist.prose.definitions.settings import set_in
 from formalist.prose.definitions.terms import fixed, joined_words
 from formalist.prose.formula.finite_sets import enclosed_set, extreme_member
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.phrases import interval
 from formalist.prose.meaning.predicates import OWNER, holds
-from formalist.prose.meaning.scope import TRUE
+from formalist.prose.meaning.scope import TRUE, assumed
 from formalist.prose.meaning.sets import counted_set
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
 from formalist.statement.terms import (

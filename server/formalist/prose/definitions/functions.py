@@ -33,6 +33,9 @@ from formalist.statement.terms import (
 )
 from formalist.statement.types import NUMBERS
 
+_NO_INDICES = frozenset("fghABRS")
+"""As subscripts, these are still functions, sets and relations."""
+
 
 def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefinition:
     said = replace(said, rows=tuple(by_remainder(at_a_point(row)) for row in said.rows))
@@ -95,7 +98,7 @@ def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> N
     titles = (each for each in said.wordings if each.parts[0] == "the")
     wordings = tuple(value_wording(title, names, text, is_family, is_operator) for title in titles)
     ordinals = (names[int(slot) - 1] for wording in wordings for slot in re.findall(r"#(\d)-th", wording))
-    indices = {*ordinals, *names[:is_indexed]}
+    indices = {*ordinals, *names[:is_indexed]} - _NO_INDICES
     value = value_of(names, cases, conditions, indices, typer)
     value = value if concept_of(head) in ARITHMETIC else saturated(value)
     if template and len(value.parameters) == len(names) + 1:

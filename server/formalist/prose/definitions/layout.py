@@ -12,7 +12,6 @@ _CASES = re.compile(
 )
 _TEXT = re.compile(r"\\(?:text|textrm|mbox)\s*\{[^{}]*\}")
 _BREAK = re.compile(r"[,;]?\s*(?:\\\\(?:\[\w+\])?|&)|[,;](?=\s*\}\s*\\\\)")
-_EPONYM = re.compile(r"(?<!the )\b[A-Z][^\W\d_]+['’]s(?= +(?:[a-z]+ +)?(?:function|number|sequence|rule|\$))")
 _ITEM = re.compile(r"(?:(?<=[:;,.] )|(?<=\band )|(?<=\bif ))\((?:[ivx]{1,4}|[a-f]|[A-Z]?\d)\)(?= )")
 _REMARK = re.compile(
     r"""(?<=\s)\((?i:so|thus|hence|e\.g|i\.e|that\ is|equivalently|or\ equivalently|in\ other\ words
@@ -34,7 +33,6 @@ def flattened(passage: str) -> str:
             letters[found.start("open") - 1] = " "
     text = _TEXT.sub(lambda words: words[0].replace("$", " "), "".join(letters))
     text = _REMARK.sub(lambda words: _blank(words[0]), _ITEM.sub(lambda mark: _blank(mark[0]), text))
-    text = _EPONYM.sub(lambda name: "the".ljust(len(name[0])), text)
     return without_asides(_BY_DEFINITION.sub(" ", _CASES.sub(_listed, text)))
 
 

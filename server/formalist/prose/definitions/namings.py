@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from formalist.prose.definitions.parameters import relevant
 from formalist.prose.definitions.said import Part, Said, Words
 from formalist.prose.definitions.settings import set_in
 from formalist.prose.definitions.terms import (
@@ -17,10 +16,20 @@ from formalist.prose.formula.relations import VAGUE, negation
 from formalist.prose.meaning.determiners import introduced, nominal, restricted
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.predicates import OWNER
-from formalist.prose.meaning.scope import TRUE, close, conjunction
+from formalist.prose.meaning.scope import TRUE, assumed, close, conjunction, relevant
 from formalist.prose.meaning.text import is_sound
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected, Sentence
-from formalist.statement.terms import App, Term, Var, app, children, concept_of, free_names, subterms
+from formalist.statement.terms import (
+    App,
+    Term,
+    Var,
+    app,
+    children,
+    concept_of,
+    free_names,
+    operands,
+    subterms,
+)
 from formalist.statement.types import UNKNOWN
 
 
@@ -30,6 +39,10 @@ def inflected(namings: tuple[Said, ...]) -> tuple[Said, ...]:
 
 def written(notation: Term) -> Said:
     return Said(notation=notation)
+
+
+def supposed(claim: Claim) -> Said:
+    return Said(conditions=tuple(operands("and", assumed(claim).term)))
 
 
 def approached(arrow: Term) -> Term:

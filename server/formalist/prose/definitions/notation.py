@@ -45,6 +45,7 @@ _FENCED = {
     rf"⟨ {_LETTER} , {_LETTER} ⟩ {_INDEX}{_END}": "⟨#1, #2⟩_#3",
     rf"\[ {_LETTER} \] {_INDEX}{_END}": "[#1]_#2",
     rf"\[ {_LETTER} \] {_END}": "[#1]",
+    rf"\( {_LETTER} \) {_INDEX}{_END}": "(#1)_#2",
     rf"bar (?:\{{ )?{_LETTER} (?:\}} )?$": "\\bar #1",
     rf"(?:hat|widehat) (?:\{{ )?{_LETTER} (?:\}} )?$": "\\hat #1",
     rf"(?:tilde|widetilde) (?:\{{ )?{_LETTER} (?:\}} )?$": "\\tilde #1",

@@ -8,16 +8,28 @@ from functools import reduce
 from formalist.lexicon.concepts import Lexicon
 from formalist.prose.definitions.conventions import Conventions, kind_of_type
 from formalist.prose.elaboration.statements import elaborate, typing_notes
+from formalist.prose.formula.definitions import letters
 from formalist.prose.meaning.discourse import SELF
 from formalist.prose.meaning.scope import TRUE, conjunction
 from formalist.prose.readings import Reading, Unreadable
 from formalist.statement.source import Span
-from formalist.statement.terms import App, Bind, Term, Var, app, children, concept_of, free_names, subterms
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Term,
+    Var,
+    app,
+    children,
+    concept_of,
+    free_names,
+    substitute,
+    subterms,
+)
 from formalist.statement.tree import Variable
 from formalist.statement.types import INT, NAT, NUMBERS, REAL, TYPE, UNKNOWN, list_of
 
 _COUNTING, _MEASURING = frozenset("nmk"), frozenset("xyztrεδ")
-_COLLECTING = frozenset("ABSTXY")
+_COLLECTING, _CARRIERS = frozenset("ABSTXY"), frozenset("XY")
 _KINDS = dict.fromkeys("fgh", "function") | dict.fromkeys("AB", "set") | dict.fromkeys("RS", "relation")
 
 
@@ -149,6 +161,7 @@ class Typer:
         term: Term = app("iff", TRUE, claim)
         term = app("implies", conjunction(kept), term) if kept else term
         term = reduce(lambda body, name: _for_all(name, body), reversed(names), term)
+        term = self._with_carriers(term)
         reading = elaborate(term, self.lexicon, [Variable(name, type) for name, type in types.items()])
         variables = [each for each in reading.statement.variables if each.type != TYPE]
         if stray := [each.name for each in variables[: max(len(variables) - len(names), 0)]]:
@@ -158,6 +171,16 @@ class Typer:
         premises = [each.term for each in reading.statement.premises if each not in reading.added]
         parameters = tuple(replace(each, in_scope=False) for each in variables)
         return Typed(parameters, tuple(premises), children(reading.statement.claim)[1], reading)
+
+    def _with_carriers(self, term: Term) -> Term:
+        """An X that is no argument, and only holds things, is the type that a text is about."""
+        loose = _CARRIERS.intersection(free_names(term)).difference(
+            self.conventions.stated, letters(self.lexicon)
+        )
+        parts = list(subterms(term))
+        holding = [children(part)[1] for part in parts if concept_of(part) in ("member", "subset")]
+        carriers = (name for name in loose if parts.count(Var(name)) == holding.count(Var(name)))
+        return substitute(term, {name: Var(name, type=TYPE) for name in carriers})
 
 
 def _is_given_sequence(parameter: Variable) -> bool:
@@ -175,13 +198,6 @@ def declared_by(condition: Term) -> str | None:
         case App("is_a", (Var(name), _)):
             return name
     return None
-
-
-def relevant(conditions: Sequence[Term], names: set[str]) -> list[Term]:
-    """Those that speak of these variables, directly or in turn."""
-    kept = [each for each in dict.fromkeys(conditions) if not names.isdisjoint(free_names(each))]
-    reached = names.union(*map(free_names, kept))
-    return kept if reached == names else relevant(conditions, reached)
 
 
 def unknown(names: Sequence[str], term: Term) -> UnknownWords:

@@ -8,13 +8,13 @@ from formalist.lexicon.companions import KINDS
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.defined import name_for
 from formalist.prose.definitions.notation import head_of, template_of
-from formalist.prose.definitions.parameters import Typer, relevant
+from formalist.prose.definitions.parameters import Typer
 from formalist.prose.definitions.said import Said
 from formalist.prose.definitions.signs import name_of_sign, require_known
 from formalist.prose.definitions.wordings import predicate_wording, variables_of
 from formalist.prose.formula.definitions import letters
 from formalist.prose.meaning.discourse import ANONYMOUS
-from formalist.prose.meaning.scope import TRUE, arguments_of_functions, conjunction
+from formalist.prose.meaning.scope import TRUE, arguments_of_functions, conjunction, relevant
 from formalist.prose.readings import Unreadable
 from formalist.prose.syntax.terminals import constrained
 from formalist.statement.definitions import NewDefinition

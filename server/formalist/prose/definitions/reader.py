@@ -22,7 +22,8 @@ from formalist.prose.definitions.spotting import AMENDING, ASIDE, LABEL, NEXT_CA
 from formalist.prose.formula.definitions import notation
 from formalist.prose.languages.language import grammar
 from formalist.prose.meaning.discourse import Discourse
-from formalist.prose.meaning.scope import TRUE, conjunction
+from formalist.prose.meaning.moduli import sole_modulus
+from formalist.prose.meaning.scope import TRUE, assumed, conjunction
 from formalist.prose.meaning.text import interpret, outcomes
 from formalist.prose.meaning.values import Claim
 from formalist.prose.passage import sentences_of, span_of
@@ -222,6 +223,7 @@ class _Reader:
         """All but the first `skip`, which the lexicon has."""
         tokens, notations = self._tokens(span)
         chart, problems = Chart(self._grammar(), tokens), []
+        self._here.modulus = sole_modulus(tokens)
         # Words are passed over only if there is no way to read them.
         parts = list(extents(tokens, self._text))
         for is_glossed, (start, end) in [*product([False], parts), (True, (0, len(tokens)))]:
@@ -288,7 +290,7 @@ class _Reader:
             found = [
                 each for cost, tree in parses if cost == best for each in outcomes(here, interpret, tree)
             ]
-            if claims := {settings.assumed(claim).term for claim, _ in found}:
+            if claims := {assumed(claim).term for claim, _ in found}:
                 if len(claims) > 1:
                     return False
                 self._setting, self._here = conjunction([self._setting, *claims]), found[0][1]

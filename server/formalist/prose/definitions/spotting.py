@@ -23,8 +23,9 @@ _OTHER_LABEL = re.compile(
 _CUE = re.compile(
     r"""\b(?:we|we['’]ll|one|us|I)\s+(?:shall\s+|will\s+|also\s+|then\s+|now\s+)?(?:say|call|define|write|denote|mean|term)s?\b
     | \b(?:is|are|be)\s+(?:then\s+|also\s+)?(?:called|said\s+to|termed|known\s+as|defined|denoted)\b
-    | (?:^|[,:]\s|\b(?:and|so|now|finally|next)\s)\s*(?:define|call|say|write|denote)\b
-    | \blet\b.*\bdenote\b | := | ≔ | \\coloneqq
+    | (?:^|[,:]\s|\b(?:and|so|now|finally|next)\s)\s*(?:define|call|say|write(?!\s+down)|denote)\b
+    | \blet\b.*\bdenote\b(?!\s+(?:an?\s|(?!the\b|its\b|their\b)(?:[a-z]+\s+)?[a-z]{3,}s\b))
+    | := | ≔ | \\coloneqq
     | (?:^|,\s|\b(?:we|so|now|finally|next)\s)\s*(?:let|put|set)\s
       (?:[^,(]|\([^()]*\))*?(?:=|\bbe\s+the\b)(?!.*\b(?:then|show|prove)\b)""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
@@ -63,7 +64,7 @@ _BEARER = re.compile(
     r"(?:(?: is (?:called |said to be )?| has | )(?:an? )?\*|(?<= \w) is [\w-]+ if )"
 )
 _NAMING = re.compile(
-    r"\b(?:call|called|said to|termed|[Dd]efine|defined|say)\b(?! otherwise)|\w\(\w(?:, ?\w)*\)"
+    r"\b(?:call|called|said to|termed|[Dd]efine|defined|say)\b(?! otherwise| on | for )|\w\(\w(?:, ?\w)*\)"
 )
 _CONVENTION = re.compile(
     r"\b(?:throughout|all (?:\w+ )?(?:variables|numbers|functions|sets|sequences|lists)\b"

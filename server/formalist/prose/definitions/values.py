@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import groupby
 
 from formalist.prose.definitions.exactness import is_harmless
-from formalist.prose.definitions.parameters import Typed, Typer, declared_by, relevant
+from formalist.prose.definitions.parameters import Typed, Typer, declared_by
 from formalist.prose.definitions.recursion import (
     Case,
     as_branches,
@@ -18,7 +18,7 @@ from formalist.prose.definitions.recursion import (
 )
 from formalist.prose.formula.finite_sets import finite_set
 from formalist.prose.meaning.discourse import SELF
-from formalist.prose.meaning.scope import TRUE, conjunction
+from formalist.prose.meaning.scope import TRUE, conjunction, relevant
 from formalist.prose.readings import Unreadable
 from formalist.statement.definitions import Equation
 from formalist.statement.terms import (

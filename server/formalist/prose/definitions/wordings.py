@@ -29,6 +29,7 @@ def _slotted(words: Words, names: Sequence[str], text: str) -> str:
         if not (isinstance(part, Span) and index and _overlaps(words.parts[index - 1], part))
     )
     wording = re.sub(r"(#\d) (?:th|st)\b", r"\1-th", " ".join(" ".join(pieces).replace("$", " ").split()))
+    wording = re.sub(r"(?<=\w)['’]s\b", "", wording)
     return _with_an(wording).replace("’", "'").replace(" ,", ",").replace("( ", "(").replace(" )", ")")
 
 

@@ -141,6 +141,8 @@ def _as_types(term: Term, types: set[str]) -> Term:
             return TRUE
         case App("member", (element, Var(name))) if name in types:
             return App("is_a", (element, Var(name)), span=term.span)
+        case App("subset" | "subset_either_way", (Var() as part, Var(name))) if name in types:
+            return App("is_a", (part, set_of(Var(name))), span=term.span)
         case Bind("forall", name, _, body) if name in types:
             return _as_types(body, types)
         case Var(name) if name in types:

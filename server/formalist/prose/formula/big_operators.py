@@ -1,11 +1,24 @@
-"""The signs that bind a variable over a range: ∑, ∏, ∫ and lim."""
+"""The signs that bind a variable over a range: ∑, ∏, ⋃, ⋂, ∫ and lim."""
 
 from abc import abstractmethod
 
 from formalist.prose.formula.finite_sets import enclosed_set, finite_set
 from formalist.prose.formula.operators import Operators
+from formalist.prose.formula.relations import membership
 from formalist.prose.formula.series import index_range
-from formalist.statement.terms import App, Bind, Term, Var, app, concept_of, free_names, fresh_name, joined
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Binder,
+    Num,
+    Term,
+    Var,
+    app,
+    concept_of,
+    free_names,
+    fresh_name,
+    joined,
+)
 from formalist.statement.types import NAT, UNKNOWN
 
 
@@ -48,6 +61,27 @@ class BigOperators(Operators):
         last = fresh_name("NMK", [index, *free_names(summand)])
         partial = app(concept, index_range(first, Var(last)), summand)
         return app("limit", Bind("lambda", last, NAT, partial), App("infinity"))
+
+    def big_union(self) -> Term:
+        """Or intersection. An index that runs from a numeral, or is only named, is a natural number."""
+        binder: Binder = "exists" if self.take().text == "⋃" else "forall"
+        self.expect("_")
+        match condition := self.index_condition():
+            case App("eq", (Var() as index, first)) if self.skip("^"):
+                upper = [app("le", index, last) for last in [self.argument()] if last != App("infinity")]
+                condition = joined("and", [app("is_a", index, NAT), app("le", first, index), *upper])
+            case App("ge" | "gt", (Var() as index, Num())) if index.name in "ijkmn":
+                condition = app("and", app("is_a", index, NAT), condition)
+            case Var() as index if index.name in "ijkmn":
+                condition = app("is_a", index, NAT)
+            case App("member" | "is_a" | "gt" | "ge", (Var() as index, _)):
+                pass
+            case _:
+                self.fail("the range of this index is not known")
+        part = self.factor()
+        member = Var(fresh_name("xyz", free_names(app("and", condition, part))))
+        body = app("and" if binder == "exists" else "implies", condition, membership(member, part))
+        return Bind("set", member.name, UNKNOWN, Bind(binder, index.name, UNKNOWN, body))
 
     def integral(self) -> Term:
         self.take()

@@ -1,7 +1,6 @@
 """What the lexicon tells the formula parser, and the lexicon's own formulas."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import lru_cache
 
 from formalist.lexicon.concepts import Lexicon
@@ -13,7 +12,7 @@ from formalist.prose.formula.symbols import symbols
 from formalist.prose.formula.templates import Template, template
 from formalist.prose.readings import Unreadable
 from formalist.statement.source import FormalistError
-from formalist.statement.terms import Term, map_children
+from formalist.statement.terms import Term, unplaced
 
 
 @lru_cache(maxsize=16)
@@ -78,12 +77,8 @@ def expansion(concept: str, lexicon: Lexicon) -> Term | None:
     by_name = {name: (name, len(entry.takes)) for name, entry in lexicon.concepts.items() if len(name) > 1}
     names = Names({**notation(lexicon), **by_name})
     try:
-        return _unplaced(Code(symbols(means or "…", 0, "code", {}), names).whole())
+        return unplaced(Code(symbols(means or "…", 0, "code", {}), names).whole())
     except Unreadable as problem:
         raise FormalistError(
             f"In the project's lexicon, the `means` of {concept} is faulty: {problem}."
         ) from None
-
-
-def _unplaced(term: Term) -> Term:
-    return replace(map_children(term, _unplaced), span=None)

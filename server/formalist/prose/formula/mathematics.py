@@ -168,6 +168,8 @@ class Mathematics(BigOperators):
                 return app("conjugate", self.argument())
             case "∑" | "∏":
                 return self.big_operator("sum" if self.take().text == "∑" else "product")
+            case "⋃" | "⋂":
+                return self.big_union()
             case "∫":
                 return self.integral()
             case "lim":
@@ -258,9 +260,13 @@ class Mathematics(BigOperators):
             return term
         while self.skip("'"):
             term = app("derivative", term)
-        if self.skip("^", "{", "-", "1", "}", "("):
-            return app("preimage", term, self.enclosed(")"))
-        return Call(term, tuple(self.items(")")[0]), span=self.since(start)) if self.skip("(") else term
+        for opening, closing in ("()", "[]"):
+            if self.skip("^", "{", "-", "1", "}", opening):
+                return app("preimage", term, self.enclosed(closing))
+        if self.sign == "[" and not self.next.spaced and self.skip("["):
+            return app("image", term, self.enclosed("]"))
+        is_applied = not self.ahead("(", "mod") and self.skip("(")
+        return Call(term, tuple(self.items(")")[0]), span=self.since(start)) if is_applied else term
 
     def applied_name(self) -> Term:
         if self.next.text not in self.names.notation:

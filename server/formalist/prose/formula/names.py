@@ -56,7 +56,7 @@ def survey(
         for index, symbol in enumerate(formula, 1):
             if symbol.kind != "letters" or symbol.text in notation or (symbol.text[1:] and not formula[1:]):
                 continue
-            name, after = symbol.text[-1], texts[index + 1]
+            name, after = symbol.text[-1], "" if texts[index + 2] == "mod" else texts[index + 1]
             operands.update(symbol.text[:-1])
             alone.update([name] * (len(symbol.text) == 1))
             (bracketed if after == "(" else bare).add(name)

@@ -38,11 +38,9 @@ class Notated(Mathematics):
         return super().negation()
 
     def operand(self) -> Term:
-        if (
-            self.next.kind == "letters"
-            and self.next.text.islower()
-            and self.next.text not in self.names.functions
-        ):
+        if self.next.kind == "letters" and self.next.text.islower():
+            if self.next.text in self.names.functions or self.symbols[self.index + 1].text == "_":
+                return self.named()
             symbol = self.take()
             return Var(symbol.text, span=symbol.span)
         return self.primary() if self.next.kind == "number" or self.sign == "(" else self.fail()

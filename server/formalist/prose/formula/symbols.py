@@ -34,8 +34,9 @@ _COMMANDS = _table(
     ∖ setminus backslash smallsetminus; ∘ circ; ∅ emptyset varnothing; ∞ infty; ∧ land wedge; ∨ lor vee;
     ¬ neg lnot; → to rightarrow longrightarrow; ⇒ implies Rightarrow Longrightarrow; ↦ mapsto;
     ↔ iff Leftrightarrow Longleftrightarrow leftrightarrow; ∀ forall; ∃ exists; ∄ nexists; ∑ sum; ∏ prod;
-    ∫ int; √ sqrt; ⌊ lfloor; ⌋ rfloor; ⌈ lceil; ⌉ rceil; | vert lvert rvert; ‖ Vert lVert rVert |; ⦃ { lbrace;
-    ⦄ } rbrace; … dots ldots cdots dotsb dotsc; : colon; ≔ coloneqq; ∁ complement; ' prime; π pi; ℕ N;
+    ∫ int; √ sqrt; ⌊ lfloor; ⌋ rfloor; ⌈ lceil; ⌉ rceil; | vert lvert rvert; ‖ Vert lVert rVert |;
+    ⦃ { lbrace; ⦄ } rbrace;
+    … dots ldots cdots dotsb dotsc; : colon; ≔ coloneqq; ∁ complement; ' prime; π pi; ℕ N;
     ℤ Z; ℚ Q; ℝ R; ℂ C; mod bmod mod; pmod pmod; frac frac dfrac tfrac cfrac; binom binom dbinom tbinom;
     choose choose; bar bar overline; lim lim; not not; ⊥ perp; ∥ parallel; ∸ dotminus; ∼ sim; ≁ nsim;
     ≈ approx; ≃ simeq; ≅ cong; ≍ asymp; ≺ prec; ⪯ preceq; ⪰ succeq; ≼ preccurlyeq; ⊏ sqsubset;
@@ -47,6 +48,7 @@ _COMMANDS = _table(
     ⋆ star; ⊕ oplus; ⊖ ominus; ⊗ otimes; ⊙ odot; ⊛ circledast; ⊞ boxplus; ⊟ boxminus; ⊠ boxtimes;
     ⋄ diamond Diamond;
     △ triangle bigtriangleup vartriangle; • bullet; ⊔ sqcup; ⊓ sqcap; ⊎ uplus; ↑ uparrow; † dagger;
+    ⋃ bigcup; ⋂ bigcap;
     ∇ nabla; ∂ partial; hat hat widehat; tilde tilde widetilde; ⟨ langle; ⟩ rangle; # sharp #; ♭ flat"""
 )
 _SIGNS = _table(
@@ -104,7 +106,7 @@ def _pattern(letters: str) -> re.Pattern[str]:
     signs = "|".join(map(re.escape, sorted(_SIGNS.keys() - {"\\"}, key=len, reverse=True)))
     return re.compile(
         rf"""(?P<space>[\s~]+ | \\\s | &(?!&) | \\(?:begin|end|label|tag)\{{[^{{}}]*\}})
-        | (?P<star>(?<=(?<![\w\\])[fgh])\*(?=\()
+        | (?P<star>(?<=(?<![\w\\])[fgh])\*(?=\() | (?<=(?<![\w\\])[A-Z])\*(?=\(\w, ?\w\))
           | (?<=(?<![\w\\*])[A-Za-z])\*(?=\s*(?:[=≤≥<>⊆),.]|$)))
         | (?P<then>(?<=[A-Z}})n]);(?=[A-Z]\b)) | (?P<row>\\\\)
         | (?P<append>(?:\\mathbin\s*\{{\s*)\+(?:\\!|\s)*\+\s*\}} | \+(?:\\!)+\+)

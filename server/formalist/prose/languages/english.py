@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from formalist.lexicon.concepts import Concept
 from formalist.prose.languages.wordings import WORDS, Entry, Nouns
@@ -34,6 +35,14 @@ _NOUNS = Nouns(
 
 
 def entries(wording: str, concept: Concept) -> Iterator[Entry]:
+    for entry in _entries(wording, concept):
+        yield entry
+        found = re.fullmatch(r"(.+) modulo #(\d)", entry.words)
+        if found and (concept.constant or found[1].startswith("congruent")):
+            yield replace(entry, words=found[1], modulus=int(found[2]))
+
+
+def _entries(wording: str, concept: Concept) -> Iterator[Entry]:
     if found := re.fullmatch(rf"\(#1, #2\) is an? ({WORDS}) (?:of|for) #3", wording):
         yield Entry("<relation word>", found[1], "word")
         yield Entry("<relation word>", plural(found[1]), "plural word")

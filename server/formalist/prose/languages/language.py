@@ -11,7 +11,7 @@ from formalist.lexicon.concepts import Concept, Language, Lexicon
 from formalist.prose.formula.definitions import notation
 from formalist.prose.languages import english, french, swedish
 from formalist.prose.languages.wordings import Entry, Role, Wordings
-from formalist.prose.meaning import anaphora, nouns, phrases, predicates, text
+from formalist.prose.meaning import anaphora, moduli, nouns, phrases, predicates, text
 from formalist.prose.meaning.values import Phrase
 from formalist.prose.syntax.chart import Grammar
 from formalist.prose.syntax.rules import Action, State, Step, load
@@ -20,6 +20,7 @@ from formalist.statement.terms import App
 _NAMES: dict[Language, str] = {"en": "english", "fr": "french", "sv": "swedish"}
 _WORDINGS: dict[Language, Wordings] = {"en": english, "fr": french, "sv": swedish}
 _ATTRIBUTIVE = ("<worded adjective>", "<worded noun>", "<compound noun>")
+_PREFERRED = ("<relation word>", "<verb>")
 _FORMULA = re.compile(r"\$[^$]*\$|`[^`]*`|\\\w+")
 _NOT_WORDS = re.compile(r"^#.*|=>.*|@.*|<[\w ]+>", re.MULTILINE)
 _DECIMAL = re.compile(r"(?<![\d.,])(\d+)(,|\{,\})(\d+)(?!,?\d)")
@@ -50,8 +51,9 @@ def grammar(language: Language, lexicon: Lexicon) -> Grammar:
             if steps and (key := (entry.category, entry.words, own)) not in seen:
                 seen.add(key)
                 # A project's "prime factor" is one noun, also where "prime" is an adjective.
-                is_own_compound = bool(concept.constant and entry.category == "<relation word>" and steps[1:])
-                added.setdefault(entry.category, State()).add(steps, _action(name, entry), -is_own_compound)
+                is_compound = entry.category in _PREFERRED and steps[1:] and not any(n for _, n in steps)
+                cost = -bool(concept.constant and (is_compound or entry.modulus))
+                added.setdefault(entry.category, State()).add(steps, _action(name, entry), cost)
     return Grammar({**_rules(language), **added})
 
 
@@ -170,4 +172,7 @@ def _action(concept: str, entry: Entry) -> Action:
         ),
         "fact": lambda here, slots: predicates.filled(here, concept, slots, {}),
     }
-    return actions[entry.role]
+    action = actions[entry.role]
+    if entry.modulus:
+        return lambda here, slots: action(here, {**slots, entry.modulus: moduli.understood_modulus(here)})
+    return action

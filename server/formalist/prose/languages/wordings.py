@@ -38,6 +38,8 @@ class Entry:
     words: str
     role: Role
     subject: int = 1
+    modulus: int = 0
+    """The slot of a modulus that the words leave out."""
 
 
 class Wordings(Protocol):

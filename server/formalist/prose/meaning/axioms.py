@@ -5,9 +5,9 @@ from functools import reduce
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.scope import conjunction
 from formalist.prose.meaning.sets import closed_under
-from formalist.prose.meaning.values import Claim, Predicate, Rejected
-from formalist.statement.terms import App, Bind, Term, app, free_names
-from formalist.statement.types import UNKNOWN
+from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
+from formalist.statement.terms import App, Bind, Call, Term, app, free_names
+from formalist.statement.types import PROP, UNKNOWN
 
 
 def obeying(here: Discourse, sign: App, names: str) -> Claim:
@@ -37,6 +37,12 @@ def obeying(here: Discourse, sign: App, names: str) -> Claim:
 
 def closed_by(here: Discourse, sign: App) -> Predicate:
     return closed_under(here, sign.concept)
+
+
+def relating_them(first: Phrase, second: Phrase) -> Predicate:
+    if first.quantifiers or second.quantifiers:
+        raise Rejected
+    return Predicate(lambda terms: Claim(Call(terms[0], (*first.terms, *second.terms), type=PROP)))
 
 
 def further_laws(first: str, rest: str) -> str:

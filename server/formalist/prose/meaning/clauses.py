@@ -1,13 +1,15 @@
 """Clauses, and the sentences that they make."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
+from math import inf
 
 from formalist.prose.formula.relations import limit, negation, relate
 from formalist.prose.meaning.anaphora import with_another
 from formalist.prose.meaning.discourse import Discourse, Mention
 from formalist.prose.meaning.laws import generalized
-from formalist.prose.meaning.possession import owned_by_container
+from formalist.prose.meaning.possession import with_subjects_owner
 from formalist.prose.meaning.predicates import OTHER, holds, reciprocally
 from formalist.prose.meaning.scope import ASIDES, TRUE, arguments_of_functions, close, conjunction, connect
 from formalist.prose.meaning.sets import told_apart
@@ -59,7 +61,7 @@ def said(here: Discourse, subject: Phrase, predicate: Predicate | None) -> Claim
     here.predicate, here.subject = predicate, ()
     quantifiers = tuple(map(_of_a_subject, subject.quantifiers))
     subject = told_apart(replace(subject, quantifiers=quantifiers), predicate)
-    claim = with_another(owned_by_container(here, holds(predicate, subject), subject), subject)
+    claim = with_another(with_subjects_owner(here, holds(predicate, subject), subject), subject)
     if len(subject.terms) == 2 and OTHER.name in free_names(claim.term):
         claim = reciprocally(predicate, subject)
     for part in operands("and", claim.term):
@@ -138,6 +140,7 @@ def after(here: Discourse, claim: Claim, things: Phrase) -> Claim:
     if things.connective != "and" or not things.quantifiers:
         raise Rejected
     indices, used = arguments_of_functions(claim.term), free_names(close(claim))
+    things = replace(things, quantifiers=tuple(_over_the_used(here, q, used) for q in things.quantifiers))
 
     def placed(quantifier: Quantifier) -> Quantifier:
         here.declared -= quantifier.names
@@ -154,6 +157,22 @@ def after(here: Discourse, claim: Claim, things: Phrase) -> Claim:
     trailing = tuple(map(placed, things.quantifiers))
     count = _subjects_outside(here, claim, trailing)
     return Claim(claim.term, (*claim.pending[:count], *trailing, *claim.pending[count:]))
+
+
+def _over_the_used(here: Discourse, quantifier: Quantifier, used: Sequence[str]) -> Quantifier:
+    """In "1/n < ε for all n > N" it is n that is bound, although N is the new letter."""
+    match quantifier:
+        case Quantifier(_, (Var(name),), (*_, bound)) if here.first_use.get(name, -1) >= _start(bound):
+            others = [each for each in constrained(bound) if each.name in used]
+            if others and others[0].name not in here.declared:
+                here.declared.discard(name)
+                retyped = (substitute(each, {name: others[0]}) for each in quantifier.conditions[:-1])
+                return replace(quantifier, variables=(others[0],), conditions=(*retyped, bound))
+    return quantifier
+
+
+def _start(term: Term) -> float:
+    return term.span.start if term.span else inf
 
 
 def _subjects_outside(here: Discourse, claim: Claim, trailing: tuple[Quantifier, ...]) -> int:

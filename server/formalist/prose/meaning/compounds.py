@@ -4,10 +4,10 @@ from dataclasses import replace
 from itertools import combinations
 
 from formalist.prose.formula.relations import negation
-from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.predicates import holds
 from formalist.prose.meaning.scope import close, conjunction, connect
-from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
+from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
 from formalist.statement.terms import Term, app, operands
 
 _OF_VALUES = frozenset(
@@ -50,10 +50,18 @@ def combined(concept: str, first: Predicate, second: Predicate | None) -> Predic
         raise Rejected
 
     def of(terms: tuple[Term, ...]) -> Claim:
-        return connect(concept, holds(first, Phrase(terms)), holds(second, Phrase(terms)))
+        left, right = holds(first, Phrase(terms)), holds(second, Phrase(terms))
+        if concept == "and" and right.pending and all(map(_is_named_witness, right.pending)):
+            # The p of "is odd and has a prime factor p" may be spoken of later.
+            return Claim(conjunction([close(left), right.term]), right.pending)
+        return connect(concept, left, right)
 
     concepts = (concept, *first.concepts, *second.concepts)
     return Predicate(of, first.collective or second.collective, concepts, second.plural, second.unknowns)
+
+
+def _is_named_witness(quantifier: Quantifier) -> bool:
+    return quantifier.force == "a" and not any(name.startswith(ANONYMOUS) for name in quantifier.names)
 
 
 def grouped(predicate: Predicate) -> Predicate:

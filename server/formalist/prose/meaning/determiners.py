@@ -27,6 +27,8 @@ _MOST_ANONYMOUS = 7
 
 
 def nominal(kind: Predicate | None, names: Names | None) -> Nominal:
+    if kind and names and kind.awaits_names:
+        raise Rejected
     if kind and names and kind.plural and names.others:
         names = Names(tuple(sorted(names.variables + names.others, key=lambda v: v.name)), names.conditions)
     is_one = kind and not kind.plural and TUPLES.keys().isdisjoint(kind.concepts)
@@ -114,6 +116,13 @@ def with_names(here: Discourse, force: Force, nominal: Nominal) -> Phrase:
     if not nominal.names:
         raise Rejected
     return introduced(here, force, nominal)
+
+
+def with_no_article(here: Discourse, nominal: Nominal) -> Phrase:
+    """As in "Function f is called even if…"."""
+    if not nominal.kind or nominal.kind.plural:
+        raise Rejected
+    return introduced(here, "a", single(nominal))
 
 
 def given(here: Discourse, nominal: Nominal) -> Phrase:

@@ -47,6 +47,8 @@ class Discourse:
     equation: Term | None = None
     function: str | None = None
     """The one that the last subject applies."""
+    modulus: Term | None = None
+    """The only one that the sentence names. Its other words may leave it out."""
     presumed: frozenset[str] = frozenset()
     """The letters that were first spoken of as if known: "the function f"."""
     spent: frozenset[str] = frozenset()

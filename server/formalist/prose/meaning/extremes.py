@@ -7,8 +7,8 @@ from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.predicates import related
 from formalist.prose.meaning.scope import close, conjunction
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
-from formalist.statement.terms import App, Bind, Term, Var, app, joined, operands
-from formalist.statement.types import UNKNOWN
+from formalist.statement.terms import App, Bind, Num, Term, Var, app, concept_of, joined, operands
+from formalist.statement.types import NAT, UNKNOWN
 
 
 def extreme(here: Discourse, relation: str, members: Predicate) -> Predicate:
@@ -39,13 +39,16 @@ def only(members: Phrase, exactly: bool = False) -> Predicate:
         variable = _sole(last)
         among = joined("or", (app("eq", variable, term) for term in terms))
         parts = [part for whole in last.conditions for part in operands("and", whole)]
-        typing = [part for part in parts if isinstance(part, App) and part.concept == "is_a"]
+        typing: list[Term] = [part for part in parts if isinstance(part, App) and part.concept == "is_a"]
+        if not typing and "divides" in map(concept_of, parts) and all(isinstance(t, Num) for t in terms):
+            typing = [app("is_a", variable, NAT)]  # Who lists divisors so means the positive ones.
         if exactly:
             rest = conjunction(part for part in parts if part not in typing)
             return Claim(
                 app("iff", rest, among), (*outer, replace(last, force="every", conditions=tuple(typing)))
             )
-        return Claim(among, (*outer, replace(last, force="every")))
+        conditions = (*(each for each in typing if each not in parts), *last.conditions)
+        return Claim(among, (*outer, replace(last, force="every", conditions=conditions)))
 
     return Predicate(of, collective=True)
 

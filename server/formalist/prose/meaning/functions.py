@@ -7,13 +7,14 @@ from formalist.prose.formula.relations import INDEXED
 from formalist.prose.meaning.atoms import as_function
 from formalist.prose.meaning.determiners import introduced, nominal
 from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.nouns import arrow_type
 from formalist.prose.meaning.phrases import value
 from formalist.prose.meaning.predicates import holds
 from formalist.prose.meaning.scope import arguments_of_functions, close, conjunction
 from formalist.prose.meaning.sets import members_of
 from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
 from formalist.prose.meaning.variables import names
-from formalist.statement.terms import App, Bind, Call, Term, Var, app, concept_of, free_names, subterms
+from formalist.statement.terms import App, Bind, Call, Cast, Term, Var, app, concept_of, free_names, subterms
 from formalist.statement.types import NAT, UNKNOWN
 
 
@@ -31,6 +32,14 @@ def mapping_as(arrow: Term) -> Phrase:
     match arrow:
         case App("tends", (Var(name), result)):
             return value(Bind("lambda", name, UNKNOWN, result, span=arrow.span))
+    raise Rejected
+
+
+def typed_function(arrow: Term, function: Term) -> Phrase:
+    """As in "The map ℕ → ℕ, n ↦ 2n"."""
+    match arrow_type(arrow), function:
+        case App("function", (domain, codomain)), Bind("lambda") as rule:
+            return value(replace(rule, domain=domain, body=Cast(rule.body, type=codomain)))
     raise Rejected
 
 

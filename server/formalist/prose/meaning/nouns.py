@@ -7,7 +7,7 @@ from itertools import takewhile
 from formalist.prose.formula.relations import as_type
 from formalist.prose.meaning.atoms import as_function
 from formalist.prose.meaning.determiners import TUPLES
-from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.predicates import MODULUS, OWNER, OWNERS, holds, in_steps, related, step_between
 from formalist.prose.meaning.scope import TRUE, close, conjunction
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
@@ -45,6 +45,9 @@ def adjectives(first: Predicate, rest: Sequence[Predicate] | None = None) -> tup
 def kind(here: Discourse, qualities: Sequence[Predicate] | None, noun: Predicate | None) -> Predicate:
     parts = [*([noun] if noun else []), *(qualities or ())]
     concepts = tuple(concept for part in parts for concept in part.concepts)
+    if noun and concepts == ("fixed",):
+        raise Rejected  # "A fixed point" is not just any point.
+    concepts = tuple(concept for concept in concepts if concept != "fixed")
     if "int" in concepts and not {"positive", "nonnegative"}.isdisjoint(concepts) and "or" not in concepts:
         # Provers know the positive integers as natural numbers.
         parts = [
@@ -59,12 +62,13 @@ def kind(here: Discourse, qualities: Sequence[Predicate] | None, noun: Predicate
         return Claim(conjunction([head.term, *map(close, rest)]), head.pending)
 
     collective = any(part.collective for part in parts)
-    return Predicate(of, collective, concepts, not noun or noun.plural, noun.unknowns if noun else ())
+    return replace(noun or Predicate(of, plural=True), of=of, collective=collective, concepts=concepts)
 
 
 def relational(here: Discourse, noun: tuple[str, bool], other: Phrase | None) -> Predicate:
     """With no "of", the noun belongs to whoever has it."""
-    return replace(related(here, noun[0], other or Phrase((OWNER,))), plural=noun[1])
+    is_open = bool(other and other.quantifiers and ANONYMOUS in "".join(other.quantifiers[-1].names))
+    return replace(related(here, noun[0], other or Phrase((OWNER,))), plural=noun[1], awaits_names=is_open)
 
 
 def shared(here: Discourse, noun: tuple[str, bool], others: Phrase | None) -> Predicate:
@@ -180,6 +184,15 @@ def whole_kind(kind: Predicate) -> Predicate:
 
 def relation_on(carrier: Term | None) -> App:
     return function(carrier or UNKNOWN, function(carrier or UNKNOWN, PROP))
+
+
+def on_set(kind: Predicate, carrier: Term) -> Predicate:
+    """As in "An equivalence relation on X"."""
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        return Claim(conjunction([app("is_a", terms[0], relation_on(carrier)), close(kind.of(terms))]))
+
+    return replace(kind, of=of)
 
 
 def operation_on(carrier: Term | None) -> App:

@@ -138,6 +138,8 @@ def bounded_object(formula: Term) -> Phrase:
     match formula:
         case App("ne" | "lt" | "le" | "gt" | "ge", (Var() as subject, Num())):
             return Phrase((subject,), (Quantifier("some", (), (formula,)),))
+        case App("is_a", (Var() as subject, App("set" | "function"))):
+            return Phrase((subject,), (Quantifier("generic", (), (formula,)),))
     raise Rejected
 
 

@@ -18,7 +18,6 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
-    children,
     concept_of,
     free_names,
     operands,
@@ -183,16 +182,21 @@ def _has_understood_argument(here: Discourse, concept: str) -> bool:
     return bool(known and len(known.takes) == 1 and (known.constant or known.takes[0].startswith("list")))
 
 
-def owned_by_container(here: Discourse, claim: Claim, subject: Phrase) -> Claim:
-    """In "all its elements are lumps", they are lumps of the same set."""
+def with_subjects_owner(here: Discourse, claim: Claim, subject: Phrase) -> Claim:
+    """In "every period of f is an antiperiod", it is one of f too. So for a set and its elements."""
+    owned = [part.concept for part in subterms(claim.term) if isinstance(part, App) and OWNER in part.args]
     conditions = (
         part for q in subject.quantifiers for whole in q.conditions for part in operands("and", whole)
     )
-    wholes = [
-        children(p)[1] for p in conditions if concept_of(p) == "member" and children(p)[:1] == subject.terms
-    ]
-    owned = [part.concept for part in subterms(claim.term) if isinstance(part, App) and OWNER in part.args]
-    takes = (here.lexicon.concepts[name].takes if name.startswith("`") else ("",) for name in owned)
-    if len(wholes) != 1 or not owned or not all(each[-1].startswith(("set", "list")) for each in takes):
+    ties = [p for p in conditions if isinstance(p, App) and p.args[:-1] == subject.terms]
+    owners = [tie.args[1] for tie in ties if owned and all(_fits(here, tie.concept, each) for each in owned)]
+    if len(owners) != 1:
         return claim
-    return replace(claim, term=substitute(claim.term, {OWNER.name: wholes[0]}))
+    return replace(claim, term=substitute(claim.term, {OWNER.name: owners[0]}))
+
+
+def _fits(here: Discourse, tie: str, noun: str) -> bool:
+    """Both take the same kind of owner. Among numbers, "a multiple" may well be of another."""
+    known = here.lexicon.concepts
+    kinds = {known[each].takes[-1].split()[0] if each in known else "" for each in (tie, noun)}
+    return kinds == {"function"} or (kinds <= {"set", "list"} and noun.startswith("`"))

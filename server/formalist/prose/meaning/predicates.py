@@ -83,7 +83,8 @@ def filled(here: Discourse, concept: str, slots: Mapping[int, Phrase], known: Ma
         return filled(here, "congruent", {2: residues}, {**known, 3: modulus})
     # In "its aliquot sum exceeds it", the sum is another thing.
     rivals = (t for t in known.values() if t == phrase.terms[0] or not _is_own_value(here, t))
-    if phrase.pronoun and any(set(free_names(phrase.terms[0])) == set(free_names(t)) for t in rivals):
+    names = set(free_names(phrase.terms[0]))
+    if phrase.pronoun and any(names == set(free_names(t)) if names else t in phrase.terms for t in rivals):
         raise Rejected
     return over(phrase, lambda term: filled(here, concept, dict(rest), {**known, index: term}))
 
@@ -242,8 +243,8 @@ def in_steps(step: int) -> Predicate:
     return Predicate(of, collective=True)
 
 
-def anything() -> Predicate:
-    return Predicate(lambda terms: Claim(TRUE))
+def anything(*concepts: str) -> Predicate:
+    return Predicate(lambda terms: Claim(TRUE), concepts=concepts)
 
 
 def at_distance(here: Discourse, other: Phrase | None, measure: Predicate) -> Predicate:

@@ -1,6 +1,6 @@
 """How far a quantifier reaches: over its own clause, and further when its variables are used there."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -177,3 +177,17 @@ def _escape(concept: str, claim: Claim, other: Claim, is_left: bool) -> tuple[li
     declaring = [in_premise or (q.force in ASIDES and not joining) for q in leaving]
     leaving = [replace(q, force="generic") if turn else q for q, turn in zip(leaving, declaring, strict=True)]
     return leaving, replace(claim, pending=claim.pending[count:])
+
+
+def assumed(claim: Claim) -> Claim:
+    """Its variables are left free, to be the arguments of a definition."""
+    count = next((i for i, q in enumerate(claim.pending) if q.force != "generic"), len(claim.pending))
+    conditions = (part for quantifier in claim.pending[:count] for part in quantifier.conditions)
+    return Claim(conjunction([*conditions, close(Claim(claim.term, claim.pending[count:]))]))
+
+
+def relevant(conditions: Sequence[Term], names: set[str]) -> list[Term]:
+    """Those that speak of these variables, directly or in turn."""
+    kept = [each for each in dict.fromkeys(conditions) if not names.isdisjoint(free_names(each))]
+    reached = names.union(*map(free_names, kept))
+    return kept if reached == names else relevant(conditions, reached)

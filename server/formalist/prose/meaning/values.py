@@ -76,6 +76,8 @@ class Predicate:
     plural: bool = False
     unknowns: tuple[Var, ...] = ()
     """The variables that it names itself, as "a solution of x + y = 1" does."""
+    awaits_names: bool = False
+    """It ends in something with no name, so the `n` of "a divisor of an integer n" is not its own."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -78,9 +78,23 @@ _TERMS_SHOWN = re.compile(
 """`a_0, a_1, …` and `a = (a_n)` are the sequence `a`."""
 
 
+_ACCENTS = dict(zip("`'^\"~Hvc", "\u0300\u0301\u0302\u0308\u0303\u030b\u030c\u0327", strict=True))
+_ACCENT = r"""\\(?:([`'^"~])|([Hvc])(?=\{))(?:\{([A-Za-z])\}|([A-Za-z]))"""
+_ACCENTED = re.compile(rf"(?<![A-Za-z])(?:[A-Za-z]*{_ACCENT})+[A-Za-z]*")
+
+
+def with_accents(prose: str, padded: bool = True) -> str:
+    """LaTeX's `M\\"obius` is Möbius. Padding with spaces keeps the offsets."""
+
+    def letter(accent: re.Match[str]) -> str:
+        return normalize("NFC", (accent[3] or accent[4]) + _ACCENTS[accent[1] or accent[2]])
+
+    return _ACCENTED.sub(lambda word: re.sub(_ACCENT, letter, word[0]).ljust(len(word[0]) * padded), prose)
+
+
 def without_asides(prose: str) -> str:
     """Blanked, so that offsets stay as they are."""
-    start = 0
+    prose, start = with_accents(prose), 0
     while (label := _LABEL.match(prose, start)) and prose[label.end() :].strip():
         if re.match(r"\W*(?:Proof|Démonstration|Preuve|Bevis)\W*$", label[0]):
             break

@@ -53,13 +53,16 @@ _BINDERS = frozenset(["∀", "∃", "∃!", "∄", "fun"])
 _CONNECTIVES = frozenset("⇒↔∧∨")
 _INFIX = RELATIONS | _CONNECTIVES | {*"+-*/^_×±∪∩∖∘→↦:∸", "mod", "div", "++", "::", "not", "pmod"}
 _INFIX |= {*FREE_SIGNS, "#"}
-_PREFIX = _BINDERS | {*"¬√∑∏∫,", "frac", "binom", "lim", "hat", "tilde", *"∇∂"}
+_PREFIX = _BINDERS | {*"¬√∑∏⋃⋂∫,", "frac", "binom", "lim", "hat", "tilde", *"∇∂"}
 _TAKES_MORE = _INFIX | _PREFIX
 _PUNCTUATION = frozenset('.,;:?"“”«»—\n')
 _WITHOUT_BRACKETS = frozenset(["sin", "cos", "tan", "log", "ln", "exp", "sqrt", "sinh", "cosh", "cot", "sec"])
 _LONGEST_PRODUCT = 4
-_BESIDE_SIGN = re.compile(r"(?<=\S [+−] )|.. [+=] ")
+_BESIDE_SIGN = re.compile(r"(?<=\S [+−] )|.. [+=] |(?<=\S = )[A-Z]")
 """The `by` of `ax + by` is no word."""
+_EPONYM = re.compile(r"(?!(?:It|Let|There|That|What|Here)\b)[A-Z][^\W\d_]+['’]s")
+_BARE_KIND = re.compile(r"\s+(?:function|number|sequence|rule|map|constant)s?\b")
+_LOOKAHEAD = 16
 _MOST_DIGITS = 1000
 
 
@@ -98,7 +101,9 @@ class Tokenizer:
         done = 0
         for match in _WORD.finditer(text):
             is_operand = len(match[0]) == 2 and _BESIDE_SIGN.match(text, match.start())
-            if not is_operand and (parts := self._as_words(match[0], text[match.end() : match.end() + 3])):
+            if not is_operand and (
+                parts := self._as_words(match[0], text[match.end() : match.end() + _LOOKAHEAD])
+            ):
                 yield from self._pieces(text[done : match.start()], start + done)
                 span = Span(start + match.start(), start + match.end())
                 yield from (Word(part, span) for part in parts)
@@ -113,6 +118,9 @@ class Tokenizer:
         """Empty for letters that belong to a formula."""
         word = re.sub(r"^non[-‐‑]", "non", unicodedata.normalize("NFC", written).lower().replace("’", "'"))
         parts = re.findall(r"\w+'?", word)
+        if _EPONYM.fullmatch(written):
+            # "Heron's sequence" is the Heron sequence, and "Euler's totient" the totient.
+            return ["the", *[word.removesuffix("'s")] * bool(_BARE_KIND.match(after))]
         applied = after[:1] in ("(", "^", "_", "²", "³") or (
             word in _WITHOUT_BRACKETS and re.match(r"\s(?:\d|[^\W\d](?![^\W\d])|[(|])", after)
         )
