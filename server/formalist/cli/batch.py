@@ -74,7 +74,7 @@ async def for_each_file(
     cancel_on_termination()
     sources = find(paths)
     following = {path: source for (path, _), source in pairwise(sources) if checks_all}
-    async with aclosing(Provers()) as provers, AsyncExitStack() as ahead:
+    async with aclosing(Provers(in_batch=True)) as provers, AsyncExitStack() as ahead:
 
         async def finish(path: Path, language: Language) -> Status:
             if (source := following.get(path)) and source[1].side_by_side:

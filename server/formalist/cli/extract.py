@@ -95,7 +95,7 @@ def _exported_before(target: Path) -> SourceFile | None:
 async def _export(target: Path, existing: SourceFile | None) -> None:
     path, language = target.parent.resolve() / target.name, language_of(target)
     assert language
-    async with aclosing(Provers()) as provers:
+    async with aclosing(Provers(in_batch=True)) as provers:
         module = await export(provers.of(language), path, ProjectStore(path))
     try:
         path.touch()

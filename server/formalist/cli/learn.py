@@ -48,7 +48,7 @@ async def run(paths: Sequence[Path], into: Path, write: bool, graph: Path | None
     if graph and graph.suffix.lower() != ".svg":
         raise FormalistError(f"--graph needs a file whose name ends in .svg, and not {graph}.")
     corpus = read_corpus(paths)
-    async with aclosing(Provers()) as provers, connect(model_settings()) as endpoint:
+    async with aclosing(Provers(in_batch=True)) as provers, connect(model_settings()) as endpoint:
         prover = provers.of(language)
         file, document = await _target(prover, into)
         with showing_progress(into) as progress:

@@ -1,13 +1,16 @@
 """Which prover serves a file. Nothing else knows that there is more than one."""
 
-from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from formalist.provers.protocols import Prover
+
+
+class _Loader(Protocol):
+    def __call__(self, *, in_batch: bool = False) -> "Prover": ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +18,7 @@ class Language:
     name: str
     suffixes: dict[str, str]
     """Each file suffix, and the editor's id for it."""
-    load: Callable[[], "Prover"]
+    load: _Loader
     side_by_side: bool = False
     """Its prover checks two files at once, each in its own process."""
 
@@ -24,13 +27,13 @@ class Language:
         return list(dict.fromkeys(self.suffixes.values()))
 
 
-def _lean() -> "Prover":
+def _lean(*, in_batch: bool = False) -> "Prover":
     from formalist.provers.lean.prover import LeanProver
 
-    return LeanProver()
+    return LeanProver(in_batch=in_batch)
 
 
-def _agda() -> "Prover":
+def _agda(*, in_batch: bool = False) -> "Prover":
     from formalist.provers.agda.prover import AgdaProver
 
     return AgdaProver()
@@ -71,13 +74,15 @@ def blueprint_language(path: Path) -> Language | None:
 class Provers:
     """Owns one prover per language, imported when first needed."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, in_batch: bool = False) -> None:
+        """In a batch nobody is typing, so a prover need not report as it goes."""
+        self._in_batch = in_batch
         self._loaded: dict[str, Prover] = {}
         self._closing = AsyncExitStack()
 
     def of(self, language: Language) -> "Prover":
         if language.name not in self._loaded:
-            prover = self._loaded[language.name] = language.load()
+            prover = self._loaded[language.name] = language.load(in_batch=self._in_batch)
             self._closing.push_async_callback(prover.close)
         return self._loaded[language.name]
 

@@ -7,6 +7,7 @@ import sys
 import psutil
 import pytest
 
+from formalist.provers.lean import report
 from formalist.provers.lean.prover import LeanProver
 from formalist.provers.lean.proving.states import States
 from formalist.provers.lean.session import Limits
@@ -18,14 +19,15 @@ LAKEFILE = 'name = "geo"\ndefaultTargets = ["Geo"]\n[[lean_lib]]\nname = "Geo"\n
 STRICT = LAKEFILE + "leanOptions = {autoImplicit = false}\n"
 LOOSE = "example (a : α) : True := trivial"
 SPIN = "partial def spin (n : Nat) : Nat := spin (n + 1)\n"
+EITHER_WAY = pytest.mark.parametrize("in_batch", [False, True])
 
 
 @pytest.fixture
 async def start():
     provers = []
 
-    def start(**limits):
-        provers.append(LeanProver(Limits(**limits)))
+    def start(in_batch=False, **limits):
+        provers.append(LeanProver(Limits(**limits), in_batch=in_batch))
         return provers[-1]
 
     yield start
@@ -120,8 +122,11 @@ async def test_dependencies_are_never_fetched(start, tmp_path, has_manifest):
         await errors(start(), Document(tmp_path / "Geo.lean", ""))
 
 
-async def test_a_mistyped_import_is_a_diagnostic_and_blocks_formalizing_until_mended(start, tmp_path):
-    lean, file = start(), tmp_path / "A.lean"
+@EITHER_WAY
+async def test_a_mistyped_import_is_a_diagnostic_and_blocks_formalizing_until_mended(
+    start, tmp_path, in_batch
+):
+    lean, file = start(in_batch), tmp_path / "A.lean"
     [found] = await lean.diagnostics(Document(file, "import Nowhere"), lambda _: None)
     assert "Nowhere" in found.message
     with pytest.raises(FormalistError, match="cannot load the imports"):
@@ -129,9 +134,33 @@ async def test_a_mistyped_import_is_a_diagnostic_and_blocks_formalizing_until_me
     assert "theorem" in await formalized(lean, file, "import Init\n/--‸ x -/")
 
 
-async def test_progress_is_reported_while_imports_load(start, tmp_path):
+@pytest.mark.parametrize("sleep", [0, 600])
+async def test_a_batch_has_the_messages_that_lean_would_publish(start, tmp_path, monkeypatch, sleep):
+    monkeypatch.setattr(report, "SLEEP_SECONDS", sleep)
+    monkeypatch.setattr(report, "_MILLISECONDS", 0)
+    text = (
+        "theorem fine : True := by trivial\n"
+        "theorem 𝔸 (n : Nat) : n = 1 := by\n  skip\n  skip\n"
+        "def unused (n : Nat) := 1\n"
+        "example : 1 + 1 = 2 := by simp?\n"
+        "#eval IO.println 3\n"
+        "theorem later : False := sorry\n"
+        "def cut (n :"
+    )
+    batch, editor = start(in_batch=True), start()
+    for each in (text, text.replace("fine : True", "fine : missing")):
+        document = Document(tmp_path / "A.lean", each)
+        expected = await editor.diagnostics(document, lambda _: None)
+        twice = await asyncio.gather(*(batch.diagnostics(document, lambda _: None) for _ in range(2)))
+        assert len(expected) >= 6
+        assert twice == [expected, expected]
+    assert batch.session.worker_of(document.path).server.is_quiet
+
+
+@EITHER_WAY
+async def test_progress_is_reported_while_imports_load(start, tmp_path, in_batch):
     said = []
-    await start().diagnostics(Document(tmp_path / "A.lean", "def a := 1"), said.append)
+    await start(in_batch).diagnostics(Document(tmp_path / "A.lean", "def a := 1"), said.append)
     assert said[:2] == ["Starting Lean", "Loading imports"]
 
 
@@ -143,15 +172,18 @@ async def test_a_killed_process_is_replaced(start, tmp_path, victim):
     assert await statuses(place, ": a = 1", ": b = 1") == ["elaborates", "failed"]
 
 
-async def test_a_file_that_always_crashes_lean_says_so(start, tmp_path):
-    lean, file = start(), tmp_path / "A.lean"
+@EITHER_WAY
+async def test_a_file_that_always_crashes_lean_says_so(start, tmp_path, in_batch):
+    lean, file = start(in_batch), tmp_path / "A.lean"
     with pytest.raises(FormalistError, match="crashed twice"):
         await errors(lean, Document(file, "#eval (IO.Process.exit 7 : IO Unit)"))
     assert await errors(lean, Document(file, "#check a")) == ["a"]
 
 
-async def test_a_file_that_hangs_is_never_reported_clean(start, tmp_path):
-    lean, file = start(patience_seconds=5), tmp_path / "A.lean"
+@EITHER_WAY
+async def test_a_file_that_hangs_is_never_reported_clean(start, tmp_path, monkeypatch, in_batch):
+    monkeypatch.setattr(report, "SLEEP_SECONDS", 2)
+    lean, file = start(in_batch, patience_seconds=5), tmp_path / "A.lean"
     with pytest.raises(FormalistError, match=r"no progress .* at line 2"):
         await errors(lean, Document(file, SPIN + "#eval spin 0"))
     spinning = processes("--worker")
@@ -198,9 +230,10 @@ async def test_running_out_of_heartbeats_is_not_a_failure(start, tmp_path):
     assert await statuses(place, ": " + " + ".join("1" * 40) + " = 2") == ["not checked"]
 
 
-async def test_workers_are_capped_and_released(start, tmp_path):
+@EITHER_WAY
+async def test_workers_are_capped_and_released(start, tmp_path, in_batch):
     lean, first, second = (
-        start(workers=1),
+        start(in_batch, workers=1),
         Document(tmp_path / "A.lean", ""),
         Document(tmp_path / "B.lean", ""),
     )

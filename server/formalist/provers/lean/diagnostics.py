@@ -45,7 +45,7 @@ def messages(worker: Worker) -> list[Diagnostic]:
         message = _EVERY_COMMAND.sub("expected a declaration after the docstring", item["message"])
         return Diagnostic(worker.positions.span(item["range"]), severity, code, "lean", message)
 
-    return sorted(map(convert, worker.state.diagnostics), key=lambda diagnostic: diagnostic.span)
+    return sorted(map(convert, worker.diagnostics), key=lambda diagnostic: diagnostic.span)
 
 
 async def hover(worker: Worker, offset: int) -> str | None:

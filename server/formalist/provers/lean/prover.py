@@ -19,16 +19,16 @@ if TYPE_CHECKING:
 
 
 class LeanProver:
-    def __init__(self, limits: "Limits | None" = None) -> None:
+    def __init__(self, limits: "Limits | None" = None, *, in_batch: bool = False) -> None:
         self.scanner = LeanScanner()
-        self._limits = limits
+        self._limits, self._in_batch = limits, in_batch
         self._session: Session | None = None
 
     @property
     def session(self) -> "Session":
         from formalist.provers.lean.session import Session
 
-        self._session = self._session or Session(self._limits)
+        self._session = self._session or Session(self._limits, in_batch=self._in_batch)
         return self._session
 
     @property

@@ -10,6 +10,7 @@ import psutil
 from leanclient.aio import LeanClientError
 
 from formalist.cache import cache_folder
+from formalist.provers.lean import report
 from formalist.provers.lean.client import Client
 from formalist.provers.lean.plugin import Plugin, build_plugin
 from formalist.provers.lean.project import Stamp, Workspace, configuration_stamp, open_workspace
@@ -27,6 +28,8 @@ class Server:
     plugin: Plugin
     configuration: Stamp
     resources: AsyncExitStack
+    is_quiet: bool
+    """Lean's own reporter sleeps, and messages must be asked of the plugin."""
 
     @property
     def usable(self) -> bool:
@@ -36,7 +39,7 @@ class Server:
         await self.resources.aclose()
 
 
-async def start_server(root: Path) -> Server:
+async def start_server(root: Path, in_batch: bool = False) -> Server:
     configuration = configuration_stamp(root)
     toolchain = await find_toolchain(root)
     async with AsyncExitStack() as resources:
@@ -45,18 +48,22 @@ async def start_server(root: Path) -> Server:
         except OSError as error:
             raise FormalistError(f"Lean cannot be started in {root}: {error}") from error
         plugin = await build_plugin(toolchain)
+
+        async def serving(plugin: Plugin) -> Server:
+            is_quiet = in_batch and "Report" not in plugin.failures
+            client = await _connect(workspace, plugin, is_quiet, resources)
+            return Server(client, workspace, plugin, configuration, resources.pop_all(), is_quiet)
+
         # A Lean that was killed as it started must not cost the plugin for as long as the next one runs.
         with suppress(FormalistError):
-            client = await _connect(workspace, plugin, resources)
-            return Server(client, workspace, plugin, configuration, resources.pop_all())
+            return await serving(plugin)
         try:
-            client = await _connect(workspace, plugin, resources)
+            return await serving(plugin)
         except FormalistError as error:
             if plugin.library is None:
                 raise
-            plugin = Plugin.missing(f"Lean could not load {plugin.library}; delete it to rebuild it. {error}")
-            client = await _connect(workspace, plugin, resources)
-        return Server(client, workspace, plugin, configuration, resources.pop_all())
+            reason = f"Lean could not load {plugin.library}; delete it to rebuild it. {error}"
+            return await serving(Plugin.missing(reason))
 
 
 def _scratch(resources: AsyncExitStack) -> Path:
@@ -65,9 +72,10 @@ def _scratch(resources: AsyncExitStack) -> Path:
     return folder
 
 
-async def _connect(workspace: Workspace, plugin: Plugin, resources: AsyncExitStack) -> Client:
+async def _connect(workspace: Workspace, plugin: Plugin, is_quiet: bool, resources: AsyncExitStack) -> Client:
     megabytes = max(LEAST_MEGABYTES, psutil.virtual_memory().total >> 21)
-    command = [*workspace.command, "-Dserver.reportDelayMs=0", f"--memory={megabytes}"]
+    delay = 1000 * report.SLEEP_SECONDS if is_quiet else 0
+    command = [*workspace.command, f"-Dserver.reportDelayMs={delay}", f"--memory={megabytes}"]
     client = Client(workspace.folder, [*command, f"--plugin={plugin.library}"] if plugin.library else command)
     resources.push_async_callback(client.close)
     try:

@@ -32,8 +32,8 @@ class Limits:
 
 
 class Session:
-    def __init__(self, limits: Limits | None = None) -> None:
-        self.limits = limits or Limits()
+    def __init__(self, limits: Limits | None = None, *, in_batch: bool = False) -> None:
+        self.limits, self._in_batch = limits or Limits(), in_batch
         self._servers: dict[Path, asyncio.Task[Server]] = {}
         self._workers: dict[Path, Worker] = {}
         """The least recently used first."""
@@ -91,7 +91,7 @@ class Session:
         if starting and starting.done() and not (_started(starting) and starting.result().usable):
             self._stop(root)
         if root not in self._servers:
-            self._servers[root] = asyncio.create_task(start_server(root))
+            self._servers[root] = asyncio.create_task(start_server(root, self._in_batch))
         starting = self._servers[root]
         # Waiting in this way leaves the start running for others when one request is cancelled.
         await asyncio.wait([starting])

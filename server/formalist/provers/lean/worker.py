@@ -15,6 +15,7 @@ from formalist.provers.lean.errors import ImportsFailed, Interrupted, Unavailabl
 from formalist.provers.lean.outline import outline_of_header
 from formalist.provers.lean.positions import Positions
 from formalist.provers.lean.project import Stamp
+from formalist.provers.lean.report import Report
 from formalist.provers.lean.server import Server
 from formalist.provers.protocols import Progress
 
@@ -41,6 +42,7 @@ class Worker:
         self._imports: tuple[str, Stamp] | None = None
         """What the running process has loaded; nothing if it must be replaced."""
         self._reached = -1
+        self._report = Report()
         self._heard = time.monotonic()
         self._stuck = self._has_searched = False
         self._listeners: list[Progress] = []
@@ -53,6 +55,10 @@ class Worker:
     def state(self) -> DocState:
         assert self._state, "a worker is used only while it holds a snapshot"
         return self._state
+
+    @property
+    def diagnostics(self) -> list[dict[str, Any]]:
+        return self._report.diagnostics if self.server.is_quiet else self.state.diagnostics
 
     @asynccontextmanager
     async def holding(self, text: str) -> AsyncIterator[None]:
@@ -89,12 +95,12 @@ class Worker:
         listeners = [progress] if progress else []
         self._listeners += listeners
         try:
-            await self.patiently(self.server.client.barrier(self._path))
+            await (self._read_report() if self.server.is_quiet else self._wait_for_reporter())
         finally:
             for listener in listeners:
                 self._listeners.remove(listener)
         if self.state.fatal_error:
-            messages = [item["message"] for item in self.state.diagnostics if item.get("severity") == 1]
+            messages = [item["message"] for item in self.diagnostics if item.get("severity") == 1]
             raise ImportsFailed(self.file, self.server.workspace, "\n".join(messages))
 
     async def call(
@@ -145,6 +151,17 @@ class Worker:
             self.server.client.on_progress.pop(self._state.uri, None)
             await _to_the_end(self.server.client.close_file(self._path))
 
+    async def _wait_for_reporter(self) -> None:
+        await self.patiently(self.server.client.barrier(self._path))
+
+    async def _read_report(self) -> None:
+        if self._reached < 0:
+            self._on_reaching(0)
+        await self._report.read(
+            lambda params: self.patiently(self._rpc(0, "Report.next", params, ())), self._on_reaching
+        )
+        self.state.fatal_error |= self._report.is_fatal
+
     async def _is_starved(self, request: asyncio.Future[Any]) -> bool:
         """Closing a search that does not exist only asks whether such work goes on."""
         if not self._has_searched or time.monotonic() - self._heard < _GLANCE_SECONDS:
@@ -165,7 +182,7 @@ class Worker:
     async def _send(self, text: str) -> None:
         client, imports, loaded = self.server.client, self._imports_of(text), self._imports
         self.positions, self._imports, self._reached = Positions(text), None, -1
-        self._heard = time.monotonic()
+        self._report, self._heard = Report(), time.monotonic()
         if self._state is None:
             self._state = await client.open(self._path, self.positions.sent, wait=False)
             client.on_progress[self._state.uri] = self._on_progress
@@ -184,11 +201,13 @@ class Worker:
 
     def _on_progress(self) -> None:
         self._heard = time.monotonic()
-        if self._listeners and self.state.processing:
-            tenths = 10 * self._line // self.positions.lines
-            message = f"Checking {self.file.name}: {10 * tenths}%" if self._line else "Loading imports"
-            for listener in self._listeners:
-                listener(message)
+        if self._listeners and self.state.processing and not self.server.is_quiet:
+            self._on_reaching(self._line)
+
+    def _on_reaching(self, line: int) -> None:
+        self._heard, tenths = time.monotonic(), 10 * line // self.positions.lines
+        for listener in self._listeners:
+            listener(f"Checking {self.file.name}: {10 * tenths}%" if line else "Loading imports")
 
 
 async def _to_the_end(step: Coroutine[Any, Any, None]) -> None:

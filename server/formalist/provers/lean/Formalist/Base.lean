@@ -24,9 +24,9 @@ partial def snapshotBefore (offset : Nat) (last : Option Snapshot) :
   | .nil => last
   | .delayed rest => rest.get.toOption.bind (snapshotBefore offset last)
   | .cons snapshot rest =>
-    if last.isSome && snapshot.stx.getPos?.any (·.byteIdx ≥ offset) then last
-    else if snapshot.endPos.byteIdx ≥ offset then snapshot
-    else snapshotBefore offset snapshot rest
+    if snapshot.endPos.byteIdx < offset then snapshotBefore offset snapshot rest
+    else if last.isSome && snapshot.stx.getPos?.any (·.byteIdx ≥ offset) then last
+    else snapshot
 
 /--
 Runs `action` on a copy of the state, and interrupts it once `stop` holds, which gives `none`.
@@ -84,6 +84,11 @@ def runCommand (text : String) : CommandElabM Unit := do
       logError "expected exactly one declaration"
     else
       elabCommand command
+
+/-- The first component of the name of the module that `name` is imported from. -/
+def rootOf? (env : Environment) (name : Name) : Option Name :=
+  -- `moduleNames` would copy the whole list.
+  (env.getModuleIdxFor? name).bind fun index => env.header.modules[index.toNat]?.map (·.module.getRoot)
 
 def setOption (name : Name) (value : Bool) : CommandElabM Unit :=
   modifyScope fun scope => { scope with opts := scope.opts.setBool name value }

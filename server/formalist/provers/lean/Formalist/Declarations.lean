@@ -59,8 +59,7 @@ def sources (written : Array Written) : Sources := Id.run do
   return found
 
 def isOwn (env : Environment) (roots : Array String) (name : Name) : Bool :=
-  (env.getModuleIdxFor? name).all fun index =>
-    roots.contains (env.header.moduleNames[index.toNat]!.getRoot.toString (escape := false))
+  (rootOf? env name).all fun root => roots.contains (root.toString (escape := false))
 
 /-- A definition's value, unless recursion has been compiled into it. -/
 def plainValue? (constant : ConstantInfo) : MetaM (Option Expr) := do

@@ -57,7 +57,7 @@ def constructors (type : Expr) : MetaM (Option Json) := do
   return Json.mkObj [("name", toJson name), ("indexed", info.numIndices != 0), ("constructors", toJson each)]
 
 def moduleIndex (env : Environment) (name : Name) : Nat :=
-  ((env.getModuleIdxFor? name).map (·.toNat)).getD env.header.moduleNames.size
+  ((env.getModuleIdxFor? name).map (·.toNat)).getD env.header.modules.size
 
 def isUnfoldable (name : Name) : MetaM Bool := do
   let env ← getEnv
@@ -77,7 +77,7 @@ def definitions (target : Expr) (hypotheses : Array Expr) : MetaM (Array Json) :
   (direct ++ helpers).eraseDups.toArray.filterMapM fun name => do
     let some written ← Names.written? name | return none
     if name.isInternalDetail && !isPrivateName name then return none
-    let root := ((env.getModuleIdxFor? name).map (env.header.moduleNames[·.toNat]!.getRoot)).getD .anonymous
+    let root := (rootOf? env name).getD .anonymous
     return Json.mkObj [
       ("name", toJson written), ("recursive", ← isRecursiveDefinition name), ("core", [`Init, `Std].contains root),
       ("direct", direct.contains name), ("in_target", target.getUsedConstants.contains name)]
