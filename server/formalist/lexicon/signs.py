@@ -18,7 +18,6 @@ SIGNS = {
     "#1^c": "complement",
     "#1 ∘ #2": "compose",
     "#1^{-1}(#2)": "preimage",
-    "#1[#2]": "image",
     "#1 ++ #2": "append",
     "#1 → #2": "converges_to",
     "|#1|": "abs",

@@ -9,7 +9,7 @@ from formalist.prose.formula.definitions import families, higher, letters, notat
 from formalist.prose.formula.names import survey
 from formalist.prose.languages.language import letter_words, spelling
 from formalist.prose.syntax.chart import Grammar
-from formalist.prose.syntax.ellipsis import with_shared_nouns
+from formalist.prose.syntax.ellipsis import with_shared_bounds, with_shared_nouns
 from formalist.prose.syntax.terminals import Token, classify
 from formalist.prose.syntax.tokens import Run, Tokenizer, Word
 from formalist.statement.source import Span
@@ -52,7 +52,8 @@ def sentences_of(
         families=families(lexicon),
         higher=higher(lexicon),
     )
-    return list(_sentences([classify(item, text, names, predicates(lexicon)) for item in items]))
+    tokens = [classify(item, text, names, predicates(lexicon)) for item in items]
+    return list(_sentences(with_shared_bounds(tokens)))
 
 
 def _cut(item: Word | Run, signs: Container[str]) -> Iterator[Word | Run]:

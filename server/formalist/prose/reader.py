@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from formalist.lexicon.concepts import Language, Lexicon
+from formalist.prose.elaboration.conventions import conventions
+from formalist.prose.elaboration.domains import refuse_outside_domain
 from formalist.prose.elaboration.statements import elaborate
 from formalist.prose.elaboration.unknowns import refuse_new_operation, refuse_unknown_functions
 from formalist.prose.languages.language import (
@@ -108,6 +110,8 @@ def _read(
             try:
                 reading = _under(standing, with_extremes(partial.discourse, term), lexicon, variables)
                 refuse_new_operation(reading.statement, text)
+                refuse_outside_domain(reading.statement)
+                reading = replace(reading, notes=(*reading.notes, *conventions(reading.statement, text)))
                 in_any_order = (frozenset(reading.statement.context), reading.statement.claim)
                 readings.setdefault(in_any_order, replace(reading, left_out=left_out))
             except Unreadable as problem:

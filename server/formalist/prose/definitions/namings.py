@@ -16,11 +16,12 @@ from formalist.prose.formula.relations import VAGUE, negation
 from formalist.prose.meaning.determiners import introduced, nominal, restricted
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.predicates import OWNER
-from formalist.prose.meaning.scope import TRUE, assumed, close, conjunction, relevant
+from formalist.prose.meaning.scope import ASIDES, TRUE, assumed, close, conjunction, relevant
 from formalist.prose.meaning.text import is_sound
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected, Sentence
 from formalist.statement.terms import (
     App,
+    Bind,
     Term,
     Var,
     app,
@@ -76,9 +77,15 @@ def definiens(claim: Claim) -> Term:
         is_open = quantifier.force == "generic" and (quantifier.variables or is_loose) and not is_law
         if is_open or (quantifier.trails == "a clause without it" and quantifier.force == "every"):
             raise Rejected
+    if any(quantifier.force in ASIDES for quantifier in claim.pending[:1]) and _is_universal(close(claim)):
+        raise Rejected  # In "ab ≡ 1, where b is an integer", some b may be meant.
     if not is_sound(Sentence(None, claim)):
         raise Rejected
     return close(claim)
+
+
+def _is_universal(term: Term) -> bool:
+    return isinstance(term, Bind) and term.binder == "forall"
 
 
 def naming(term: Words, also: Said | None, claim: Claim) -> tuple[Said, ...]:

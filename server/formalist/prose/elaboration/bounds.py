@@ -27,6 +27,19 @@ def at_most(a: Term, b: Term, facts: Sequence[Term], thorough: bool = False) -> 
     return _contradictory(rows)
 
 
+def is_nonnegative(term: Term, facts: Sequence[Term]) -> bool:
+    match term := uncast(term):
+        case App("sqrt" | "exp" | "abs" | "pi"):
+            return True
+        case App("pow", (base, exponent)):
+            is_even = isinstance(exponent, Num) and exponent.digits.isdigit() and not int(exponent.digits) % 2
+            if is_even or is_nonnegative(base, facts):
+                return True
+        case App("add" | "mul" | "div", args) if all(is_nonnegative(arg, facts) for arg in args):
+            return True
+    return at_most(Num("0"), term, facts)
+
+
 def uncast(term: Term) -> Term:
     return uncast(term.value) if isinstance(term, Cast) else map_children(term, uncast)
 

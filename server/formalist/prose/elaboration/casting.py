@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.vocabulary import concept_name
-from formalist.prose.elaboration.bounds import at_most, is_plain, uncast
+from formalist.prose.elaboration.bounds import at_most, is_nonnegative, is_plain, uncast
 from formalist.prose.elaboration.fitting import is_operator, operands_of
 from formalist.prose.elaboration.overloads import NUMERAL
 from formalist.prose.meaning.scope import TRUE, conjunction
@@ -172,10 +172,13 @@ class Caster:
         )
 
     def _root(self, radicand: Term, degree: Term, scope: Scope) -> Term:
-        if not at_most(_ZERO, radicand, scope.facts):
-            self._fail("a root is read only of a number that is known not to be negative", radicand, scope)
+        self._require_sign(radicand, scope)
         exponent = App("div", (Num("1", type=REAL), self._value(degree, scope)), type=REAL)
         return App("pow", (self._value(radicand, scope), exponent), type=REAL)
+
+    def _require_sign(self, radicand: Term, scope: Scope) -> None:
+        if not is_nonnegative(radicand, scope.facts):
+            self._fail("a root is read only of a number that is known not to be negative", radicand, scope)
 
     def _least(self, term: Term, scope: Scope, whole: bool = False, thorough: bool = False) -> Term:
         """The narrowest type in which it has its meaning. `whole` takes divisions to be exact."""
@@ -238,6 +241,8 @@ class Caster:
     def _operation(self, term: App, type: Term, scope: Scope) -> Term:
         match term:
             case App("pow", (base, exponent)):
+                if _is_odd_root(exponent) and not scope.native and type != COMPLEX:
+                    self._require_sign(base, scope)
                 kind = self._least(exponent, scope)
                 if kind in NUMBERS:
                     kind = NAT if type in (NAT, INT) else kind if kind in (NAT, INT) else widest(kind, REAL)
@@ -283,6 +288,13 @@ def _presumed_natural(argument: Term) -> Term:
         case Cast(Const() | Call() as value) if (value.type, argument.type) == (INT, NAT):
             return App("natural", (value,), type=NAT, span=argument.span)
     return argument
+
+
+def _is_odd_root(exponent: Term) -> bool:
+    match exponent:
+        case App("div", (Num(), Num(digits))):
+            return digits[-1] in "13579"
+    return False
 
 
 def _join(types: Sequence[Term]) -> Term:

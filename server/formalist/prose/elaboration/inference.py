@@ -224,11 +224,15 @@ class Inference(Fitting):
         if len(concept.takes) != len(term.args):
             self._fail(f"this takes {len(concept.takes)} arguments", term)
         if term.concept in _LIMITS:
-            term = replace(term, args=(self._in_the_reals(term.args[0]), *term.args[1:]))
+            is_unnamed = term.concept in ("convergent", "divergent")
+            term = replace(
+                term, args=(self._in_the_reals(term.args[0], types if is_unnamed else {}), *term.args[1:])
+            )
         args = [
             self._infer(self._for(text, arg), types)
             for text, arg in zip(concept.takes, term.args, strict=True)
         ]
+        self._make_room(term.concept, args)
         chosen = self._overloads.choose(term.concept, list(map(self._shape, args)), list(map(_name, args)))
         if (formula := expansion(chosen, self._lexicon)) and not self._lexicon.concepts[chosen].constant:
             if not self._overloads.sets_are_types:
@@ -243,6 +247,14 @@ class Inference(Fitting):
             }
             return self._infer(replace(substitute(formula, values), span=term.span), types)
         return self._concept(replace(term, concept=chosen), args)
+
+    def _make_room(self, concept: str, args: Sequence[Term]) -> None:
+        """A root, and an interval that is spoken of as a whole, are real unless something says otherwise."""
+        if concept in ("is_square_root", "is_cube_root"):
+            self._meet(args[:1], "number", REAL)
+        for arg in args if concept != "member" else ():
+            if (concept_of(arg) or "").endswith("_interval"):
+                self._holes.meet([*children(self._type_of(arg)), REAL], NAT, "number")
 
     def _written_out(self, term: Term) -> Term:
         """The formula of a concept that stands for a function."""
@@ -285,8 +297,13 @@ class Inference(Fitting):
         is_pair = isinstance(arg, App) and arg.concept == "tuple" and parameter.startswith("set")
         return App("open_interval", children(arg), span=arg.span) if is_pair else arg
 
-    def _in_the_reals(self, sequence: Term) -> Term:
-        """A project's sequence of rational numbers may well have an irrational limit."""
+    def _in_the_reals(self, sequence: Term, types: Types) -> Term:
+        """A sequence of rational numbers may well have an irrational limit."""
+        if isinstance(sequence, Var) and self._holes.resolved(types.get(sequence.name, UNKNOWN)) == function(
+            NAT, RAT
+        ):
+            index = Var(fresh_name("nk", [sequence.name]))
+            return Bind("lambda", index.name, NAT, Cast(Call(sequence, (index,)), type=REAL))
         if isinstance(sequence, App) and not sequence.args and sequence.concept in self._lexicon.concepts:
             sequence = expansion(sequence.concept, self._lexicon) or sequence
         match sequence:
@@ -303,7 +320,9 @@ class Inference(Fitting):
             kind = INT
         type = kind if kind in VAGUE else self._type(kind)
         if kind in VAGUE or type in NUMBERS:
-            self._meet([value], USES.get(kind, "number") if kind in VAGUE else "number")
+            # To say that y is not rational is idle among the rationals.
+            wider = [REAL] * (type == RAT and isinstance(value, Var))
+            self._meet([value], USES.get(kind, "number") if kind in VAGUE else "number", *wider)
         elif not self._holes.unify(self._shape(value), type):
             if not isinstance(type, Const):
                 self._fail("this is not of the kind that is said", term)

@@ -8,6 +8,7 @@ from formalist.statement.terms import (
     App,
     Bind,
     Call,
+    Cast,
     Term,
     Var,
     free_names,
@@ -15,7 +16,7 @@ from formalist.statement.terms import (
     map_children,
     substitute,
 )
-from formalist.statement.types import UNKNOWN
+from formalist.statement.types import NAT, UNKNOWN
 
 
 def pointwise(term: Term, functions: Set[str], written_out: Callable[[App], Term]) -> Term:
@@ -41,7 +42,9 @@ def pointwise(term: Term, functions: Set[str], written_out: Callable[[App], Term
 def reduced(term: Term) -> Term:
     """With no `x ↦ …` left that is applied at once."""
     match term := map_children(term, reduced):
-        case Call(Bind("lambda", name, _, body), (first, *rest)):
+        case Call(Bind("lambda", name, domain, body), (first, *rest)):
+            if domain == NAT and isinstance(first, Var) and first.type is None:
+                first = Cast(first, type=NAT)  # So that the n of "the sequence 1/n" stays an index.
             value = substitute(body, {name: first})
             return reduced(replace(term, function=value, args=tuple(rest))) if rest else value
     return term

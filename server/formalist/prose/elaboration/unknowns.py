@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence, Set
 
 from formalist.prose.formula.relations import INDEXED
-from formalist.prose.meaning.scope import arguments_of_functions
+from formalist.prose.meaning.scope import TRUE, arguments_of_functions
 from formalist.prose.readings import Unreadable
 from formalist.statement.source import Span
 from formalist.statement.terms import (
@@ -17,6 +17,7 @@ from formalist.statement.terms import (
     children,
     concept_of,
     free_names,
+    substitute,
     subterms,
 )
 from formalist.statement.tree import Statement, decompose
@@ -93,6 +94,8 @@ def _under_a_witness(term: Term) -> set[str]:
                 hidden |= arguments_of_functions(part) | {
                     name for p in powers for name in free_names(p.args[1])
                 }
+            case Bind(_, name, _, body):
+                waiting.append(substitute(body, {name: TRUE}))
             case Var(name):
                 outside.add(name)
             case _:

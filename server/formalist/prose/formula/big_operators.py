@@ -1,10 +1,11 @@
 """The signs that bind a variable over a range: ∑, ∏, ⋃, ⋂, ∫ and lim."""
 
 from abc import abstractmethod
+from itertools import takewhile
 
 from formalist.prose.formula.finite_sets import enclosed_set, finite_set
 from formalist.prose.formula.operators import Operators
-from formalist.prose.formula.relations import membership
+from formalist.prose.formula.relations import RELATIONS, membership
 from formalist.prose.formula.series import index_range
 from formalist.statement.terms import (
     App,
@@ -21,6 +22,8 @@ from formalist.statement.terms import (
 )
 from formalist.statement.types import NAT, UNKNOWN
 
+_ENDING = RELATIONS | {*"∑∏,∧∨⇒↔"}
+
 
 class BigOperators(Operators):
     integrating = False
@@ -31,7 +34,10 @@ class BigOperators(Operators):
 
     def big_operator(self, concept: str) -> Term:
         self.expect("_")
-        match self.index_condition():
+        condition = self.index_condition()
+        # As is usual, a p that is not counted from one number to another runs over the primes.
+        is_counted = concept_of(condition) not in ("divides", "le", "lt")
+        match condition:
             case App("eq", (Var(index), first)) if self.skip("^"):
                 if (last := self.argument()) == App("infinity"):
                     return self.series(concept, index, first)
@@ -42,12 +48,18 @@ class BigOperators(Operators):
                 indices = app("below", count)
             case App("divides", (Var(index), number)):
                 indices = app("divisors", number)
-            case condition:
+            case _:
                 index = (free_names(condition) or [""])[0]
                 members = Bind("set", index, UNKNOWN, condition)
                 bounded = finite_set(members) or (concept_of(condition) == "member" and enclosed_set(members))
                 indices = bounded or self.fail("the range of this index is not known")
-        return app(concept, indices, Bind("lambda", index, NAT, self.product()))
+        if index == "p" and not is_counted:
+            indices = app("filter", indices, Bind("lambda", index, NAT, app("prime", Var(index))))
+        summand = self.product()
+        ahead = takewhile(lambda symbol: symbol.text not in _ENDING, self.symbols[self.index :])
+        if self.sign in ("+", "-") and any(symbol.text == index for symbol in ahead):
+            self.fail(f"it is unclear how far the range of {index} reaches; add parentheses")
+        return app(concept, indices, Bind("lambda", index, NAT, summand))
 
     def index_condition(self) -> Term:
         """Several may be listed, as in `d ∣ n, d < n`."""

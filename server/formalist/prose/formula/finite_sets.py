@@ -129,7 +129,7 @@ def _are_said_natural(member: Var, conditions: list[Term]) -> bool:
     atoms = [each for each in conditions if isinstance(each, App)]
     kinds = {each.args[1] for each in atoms if each.concept == "is_a" and each.args[0] == member}
     is_positive = any(
-        (each.concept in _POSITIVE and each.args[0] == member)
+        (each.concept in _POSITIVE and each.args[0] == member and (each.concept, kinds) != ("divides", {INT}))
         or (each.concept in ("le", "lt") and isinstance(each.args[0], Num) and each.args[1] == member)
         for each in atoms
     )

@@ -3,6 +3,7 @@ r"""Formulas as mathematicians write them, where `2xy` is a product and `\sin x`
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import accumulate
 
 from formalist.prose.formula.big_operators import BigOperators
 from formalist.prose.formula.names import Names
@@ -19,6 +20,7 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
+    children,
     concept_of,
     free_names,
     fresh_name,
@@ -32,6 +34,7 @@ _INTERVALS = {"[]": "closed_interval", "(]": "left_open_interval", "[)": "right_
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan"}
 _PARTS = {"+": ">", "-": "<", "*": "≠", **{f"{sign}0": sign for sign in "><≥≤≠"}}
 _BESIDE_LISTS = frozenset(["", "++", "::", *"(),=≠"])
+_DIVIDING = ("div", "bracketed_fraction", "quotient", "mod")
 _FOLDED = frozenset(["min", "max", "gcd", "lcm"])
 _SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MINUS_ONE = app("neg", Num("1"))
@@ -89,8 +92,27 @@ class Mathematics(BigOperators):
         self.index, self.fence = index, fence
         return None
 
+    def sum(self, congruence: bool = False) -> Term:
+        """The `mod` that ends `a + b mod n` may be of b or of the sum."""
+        match term := super().sum(congruence):
+            case App("add" | "sub" as sign, (rest, App("mod", (last, modulus), span=Span() as span))):
+                if not free_names(last):
+                    return app("mod", app(sign, rest, last), modulus)
+                if not any(concept_of(p) in _DIVIDING and children(p)[1] == modulus for p in subterms(rest)):
+                    raise Unreadable("it is unclear what mod applies to; add parentheses", span)
+        return term
+
     def product(self, congruence: bool = False) -> Term:
-        return _associated(super().product(congruence))
+        """A remainder outside brackets has a span."""
+        start = self.index
+        if concept_of(term := _associated(super().product(congruence))) != "mod":
+            return term
+        depths = accumulate((s.text in "({") - (s.text in ")}") for s in self.symbols[start : self.index])
+        is_bare = any(
+            not depth and symbol.text == "mod"
+            for depth, symbol in zip(depths, self.symbols[start:], strict=False)
+        )
+        return replace(term, span=self.since(start)) if is_bare else term
 
     def divisor(self) -> Term:
         term = self.signed()
@@ -106,7 +128,10 @@ class Mathematics(BigOperators):
             elif term in NUMBERS and (sign := self.part_sign()):
                 term = app("part", term, Var(sign))
             elif self.skip("^"):
+                is_function = isinstance(term, Var) and term.name in self.names.functions
                 term = self.raised(term)
+                if is_function and self.sign == "(":
+                    self.fail("a power of a function may multiply or repeat it")
             else:
                 return term
 
@@ -123,10 +148,26 @@ class Mathematics(BigOperators):
         if self.skip("∘") or self.skip("{", "∘", "}"):
             return app("div", app("mul", base, App("pi")), Num("180"))
         is_applied = self.next.text in self.names.functions and self.symbols[self.index + 1].text == "("
+        is_negative = self.skip("-")
+        is_bare = self.next.kind != "sign"
         exponent = self.atom() if is_applied else self.argument()
+        if is_bare and self.runs_on(base, exponent):
+            self.fail("it is unclear where the exponent ends; add parentheses")
         if self.skip("^"):
             exponent = self.raised(exponent)
+        exponent = app("neg", exponent) if is_negative else exponent
         return app("complement", base) if _is_complement(base, exponent) else app("pow", base, exponent)
+
+    def runs_on(self, base: Term, exponent: Term) -> bool:
+        """As in `3^2n`, `e^ix` and `2^1/2`. LaTeX itself ends the exponent there, and `x^2y` is plain."""
+        if self.latex or self.next.spaced:
+            return False
+        is_constant = isinstance(base, Num) or base == Var("e")
+        return (
+            (is_constant and self.next.kind == "letters")
+            or self.sign == "!"
+            or (exponent, self.sign) == (Num("1"), "/")
+        )
 
     def argument(self) -> Term:
         if self.skip("{"):
@@ -161,7 +202,10 @@ class Mathematics(BigOperators):
             case "√":
                 self.take()
                 degree = self.enclosed("]") if self.skip("[") else None
+                is_bare = self.next.kind != "sign" and not self.latex
                 radicand = self.argument()
+                if is_bare and self.next.kind == "letters" and not self.next.spaced:
+                    self.fail("it is unclear where the root ends; add parentheses")
                 return app("root", radicand, degree) if degree else app("sqrt", radicand)
             case "bar":
                 self.take()
@@ -181,6 +225,11 @@ class Mathematics(BigOperators):
         term = self.primary()
         if self.is_singleton(start, term):
             return app("cons", term, App("nil"))
+        groups_nothing = self.sign != "^" and (isinstance(term, Var) or concept_of(term) in ("div", "sqrt"))
+        if self.symbols[start].text == "[" and groups_nothing:
+            raise Unreadable("these brackets may mean the floor; write ⌊ ⌋ or ( )", self.since(start))
+        if term == App("pi") and self.sign == "(" and self.symbols[self.index + 2].text == ")":
+            self.fail("nothing here says what the function π is")
         if stacked and self.sign != "^" and isinstance(term, App) and term.concept == "div":
             return App("bracketed_fraction", term.args)
         if self.is_function(term) and self.skip("("):
@@ -321,7 +370,7 @@ class Mathematics(BigOperators):
 
 
 def _sealed(term: Term) -> Term:
-    return replace(term, span=None) if isinstance(term, App) and term.concept == "mul" else term
+    return replace(term, span=None) if concept_of(term) in ("mul", "mod") else term
 
 
 def _associated(term: Term) -> Term:

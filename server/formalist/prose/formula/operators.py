@@ -1,5 +1,6 @@
 """The levels of a formula that every notation shares: connectives, relations, sums, products, brackets."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -230,6 +231,9 @@ class Operators(Cursor, ABC):
     def primary(self) -> Term:
         """A numeral, a constant, or something in brackets."""
         if self.next.kind == "number":
+            follows_comma = self.symbols[self.index - 1].text == "," and not self.next.spaced
+            if follows_comma and re.fullmatch(r"0\d\d", self.next.text):
+                self.fail("this comma may part thousands or items")
             symbol = self.take()
             return Num(
                 symbol.text if "." in symbol.text else symbol.text.lstrip("0") or "0", span=symbol.span

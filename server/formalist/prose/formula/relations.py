@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from formalist.prose.readings import Unreadable
+from formalist.statement.source import Span
 from formalist.statement.terms import (
     App,
     Bind,
@@ -41,6 +42,7 @@ _PROPOSITIONS = frozenset(
         "subset_either_way",
     ]
 )
+_PAIRS = ("ab", "cd", "mn", "xy", "uv")
 ZERO = Num("0")
 VAGUE = (App("number"), App("whole"), App("coefficient"))
 """Kinds of number that leave the type to use. A coefficient is the k of "of the form 4k + 1"."""
@@ -74,6 +76,10 @@ def relate(sign: str, left: Term, right: Term, modulus: Term | None = None) -> T
     match sign, left:
         case "=", App("limit", (sequence, point)):
             return limit(sequence, point, right)
+        case "=", App("tuple") if isinstance(right, Num):
+            raise Unreadable(
+                "a pair is no number; for a common divisor write gcd", *filter(None, [right.span])
+            )
         case "∈", _:
             return membership(left, right)
         case "⊆" | "⊂", _ if right in NUMBERS and left not in NUMBERS:
@@ -88,7 +94,12 @@ def relate(sign: str, left: Term, right: Term, modulus: Term | None = None) -> T
 
 
 def is_congruence(left: Term, right: Term) -> bool:
-    """Nobody writes the right side of `n = 1 mod 3` for the number 1."""
+    """Nobody writes the right side of `n = 1 mod 3` for the number 1, or says that `a²` is a remainder."""
+    match left, right:
+        case App("add" | "sub" | "mul" | "pow" | "factorial"), App("mod", span=Span()):
+            return "mod" not in _concepts(left)
+        case Var(name), App("mod", (Var(other), _), span=Span() as span) if name + other in _PAIRS:
+            raise Unreadable("this may be a congruence or a remainder; write ≡, or add parentheses", span)
     match right:
         case App("mod", (Num(digits) | App("neg", (Num(digits),)), modulus)) if concept_of(left) != "mod":
             is_reduced = isinstance(modulus, Num) and float(digits) < float(modulus.digits)

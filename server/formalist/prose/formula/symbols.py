@@ -164,8 +164,10 @@ def _scan(text: str, start: int, notation: Notation) -> Iterator[Symbol]:
             yield from _at(span, mark + "{" + "".join(script[c] for c in value) + "}")
         elif group in (*_RESPELLED, "spaced"):
             yield from _at(span, _RESPELLED.get(group, value))
-        elif value == "!=" and notation == "latex" and not spaced:
-            # LaTeX sets it as a factorial and an equals sign.
+        elif (
+            value == "!=" and not spaced and (notation == "latex" or _ends_in_numeral(text[: match.start()]))
+        ):
+            # LaTeX sets it as a factorial and an equals sign, and `3!=6` is meant so.
             yield from (Symbol("sign", sign, span) for sign in value)
         elif value in _FRACTIONS:
             yield from _at(span, _FRACTIONS[value])
@@ -193,6 +195,10 @@ def _scan(text: str, start: int, notation: Notation) -> Iterator[Symbol]:
         else:
             yield Symbol("sign", "\n" if group == "row" else _SIGNS.get(value, value), span, spaced)
         spaced = False
+
+
+def _ends_in_numeral(text: str) -> bool:
+    return bool(re.search(r"(?:^|\s)\d+$", text[-20:]))
 
 
 def _at(span: Span, latex: str) -> list[Symbol]:

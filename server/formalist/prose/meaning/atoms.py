@@ -12,6 +12,8 @@ from formalist.statement.types import NAT, UNKNOWN
 
 
 def atom(here: Discourse, concept: str, *args: Term) -> Term:
+    if concept in ("eq", "ne", "lt", "le", "gt", "ge") and concept_of(args[0]) == "gap":
+        args = (App("distance", children(args[0])), *args[1:])
     if concept == "member":
         element, container = args
         if isinstance(container, Bind) and container.binder == "set":

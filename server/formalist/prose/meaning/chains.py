@@ -2,18 +2,12 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from itertools import pairwise
 
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.scope import connect
 from formalist.prose.meaning.values import (
     Claim,
     Rejected,
-)
-from formalist.statement.terms import (
-    App,
-    Term,
-    Var,
 )
 
 Chain = tuple[tuple[str, Claim], ...]
@@ -31,9 +25,6 @@ def chained(here: Discourse, chain: Chain, either: bool = False) -> Claim:
         return chain[0][1]
     if words[-1] == "," and set(words) != {","}:
         raise Rejected
-    for (_, left), (word, right) in pairwise(chain):
-        if word == "," and _interval_in_two_parts(left.term, right.term):
-            raise Rejected
     # A comma stands for the next word of its list.
     spelled = [next((w for w in words[i:] if w != ","), "and") for i in range(len(words))]
     kinds = {word.removeprefix(", ") for word in spelled}
@@ -49,11 +40,3 @@ def chained(here: Discourse, chain: Chain, either: bool = False) -> Claim:
 
 def _folded(concept: str, claims: Sequence[Claim]) -> Claim:
     return reduce(lambda left, right: connect(concept, left, right), claims)
-
-
-def _interval_in_two_parts(left: Term, right: Term) -> bool:
-    """`0 < a, b < 1` may bound both variables on both sides."""
-    match left, right:
-        case App("lt" | "le", (_, Var() as a)), App("lt" | "le", (Var() as b, _)):
-            return a != b and not isinstance(left.args[0], Var)
-    return False

@@ -24,6 +24,7 @@ from formalist.prose.meaning.values import (
     Sentence,
 )
 from formalist.prose.syntax.terminals import constrained, named
+from formalist.statement.source import Span
 from formalist.statement.terms import (
     App,
     Bind,
@@ -40,6 +41,8 @@ from formalist.statement.terms import (
     subterms,
 )
 from formalist.statement.types import UNKNOWN
+
+_EITHER_FORCE: tuple[Force, ...] = ("generic", "some")
 
 
 def stated(term: Term) -> Claim:
@@ -60,6 +63,8 @@ def said(here: Discourse, subject: Phrase, predicate: Predicate | None) -> Claim
         raise Rejected
     here.predicate, here.subject = predicate, ()
     quantifiers = tuple(map(_of_a_subject, subject.quantifiers))
+    if predicate.concepts == ("identity",) and _may_be_an_example(subject, predicate):
+        quantifiers = (*quantifiers[:-1], replace(quantifiers[-1], force=here.choose(_EITHER_FORCE)))
     subject = told_apart(replace(subject, quantifiers=quantifiers), predicate)
     claim = with_another(with_subjects_owner(here, holds(predicate, subject), subject), subject)
     if len(subject.terms) == 2 and OTHER.name in free_names(claim.term):
@@ -68,6 +73,14 @@ def said(here: Discourse, subject: Phrase, predicate: Predicate | None) -> Claim
         if isinstance(part, App) and part.concept == "is_a":
             here.declared.update(variable.name for variable in named(part.args[0]))
     return claim
+
+
+def _may_be_an_example(subject: Phrase, value: Predicate) -> bool:
+    """As in "A prime factor of 91 is 7"."""
+    match subject.quantifiers[-1:]:
+        case [Quantifier("a", subject.terms, (App(noun, (_, owner)), *_))] if noun != "is_a":
+            return not free_names(app("both", owner, value.of((TRUE,)).term))
+    return False
 
 
 def _of_a_subject(quantifier: Quantifier) -> Quantifier:
@@ -96,6 +109,11 @@ def exists(things: Phrase) -> Claim:
 def solvable(equation: Term, solutions: Phrase) -> Claim:
     if not isinstance(equation, App) or equation.args[0] not in _conditions(solutions):
         raise Rejected
+    if concept_of(equation.args[0]) == "congruent" and solutions.quantifiers[-1].force in (
+        "unique",
+        "at most one",
+    ):
+        raise Rejected  # Residues are meant.
     return exists(solutions)
 
 
@@ -155,8 +173,19 @@ def after(here: Discourse, claim: Claim, things: Phrase) -> Claim:
     if any(q.names & inner.names for q in things.quantifiers for inner in claim.pending):
         raise Rejected
     trailing = tuple(map(placed, things.quantifiers))
+    if things.is_listed and {"every", "some"} <= {quantifier.force for quantifier in trailing}:
+        trailing = here.choose([trailing, trailing[::-1]])
     count = _subjects_outside(here, claim, trailing)
+    if _may_deny_all(here, claim, things):
+        inner = Claim(children(claim.term)[0], trailing)
+        return here.choose([Claim(claim.term, trailing), Claim(negation(close(inner)))])
     return Claim(claim.term, (*claim.pending[:count], *trailing, *claim.pending[count:]))
+
+
+def _may_deny_all(here: Discourse, claim: Claim, things: Phrase) -> bool:
+    """As in "n² + n + 41 is not prime for all n"."""
+    is_worded = bool(here.predicate and here.predicate.denies) and concept_of(claim.term) == "not"
+    return is_worded and not claim.pending and {q.force for q in things.quantifiers} == {"each"}
 
 
 def _over_the_used(here: Discourse, quantifier: Quantifier, used: Sequence[str]) -> Quantifier:
@@ -177,9 +206,9 @@ def _start(term: Term) -> float:
 
 def _subjects_outside(here: Discourse, claim: Claim, trailing: tuple[Quantifier, ...]) -> int:
     """In "every odd number is 2k + 1 for some k", k depends on the number."""
-    if any(quantifier.force != "some" for quantifier in trailing):
-        return 0
     witnesses = {name for quantifier in trailing for name in quantifier.names}
+    if any(quantifier.force != "some" for quantifier in trailing):
+        return here.choose([0, 1]) if trailing[0].force == "every" and _may_be_one(claim, witnesses) else 0
 
     def is_outside(quantifier: Quantifier) -> bool:
         is_subject = quantifier.force in ("each", "generic", "no", "not every") and not quantifier.trails
@@ -193,6 +222,17 @@ def _subjects_outside(here: Discourse, claim: Claim, trailing: tuple[Quantifier,
     if is_uniform and any(quantifier.force == "each" for quantifier in subjects):
         return here.choose([0, len(subjects)])
     return len(subjects)
+
+
+def _may_be_one(claim: Claim, names: set[str]) -> bool:
+    """Its subject may be the same for all of them, as in "some prime divides n² + n for every n"."""
+    match claim.pending:
+        case (Quantifier("some" | "no", (Var(span=Span(start)), *_), conditions, None), *_) if (
+            claim.term.span
+        ):
+            is_subject = start - claim.term.span.start <= len("some ") and claim.term != TRUE
+            return is_subject and names.isdisjoint(free_names(conjunction(conditions)))
+    return False
 
 
 def declaration(here: Discourse, claim: Claim) -> Phrase:
@@ -280,8 +320,10 @@ def join_modifier(here: Discourse, claim: Claim, modifier: Predicate | None) -> 
     return connect("and", claim, holds(modifier, Phrase(variables)))
 
 
-def sentence(assumption: Claim | None, conclusion: Claim | None, announced: bool = False) -> Sentence:
-    return Sentence(assumption, conclusion, announced)
+def sentence(
+    assumption: Claim | None, conclusion: Claim | None, announced: bool = False, continues: bool = False
+) -> Sentence:
+    return Sentence(assumption, conclusion, announced, continues)
 
 
 def in_between(ends: Phrase, things: Phrase) -> Claim:
@@ -371,7 +413,7 @@ def for_a(here: Discourse, claim: Claim, thing: Phrase, further: Phrase | None) 
     witnessed = after(
         here, claim, replace(thing, quantifiers=tuple(replace(q, force="some") for q in thing.quantifiers))
     )
-    is_open = others and aside.pending[0].force == "aside" and close(aside) != close(witnessed)
+    is_open = others and aside.pending[0].force in ("aside", "every") and close(aside) != close(witnessed)
     chosen = here.choose([aside, witnessed] if is_open else [aside])
     return after(here, chosen, further) if further else chosen
 
@@ -387,6 +429,6 @@ def both_ways(claim: Claim) -> Claim:
     raise Rejected
 
 
-def for_some(here: Discourse, predicate: Predicate, things: Phrase) -> Predicate:
+def for_those(here: Discourse, predicate: Predicate, things: Phrase) -> Predicate:
     """As in "That is k-smooth for some k"."""
     return replace(predicate, of=lambda terms: Claim(close(after(here, predicate.of(terms), things))))

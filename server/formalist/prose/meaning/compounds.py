@@ -5,7 +5,7 @@ from itertools import combinations
 
 from formalist.prose.formula.relations import negation
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
-from formalist.prose.meaning.predicates import holds
+from formalist.prose.meaning.predicates import holds, related
 from formalist.prose.meaning.scope import close, conjunction, connect
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
 from formalist.statement.terms import Term, app, operands
@@ -14,6 +14,7 @@ _OF_VALUES = frozenset(
     ["positive", "negative", "nonpositive", "nonnegative", "nonzero", "identity", "letter", "residue"]
 )
 _OF_VALUES |= {"eq", "ne", "lt", "le", "gt", "ge"}
+_DIVIDING = ("multiple", "divides")
 
 
 def pairwise_(predicate: Predicate) -> Predicate:
@@ -26,7 +27,7 @@ def negated(predicate: Predicate) -> Predicate:
     def of(terms: tuple[Term, ...]) -> Claim:
         return Claim(conjunction(map(negation, operands("or", close(predicate.of(terms), negated=True)))))
 
-    return Predicate(of, predicate.collective, ("not",))
+    return Predicate(of, predicate.collective, ("not",), denies=predicate)
 
 
 def together(predicate: Predicate) -> Predicate:
@@ -44,6 +45,8 @@ def combined(concept: str, first: Predicate, second: Predicate | None) -> Predic
         second.concepts == ("letter",) or first.concepts == second.concepts == ("identity",)
     ):
         raise Rejected
+    if first.concepts in (("multiple",), ("not",)) and second.concepts == ("identity",):
+        raise Rejected  # The last number of "not equal to 0 and 1" is one more object.
     if "identity" in first.concepts and "residue" in second.concepts:
         raise Rejected  # The modulus of "1 or 2 mod 3" covers both.
     if ("and" if concept == "or" else "or") in second.concepts[:1]:
@@ -64,6 +67,16 @@ def _is_named_witness(quantifier: Quantifier) -> bool:
     return quantifier.force == "a" and not any(name.startswith(ANONYMOUS) for name in quantifier.names)
 
 
+def but_not(here: Discourse, first: Predicate, other: Phrase) -> Predicate:
+    """As in "Divisible by 2 but not 4"."""
+    known = here.lexicon.concepts.get(first.concepts[0]) if len(first.concepts) == 1 else None
+    if not known or len(known.takes) != 2 or other.quantifiers:
+        raise Rejected
+    if first.concepts[0] not in _DIVIDING and not (known.constant and known.overloads in _DIVIDING):
+        raise Rejected
+    return grouped(combined("and", first, negated(related(here, first.concepts[0], other))))
+
+
 def grouped(predicate: Predicate) -> Predicate:
     """As in "Either" or a comma has settled how it groups."""
     return replace(predicate, concepts=("group", *predicate.concepts))
@@ -81,11 +94,16 @@ def listed(first: Predicate, rest: Predicate) -> Predicate:
     return combined(rest.concepts[0], first, rest)
 
 
-def otherwise(here: Discourse) -> Predicate:
-    """As in "… and b is not"."""
+def affirmed(here: Discourse) -> Predicate:
+    """As in "4 is not prime, but 5 is"."""
     if here.predicate is None:
         raise Rejected
-    return negated(here.predicate)
+    return here.predicate.denies or here.predicate
+
+
+def otherwise(here: Discourse) -> Predicate:
+    """As in "… and b is not"."""
+    return negated(affirmed(here))
 
 
 def never(predicate: Predicate) -> Predicate:

@@ -7,7 +7,7 @@ from formalist.prose.meaning.anaphora import referred
 from formalist.prose.meaning.discourse import Discourse, Mention
 from formalist.prose.meaning.laws import generalized
 from formalist.prose.meaning.predicates import holds, step_between
-from formalist.prose.meaning.scope import close, conjunction
+from formalist.prose.meaning.scope import close, conjunction, positive_if_divisor
 from formalist.prose.meaning.values import (
     Claim,
     Force,
@@ -73,7 +73,8 @@ def introduced(here: Discourse, force: Force, nominal: Nominal, count: Term | No
     spanned = (replace(part, span=part.span or here.span) for part in operands("and", claim.term))
     here.declared.update(variable.name for variable in variables)
     stated = (generalized(here, part, defining=True) for part in (names.conditions if names else ()))
-    own = Quantifier(force, variables, (*spanned, *stated))
+    is_counted = bool(count and not names and terms == variables)
+    own = Quantifier(force, variables, (*spanned, *stated), is_counted=is_counted)
     here.mentions.append(Mention(terms, here.span.start, kind.concepts if kind else ()))
     return Phrase(
         terms,
@@ -178,6 +179,8 @@ def restricted(phrase: Phrase, modifier: Predicate | None) -> Phrase:
         raise Rejected
     *outer, own = phrase.quantifiers
     claim = holds(modifier, Phrase(phrase.terms))
+    if app("ne", phrase.terms[0], Num("1")) in operands("and", close(claim)):
+        own = positive_if_divisor(own)
     return replace(phrase, quantifiers=(*outer, replace(own, conditions=(*own.conditions, close(claim)))))
 
 
@@ -194,7 +197,7 @@ def continued(first: Phrase, rest: Phrase) -> Phrase:
     if conjunction(first.quantifiers[-1].conditions) == App("true") and rest.quantifiers[0].force == "a":
         raise Rejected  # "x, y ∈ ℝ" is one list.
     inherited = (replace(q, force=force) if q.force == "a" else q for q in rest.quantifiers)
-    return Phrase(first.terms + rest.terms, (*first.quantifiers, *inherited))
+    return Phrase(first.terms + rest.terms, (*first.quantifiers, *inherited), is_listed=True)
 
 
 def counting(

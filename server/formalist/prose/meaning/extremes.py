@@ -5,10 +5,20 @@ from dataclasses import replace
 from formalist.prose.meaning.atoms import atom
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.predicates import related
-from formalist.prose.meaning.scope import close, conjunction
+from formalist.prose.meaning.scope import close, conjunction, positive_if_divisor
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
-from formalist.statement.terms import App, Bind, Num, Term, Var, app, concept_of, joined, operands
-from formalist.statement.types import NAT, UNKNOWN
+from formalist.statement.terms import (
+    Bind,
+    Term,
+    Var,
+    app,
+    concept_of,
+    free_names,
+    joined,
+    operands,
+    substitute,
+)
+from formalist.statement.types import UNKNOWN
 
 
 def extreme(here: Discourse, relation: str, members: Predicate) -> Predicate:
@@ -27,8 +37,32 @@ def extreme_of(here: Discourse, concept: str, members: Phrase) -> Predicate:
     """As in "The smallest prime p such that…", as a role that some value has."""
     *outer, last = members.quantifiers
     variable = _sole(last)
-    candidates = Bind("set", variable.name, UNKNOWN, conjunction(last.conditions), span=variable.span)
-    return Predicate(lambda terms: Claim(atom(here, concept, terms[0], candidates), tuple(outer)))
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        condition = conjunction(_said_of_each(positive_if_divisor(last), terms[0]))
+        candidates = Bind("set", variable.name, UNKNOWN, condition, span=variable.span)
+        return Claim(atom(here, concept, terms[0], candidates), tuple(outer))
+
+    return Predicate(of)
+
+
+def the_extreme(here: Discourse, concept: str, members: Phrase) -> Phrase:
+    """The same words as a subject, whose conditions all belong under "smallest"."""
+    *outer, last = members.quantifiers
+    is_it = extreme_of(here, concept, members).of(members.terms).term
+    typing = (part for part in operands("and", conjunction(last.conditions)) if concept_of(part) == "is_a")
+    own = Quantifier("generic", last.variables, (*typing, is_it))
+    return Phrase(
+        members.terms, (*(replace(q, force="generic") if q.force == "a" else q for q in outer), own)
+    )
+
+
+def _said_of_each(members: Quantifier, subject: Term) -> list[Term]:
+    """In "n is the least integer such that n² > 10", the last n is any of the candidates."""
+    member, parts = _sole(members), operands("and", conjunction(members.conditions))
+    if not isinstance(subject, Var):
+        return parts
+    return [p if member.name in free_names(p) else substitute(p, {subject.name: member}) for p in parts]
 
 
 def only(members: Phrase, exactly: bool = False) -> Predicate:
@@ -38,17 +72,12 @@ def only(members: Phrase, exactly: bool = False) -> Predicate:
     def of(terms: tuple[Term, ...]) -> Claim:
         variable = _sole(last)
         among = joined("or", (app("eq", variable, term) for term in terms))
-        parts = [part for whole in last.conditions for part in operands("and", whole)]
-        typing: list[Term] = [part for part in parts if isinstance(part, App) and part.concept == "is_a"]
-        if not typing and "divides" in map(concept_of, parts) and all(isinstance(t, Num) for t in terms):
-            typing = [app("is_a", variable, NAT)]  # Who lists divisors so means the positive ones.
+        parts = _said_of_each(positive_if_divisor(last), terms[0])
+        typing = tuple(part for part in parts if concept_of(part) == "is_a")
         if exactly:
             rest = conjunction(part for part in parts if part not in typing)
-            return Claim(
-                app("iff", rest, among), (*outer, replace(last, force="every", conditions=tuple(typing)))
-            )
-        conditions = (*(each for each in typing if each not in parts), *last.conditions)
-        return Claim(among, (*outer, replace(last, force="every", conditions=conditions)))
+            return Claim(app("iff", rest, among), (*outer, replace(last, force="every", conditions=typing)))
+        return Claim(among, (*outer, replace(last, force="every", conditions=tuple(parts))))
 
     return Predicate(of, collective=True)
 

@@ -13,7 +13,7 @@ from formalist.prose.meaning.scope import TRUE, close, conjunction
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
 from formalist.prose.readings import Unreadable
 from formalist.statement.terms import App, Bind, Call, Num, Term, Var, app, operands, substitute
-from formalist.statement.types import NAT, NUMBERS, PROP, UNKNOWN, function
+from formalist.statement.types import NAT, NUMBERS, PROP, REAL, UNKNOWN, function
 
 NUMBER = App("number")
 
@@ -47,6 +47,8 @@ def kind(here: Discourse, qualities: Sequence[Predicate] | None, noun: Predicate
     concepts = tuple(concept for part in parts for concept in part.concepts)
     if noun and concepts == ("fixed",):
         raise Rejected  # "A fixed point" is not just any point.
+    if noun and noun.unknowns[1:] and "nonzero" in concepts:
+        raise Rejected  # Of a solution in several unknowns, it may say only that not all are zero.
     concepts = tuple(concept for concept in concepts if concept != "fixed")
     if "int" in concepts and not {"positive", "nonnegative"}.isdisjoint(concepts) and "or" not in concepts:
         # Provers know the positive integers as natural numbers.
@@ -145,6 +147,8 @@ def set_of_all(here: Discourse, members: Predicate) -> Phrase:
     # "The divisors of a prime" are those of one prime.
     owners = tuple(takewhile(lambda quantifier: quantifier.force == "a", claim.pending))
     condition = close(replace(claim, pending=claim.pending[len(owners) :]))
+    if members.unknowns and type == UNKNOWN:
+        condition = app("and", app("is_a", variable, REAL), condition)
     return Phrase((Bind("set", variable.name, UNKNOWN, condition, span=here.span),), owners)
 
 

@@ -9,7 +9,19 @@ from formalist.prose.formula.definitions import letters
 from formalist.prose.meaning.atoms import atom, folded
 from formalist.prose.meaning.discourse import SELF, Discourse
 from formalist.prose.meaning.values import Phrase, Quantifier, Rejected
-from formalist.statement.terms import App, Bind, Call, Num, Term, Var, app, concept_of, free_names, operands
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Call,
+    Num,
+    Term,
+    Var,
+    app,
+    children,
+    concept_of,
+    free_names,
+    operands,
+)
 
 
 def value(term: Term) -> Phrase:
@@ -63,6 +75,16 @@ def applied(here: Discourse, concept: str, argument: Phrase) -> Phrase:
         )
     terms = argument.terms[::-1] if concept == "sub" and argument.ascending else argument.terms
     return Phrase((folded(here, concept, terms),), argument.quantifiers)
+
+
+def gap_between(here: Discourse, two: Phrase) -> Phrase:
+    """It has no sign where it is compared with a number."""
+    difference = applied(here, "sub", two)
+    return (
+        difference
+        if two.ascending
+        else replace(difference, terms=(App("gap", children(difference.terms[0])),))
+    )
 
 
 def likewise(here: Discourse, argument: Phrase) -> Phrase:

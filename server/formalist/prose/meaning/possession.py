@@ -15,6 +15,7 @@ from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quan
 from formalist.statement.terms import (
     App,
     Bind,
+    Num,
     Term,
     Var,
     app,
@@ -33,6 +34,9 @@ def having(owned: Phrase) -> Predicate:
     owner = next((variable for variable in (OWNER, OWNERS) if variable.name in names), None)
     if owner is None:
         raise Rejected
+    if owned.quantifiers[-1].conditions == (app("divides", owned.terms[0], OWNERS),):
+        # To have a common factor is to have one other than 1.
+        owned = restricted(owned, Predicate(lambda terms: Claim(app("lt", Num("1"), terms[0]))))
 
     def of(terms: tuple[Term, ...]) -> Claim:
         def owned_by(part: Term) -> Sequence[Term]:
@@ -144,24 +148,6 @@ def all_of_whose(here: Discourse, kind: Predicate, predicate: Predicate) -> Pred
     """As in "All of whose prime factors are odd"."""
     exceptions = restricted(introduced(here, "no", nominal(kind, None)), negated(predicate))
     return having(exceptions)
-
-
-def numbering(here: Discourse, relation: str, count: Term, kind: Predicate) -> Predicate:
-    """As in "Has at most n divisors"."""
-    each = here.anonymous()
-
-    def of(terms: tuple[Term, ...]) -> Claim:
-        if OWNER.name not in free_names(owned := close(kind.of((each,)))):
-            raise Rejected
-        condition = substitute(owned, {OWNER.name: terms[0]})
-        is_member = condition == app("member", each, terms[0])
-        whole = terms[0] if is_member else Bind("set", each.name, UNKNOWN, condition)
-        compared = app(relation, app("cardinality", whole), count)
-        if relation in ("ge", "gt"):
-            return Claim(app("or", app("infinite", whole), compared))
-        return Claim(app("and", app("finite", whole), compared))
-
-    return Predicate(of)
 
 
 def understood(here: Discourse, concept: str) -> Phrase:

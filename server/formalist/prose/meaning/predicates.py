@@ -75,6 +75,8 @@ def filled(here: Discourse, concept: str, slots: Mapping[int, Phrase], known: Ma
     if not slots:
         return Claim(atom(here, concept, *_unpaired(here, concept, known)))
     (index, phrase), *rest = slots.items()
+    if concept == "eq" and phrase.connective == "and" and sum(isinstance(t, Num) for t in phrase.terms) > 1:
+        raise Rejected  # Nothing equals both 0 and 1.
     if concept in ("eq", "ne") and index == 2 and _is_residue(phrase):
         residue, modulus = children(phrase.terms[-1])
         residues = replace(phrase, terms=(*phrase.terms[:-1], residue))
@@ -205,6 +207,18 @@ def such_that(here: Discourse, claim: Claim) -> Predicate:
     return Predicate(of, collective=True)
 
 
+def about_it(condition: Predicate) -> Predicate:
+    """In "… for all x, where c is a constant", the last clause does not restrict x."""
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        claim = condition.of(terms)
+        if set(free_names(claim.term)).isdisjoint(free_names(App("all", terms))):
+            raise Rejected
+        return claim
+
+    return replace(condition, of=of)
+
+
 def of_the_form(here: Discourse, form: Phrase, aside: Phrase | None = None) -> Predicate:
     """The variables that first occur in the form are its own: "of the form 4k + 1"."""
     stated = tuple(
@@ -216,7 +230,17 @@ def of_the_form(here: Discourse, form: Phrase, aside: Phrase | None = None) -> P
     numbers = () if concept_of(form.terms[0]) in ("append", "cons") else new
     own = Quantifier("some", new, tuple(app("is_a", variable, App("coefficient")) for variable in numbers))
     quantifiers = (*[own] * bool(new), *stated)
-    return identical(here, replace(form, quantifiers=quantifiers))
+    equal = identical(here, replace(form, quantifiers=quantifiers))
+
+    def of(terms: tuple[Term, ...]) -> Claim:
+        """In "(2k + 1)² is of the form 8k + 1", the second k is another."""
+        multiple = operands("add", form.terms[0])[0]
+        is_multiple = concept_of(multiple) == "mul" and [*map(type, children(multiple))] == [Num, Var]
+        if is_multiple and not quantifiers and set(free_names(multiple)) <= set(free_names(terms[0])):
+            raise Rejected
+        return equal.of(terms)
+
+    return replace(equal, of=of)
 
 
 def consecutive() -> Predicate:

@@ -10,6 +10,7 @@ from formalist.prose.meaning.determiners import introduced
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.predicates import identical
 from formalist.prose.meaning.scope import close, conjunction, connect
+from formalist.prose.meaning.solutions import where_defined
 from formalist.prose.meaning.values import Claim, Nominal, Phrase, Predicate, Rejected, Sentence
 from formalist.prose.readings import Unreadable
 from formalist.statement.terms import (
@@ -37,6 +38,9 @@ def either(first: Term | None, second: Term | None) -> Term | None:
 
 def quantity(here: Discourse, sought: Phrase) -> Predicate:
     """What the answer is said to be."""
+    quantifiers = (replace(q, force="some") if q.variables == sought.terms else q for q in sought.quantifiers)
+    if any(q.force == "a" for q in sought.quantifiers):
+        sought = replace(sought, quantifiers=tuple(quantifiers))  # "Find a prime" asks for an example.
     return Predicate(lambda terms: said(here, sought, identical(here, Phrase(terms))))
 
 
@@ -48,7 +52,11 @@ def extreme_of_quantity(concept: str, sought: Term) -> Predicate:
 def answered(here: Discourse, sought: Predicate, proviso: Claim | None, answer: Term) -> Sentence:
     if is_proposition(answer):
         raise Rejected
-    return Sentence(proviso, played_by(here, sought, Phrase((answer,))), announced=True)
+    claim = played_by(here, sought, Phrase((answer,)))
+    match proviso and proviso.term, claim.term:
+        case App("congruent"), App("eq", (Var(), _)):
+            raise Rejected  # A residue is meant.
+    return Sentence(proviso, claim, announced=True)
 
 
 def supposing(here: Discourse, assumption: Claim, question: Sentence) -> Sentence:
@@ -59,6 +67,7 @@ def supposing(here: Discourse, assumption: Claim, question: Sentence) -> Sentenc
 def solved(here: Discourse, unknown: Nominal | None, condition: Claim, answer: Term) -> Sentence:
     """The question takes for granted that there is a solution, so the claim is that it is this one."""
     variable, declared = _unknown(here, unknown, condition)
+    condition = replace(condition, term=where_defined(condition.term, [variable]))
     if concept_of(answer) in _RANGES or (is_proposition(answer) and concept_of(answer) != "eq"):
         return Sentence(declared, _solutions(variable, condition, answer), announced=True)
     if concept_of(condition.term) == "congruent" and not is_proposition(answer):
@@ -73,6 +82,7 @@ def all_solved(
     claim = asked or condition
     assert claim is not None
     variable, declared = _unknown(here, unknown, claim)
+    claim = replace(claim, term=where_defined(claim.term, [variable]))
     return Sentence(declared, _solutions(variable, claim, answer), announced=True)
 
 
@@ -111,7 +121,13 @@ def with_digits(count: Term) -> Predicate:
     if not isinstance(count, Num) or count.digits not in [*"23456789"]:
         raise Rejected
     least, most = Num(str(10 ** (int(count.digits) - 1))), Num("9" * int(count.digits))
-    return Predicate(lambda terms: Claim(app("and", app("le", least, terms[0]), app("le", terms[0], most))))
+    return Predicate(
+        lambda terms: Claim(
+            conjunction(
+                [app("is_a", terms[0], App("whole")), app("le", least, terms[0]), app("le", terms[0], most)]
+            )
+        )
+    )
 
 
 def with_extremes(here: Discourse, term: Term) -> Term:

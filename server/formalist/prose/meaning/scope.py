@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import combinations
 
 from formalist.prose.formula.relations import negation
 from formalist.prose.meaning.values import Claim, Force, Quantifier, Rejected
@@ -15,6 +16,8 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
+    children,
+    concept_of,
     free_names,
     fresh_name,
     joined,
@@ -22,7 +25,7 @@ from formalist.statement.terms import (
     substitute,
     subterms,
 )
-from formalist.statement.types import PROP, UNKNOWN
+from formalist.statement.types import NAT, PROP, UNKNOWN
 
 TRUE = App("true")
 _EXISTENTIAL = ("some", "a")
@@ -56,6 +59,8 @@ def _bound(binder: Binder, variables: Iterable[Var], body: Term) -> Term:
 
 def _quantified(force: Force, quantifier: Quantifier, body: Term) -> Term:
     variables, conditions = quantifier.variables, quantifier.conditions
+    if force in (*_EXISTENTIAL, "no"):
+        conditions += _kept_apart(quantifier, body)
     both = conjunction([*conditions, body])
     if force in ("every", "each", "any", "generic", "not every"):
         witnesses, premise = _opened(conjunction(conditions), set(free_names(body)))
@@ -91,6 +96,16 @@ def _quantified(force: Force, quantifier: Quantifier, body: Term) -> Term:
     )
 
 
+def _kept_apart(quantifier: Quantifier, body: Term) -> tuple[Term, ...]:
+    """Here "Contains two primes" and "no two primes" mean different ones, unlike "the sum of two primes"."""
+    if not quantifier.is_counted:
+        return ()
+    parts = operands("and", conjunction([*quantifier.conditions, body]))
+    apart = tuple(app("ne", a, b) for a, b in combinations(quantifier.variables, 2))
+    is_joint = any(len(quantifier.names.intersection(free_names(part))) > 1 for part in parts)
+    return () if is_joint and quantifier.force != "no" else tuple(each for each in apart if each not in parts)
+
+
 def _opened(premise: Term, used: set[str]) -> tuple[list[Var], Term]:
     """In "a prime that divides a number n divides n²", the n of the relative clause is arbitrary."""
     witnesses: list[Var] = []
@@ -108,6 +123,8 @@ def _opened(premise: Term, used: set[str]) -> tuple[list[Var], Term]:
 
 def _aside_force(quantifier: Quantifier, body: Term) -> Force:
     """In "n = 2k, where k is an integer" the equation gives n a form; "k + 0 = k, where…" is a law."""
+    while isinstance(body, Bind) and body.binder == "forall":
+        body = children(body.body)[1] if concept_of(body.body) == "implies" else body.body
     for part in operands("and", body):
         match part:
             case App("eq", (left, right)) | App("native", (App("eq", (left, right)),)):
@@ -191,3 +208,12 @@ def relevant(conditions: Sequence[Term], names: set[str]) -> list[Term]:
     kept = [each for each in dict.fromkeys(conditions) if not names.isdisjoint(free_names(each))]
     reached = names.union(*map(free_names, kept))
     return kept if reached == names else relevant(conditions, reached)
+
+
+def positive_if_divisor(quantifier: Quantifier) -> Quantifier:
+    """Who speaks of the only or the least divisor, and names no type, means a positive one."""
+    parts = operands("and", conjunction(quantifier.conditions))
+    said = {concept_of(part) for part in parts if children(part)[:1] == quantifier.variables}
+    if "divides" not in said or "is_a" in said:
+        return quantifier
+    return replace(quantifier, conditions=(app("is_a", *quantifier.variables, NAT), *quantifier.conditions))

@@ -152,9 +152,9 @@ def among_members(here: Discourse, count: Term, predicate: Predicate) -> Predica
 
 def told_apart(subject: Phrase, predicate: Predicate) -> Phrase:
     """In "any two of its elements are coprime", they are different elements."""
-    if not (predicate.collective and len(predicate.concepts) == 1 and len(subject.terms) == 2):
+    if not (predicate.collective and len(predicate.concepts) <= 1 and len(subject.terms) == 2):
         return subject
-    if predicate.concepts[0] in ("eq", "ne") or not subject.quantifiers:
+    if predicate.concepts in (("eq",), ("ne",)) or not subject.quantifiers:
         return subject
     *outer, own = subject.quantifiers
     parts = [part for whole in own.conditions for part in operands("and", whole)]

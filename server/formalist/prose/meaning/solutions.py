@@ -1,10 +1,12 @@
 """Equations and their unknowns: "a solution of x² = 2"."""
 
+from collections.abc import Sequence
+
 from formalist.prose.formula.relations import ZERO
 from formalist.prose.meaning.discourse import Discourse
-from formalist.prose.meaning.scope import close
+from formalist.prose.meaning.scope import close, conjunction
 from formalist.prose.meaning.values import Claim, Nominal, Predicate, Rejected
-from formalist.statement.terms import App, Bind, Term, Var, free_names, operands, substitute
+from formalist.statement.terms import App, Bind, Term, Var, app, free_names, operands, substitute, subterms
 
 _USUAL_UNKNOWNS = frozenset("xyzw")
 
@@ -23,8 +25,28 @@ def equation(here: Discourse, claim: Claim) -> Term:
         raise Rejected
     for parameter in set(new) - set(unknowns):
         here.first_use[parameter.name] = here.span.start
+    term = where_defined(term, unknowns)
     here.equation = App("equation", (term, *sorted(unknowns, key=lambda variable: variable.name)))
     return here.equation
+
+
+def where_defined(condition: Term, unknowns: Sequence[Term]) -> Term:
+    """A prover gives 1/0 and ln 0 a value, but they solve nothing."""
+    guards = dict.fromkeys(filter(None, map(_domain, subterms(condition))))
+    known = set(free_names(condition))
+    own = (g for g in guards if known >= set(free_names(g)) and any(part in unknowns for part in subterms(g)))
+    return conjunction([*own, condition])
+
+
+def _domain(term: Term) -> Term | None:
+    match term:
+        case App("div" | "bracketed_fraction", (_, divisor)):
+            return app("ne", divisor, ZERO)
+        case App("log" | "logb", (*_, argument)):
+            return app("lt", ZERO, argument)
+        case App("sqrt", (radicand,)):
+            return app("le", ZERO, radicand)
+    return None
 
 
 def vanishing(polynomial: Term) -> Claim:

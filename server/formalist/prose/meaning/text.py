@@ -11,8 +11,9 @@ from formalist.prose import meaning
 from formalist.prose.formula.relations import INDEXED
 from formalist.prose.meaning.clauses import implies
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse, Fork
-from formalist.prose.meaning.scope import close, connect
+from formalist.prose.meaning.scope import assumed, close, conjunction, connect
 from formalist.prose.meaning.values import Claim, Rejected, Sentence
+from formalist.prose.readings import Unreadable
 from formalist.prose.syntax.chart import Tree
 from formalist.prose.syntax.terminals import Token
 from formalist.statement.source import Span
@@ -21,10 +22,12 @@ from formalist.statement.terms import (
     Bind,
     Call,
     Term,
+    app,
     children,
     concept_of,
     free_names,
     map_children,
+    operands,
     subterms,
 )
 
@@ -92,24 +95,57 @@ def _located(term: Term, span: Span) -> Term:
 
 def proposition(here: Discourse, sentences: Sequence[Sentence]) -> Term:
     """Plain sentences before "then" or "show that" are assumptions too."""
+    sentences = _continuations_joined(sentences)
     last = max((index for index, sentence in enumerate(sentences) if sentence.announced), default=0)
     steps: list[tuple[bool, Claim]] = []
     for index, sentence in enumerate(sentences):
         given = index < last and not any(earlier.announced for earlier in sentences[: index + 1])
-        for assumed, claim in ((True, sentence.assumption), (given, sentence.conclusion)):
-            if claim and steps and assumed and steps[-1][0]:
+        for is_assumed, claim in ((True, sentence.assumption), (given, sentence.conclusion)):
+            if claim and steps and is_assumed and steps[-1][0]:
                 steps[-1] = (True, connect("and", steps[-1][1], claim))
             elif claim:
-                steps.append((assumed, claim))
+                if is_assumed:
+                    _refuse_a_fresh_start(steps, claim)
+                steps.append((is_assumed, claim))
     if not steps or steps[-1][0]:
         raise Rejected
     whole = steps.pop()[1]
-    for assumed, claim in reversed(steps):
-        whole = implies(here, claim, whole) if assumed else connect("and", claim, whole)
+    for is_assumed, claim in reversed(steps):
+        whole = implies(here, claim, whole) if is_assumed else connect("and", claim, whole)
     term = close(whole, located=False)
     if _leaks(term, ANONYMOUS):
         raise Rejected
     return term
+
+
+def _continuations_joined(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """After "If n is odd, so is n². Moreover…", n is still odd."""
+    joined: list[Sentence] = []
+    for sentence in sentences:
+        earlier, new = joined[-1].conclusion if joined else None, sentence.conclusion
+        is_conditional = bool(earlier and concept_of(earlier.term) == "implies")
+        if earlier and new and sentence.continues and (is_conditional or not sentence.announced):
+            premises = children(earlier.term)[:1] if is_conditional else ()
+            names = {name for q in earlier.pending for name in q.names}.union(*map(free_names, premises))
+            if concept_of(new.term) != "implies" and not names.isdisjoint(free_names(close(new))):
+                both = conjunction([children(earlier.term)[1] if premises else earlier.term, close(new)])
+                term = app("implies", *premises, both) if premises else both
+                joined[-1] = replace(joined[-1], conclusion=replace(earlier, term=term))
+                continue
+        joined.append(sentence)
+    return joined
+
+
+def _refuse_a_fresh_start(steps: Sequence[tuple[bool, Claim]], assumption: Claim) -> None:
+    """As in "Let x > 0. Then…. Let x < 0. Then…", where the first assumption may have been dropped."""
+    parts = (
+        part for is_assumed, claim in steps if is_assumed for part in operands("and", assumed(claim).term)
+    )
+    conditioned = {name for part in parts if concept_of(part) != "is_a" for name in free_names(part)}
+    if conditioned and conditioned.issuperset(free_names(new := assumed(assumption).term)):
+        raise Unreadable(
+            "it is unclear whether the earlier assumptions still hold", *filter(None, [new.span])
+        )
 
 
 def is_sound(sentence: Sentence) -> bool:

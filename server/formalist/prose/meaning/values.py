@@ -37,6 +37,8 @@ class Quantifier:
     conditions: tuple[Term, ...] = ()
     trails: Literal["its clause", "several clauses", "a clause without it"] | None = None
     """What it stands after. The further it has to reach back, the less sure is its scope."""
+    is_counted: bool = False
+    """Its variables are the unnamed things of "two primes"."""
 
     @property
     def names(self) -> set[str]:
@@ -62,6 +64,8 @@ class Phrase:
     """Its terms are consecutive, so their difference is the later less the earlier."""
     is_tuple: bool = False
     """Its terms are those of "a pair" or "a triple", which "it" may stand for."""
+    is_listed: bool = False
+    """Its quantifiers stand side by side, as in "for all x and some T"."""
     is_worded: bool = False
     """It is a wording of the lexicon, as "the remainder of 7 modulo 3" is and "7 mod 3" is not."""
 
@@ -76,6 +80,7 @@ class Predicate:
     plural: bool = False
     unknowns: tuple[Var, ...] = ()
     """The variables that it names itself, as "a solution of x + y = 1" does."""
+    denies: "Predicate | None" = None
     awaits_names: bool = False
     """It ends in something with no name, so the `n` of "a divisor of an integer n" is not its own."""
 
@@ -102,3 +107,5 @@ class Sentence:
     conclusion: Claim | None = None
     announced: bool = False
     """Its conclusion is marked as one, by "then" or "show that"."""
+    continues: bool = False
+    """By "moreover" or "hence", it adds to the conclusion before it."""

@@ -8,7 +8,14 @@ _LABEL = re.compile(
     rf"{_STYLE}\{{\s*\(?([A-E])\)?(?:\\?\s)*\}} | \(\s*{_STYLE}\{{([A-E])\}}\s*\) | (?<![\w}}])\(([A-E])\)",
     re.VERBOSE,
 )
-_INSTRUCTION = re.compile(r"\(?(?:Express|Give|Write|Enter|Leave)\s+(?:your|the|an)\s+answer[^.$]*\.\)?")
+_FORM = (
+    "as|an?|in|common|simplified|reduced|improper|exact|simplest|lowest|fraction|decimal|integer|number|mixed"
+    "|radical|form|terms|interval|notation|using|single"
+)
+_INSTRUCTION = re.compile(
+    rf"\(?(?:Express|Give|Write|Enter|Leave)\s+(?:your|the|an)\s+answer(?:\s+(?:{_FORM}))+\.\)?"
+)
+"""Not "modulo 1000" or "in degrees", which change the number."""
 _END_OF_QUESTION = re.compile(r"[.?:](?=(?:[\s$]|\\\]|\\end\{\w+\*?\})*$)")
 _PADDING = re.compile(r"^(?:[\s~$]|\\[\s;,])+|(?:[\s~$.]|\\[\s;,]|\\q?quad)+$")
 

@@ -42,7 +42,8 @@ _MEANINGFUL = re.compile(
     r"|evaluate|simplify|compute|calculate|expand|factor(?=\s*$)|find|solve"
     r"|prove|show|is|are|satisfies|consider|given|modulo|mod|in|only"
     r"|faux|fausse|pas|si|soit|soient|supposons|pour|tout|est|sont|hypothèse|contre-exemple"
-    r"|falskt|falsk|inte|om|låt|antag|anta|för|alla|är|antagande|motexempel)\b",
+    r"|falskt|falsk|inte|om|låt|antag|anta|för|alla|är|antagande|motexempel"
+    r"|(?<!['’])[kmn](?![.-])|(?:even|odd|positive|negative)\s+case)\b",
     re.IGNORECASE,
 )
 _SKIPPED = re.compile(

@@ -1,9 +1,12 @@
-"""A noun that two terms share is said once: "an upper and a lower bound"."""
+"""What is said once for several things: "an upper and a lower bound", "0 < a, b < 1"."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from formalist.prose.syntax.chart import Grammar
+from formalist.prose.syntax.terminals import Token
 from formalist.prose.syntax.tokens import Run, Word
+from formalist.statement.terms import App, Term, Var, app
 
 _NOUNS = ("<relation word>", "<compound noun>", "<function>", "<functions>", "<operation>")
 
@@ -24,3 +27,29 @@ def _are_terms(first: str, second: str, noun: str, rules: Grammar) -> bool:
     return any(
         all(each in words and noun in words[each].words for each in (first, second)) for words in states
     )
+
+
+def with_shared_bounds(tokens: Sequence[Token]) -> list[Token]:
+    """Each letter of "0 < a, b, c < 1" gets both bounds."""
+    found = list(tokens)
+    for start, token in enumerate(tokens):
+        end = start + 2
+        while end < len(tokens) and "," in tokens[end - 1].keys and isinstance(tokens[end].term, Var):
+            end += 2
+        if end >= len(tokens) or "," not in tokens[end - 1].keys:
+            continue
+        match token.term, tokens[end].term:
+            case App(first, (low, Var() as a)), App(second, (Var() as b, high)) if (
+                ({first, second} <= {"lt", "le"} or {first, second} <= {"gt", "ge"})
+                and a != b
+                and not isinstance(low, Var)
+            ):
+                letters = (a, *(each.term for each in tokens[start + 2 : end : 2] if each.term), b)
+                for index, letter in zip(range(start, end + 1, 2), letters, strict=True):
+                    both = app("and", app(first, low, letter), app(second, letter, high))
+                    found[index] = _bounded(tokens[index], both)
+    return found
+
+
+def _bounded(token: Token, condition: Term) -> Token:
+    return Token(frozenset(["<formula>", "<bounded>"]), token.span, replace(condition, span=token.span))
