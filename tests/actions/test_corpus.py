@@ -206,3 +206,13 @@ def test_a_numbered_heading_labels_one_definition(tmp_path, heading, last):
     text = f"### {heading}\n\nLet n be odd.\n\nIt is big if n > 9.\n\nSpot the difference?\n"
     (file := tmp_path / "notes.md").write_text(text, "utf-8")
     assert [each.kind for each in read_corpus([file]).passages] == ["definition", "definition", last]
+
+
+def test_a_short_label_begins_a_passage_with_no_blank_line_above_it(read):
+    assert read(f"Def 1. {PERFECT}\nThm A. {CLAIM}\n", "notes.txt") == EXPECTED
+
+
+def test_accents_in_latex_become_letters(read):
+    assert read(r"The *Ces\`aro mean* of M\"{o}bius and Erd\H{o}s.") == [
+        ("prose", "The *Cesàro mean* of Möbius and Erdős.")
+    ]

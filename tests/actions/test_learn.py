@@ -313,3 +313,14 @@ async def test_a_models_refactoring_is_made_only_where_it_is_proved(learned):
     assert (len(learning.drafted), learning.after.text.count("def ")) == (4, 3)
     assert "n % 10 = 1" in learning.after.text
     assert (server.requests, again.edits, statuses(again)["bright"]) == ([], (), "merged")
+
+
+async def test_a_namesake_that_takes_other_types_is_passed_over(learned):
+    learning = await learned("For $f : ℕ → ℕ$, the *range* of $f$ is the set $\\{f(n) : n ∈ ℕ\\}$.")
+    assert statuses(learning) == {"range": "new"}
+
+
+async def test_a_recursion_that_halves_a_positive_number_ends(learned):
+    cases = "$v(n) = 0$ if $n$ is odd, and $v(n) = 1 + v(n/2)$ if $n$ is even."
+    learning = await learned(f"For a positive integer $n$, the *twoness* of $n$ is given by {cases}")
+    assert statuses(learning) == {"twoness": "new"}

@@ -27,6 +27,8 @@ SIGNS = {
 }
 """The notation that formulas always know. A definition that is written so overloads the concept."""
 
+POWER = "#1^{#2}"
+"""A project may give it a meaning for functions."""
 ARITHMETIC = ("add", "sub", "neg", "mul")
 POINTWISE = (*ARITHMETIC, "div", "abs")
 """These apply to functions too, value by value."""

@@ -137,4 +137,6 @@ def _keys(concept: Concept) -> Iterator[str]:
 
 
 def _key(wording: str) -> str:
-    return re.sub(r"\ban\b", "a", wording.lower()).replace(" between #1 and", " of #1 and")
+    return re.sub(r"\ban\b", "a", wording.lower().replace("non-", "non")).replace(
+        " between #1 and", " of #1 and"
+    )

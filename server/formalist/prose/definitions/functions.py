@@ -85,7 +85,8 @@ def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> N
         # As in "the n-th partial sum of a is s_n = …", whose notation is for this passage alone.
         is_local = left and (left.type == INDEXED or recurs(cases) or _is_one_point(left, worded))
         is_sequence = is_local and used.issuperset(missing)
-        if not (is_sequence or set(names) <= set(worded)):
+        matched = {name for case in cases for pattern in case.patterns for name in free_names(pattern)}
+        if not (is_sequence or set(names) <= set(worded)) or matched.intersection(missing):
             raise Unreadable("the words and the notation have different arguments")
         names, template, more = [*names, *missing], None, tuple(map(Var, missing))
         cases = [

@@ -137,10 +137,12 @@ def described(bearer: Words, term: Words, also: Said | None) -> tuple[Said, ...]
 def kind_of(term: Words, also: Said | None, instance: Phrase) -> tuple[Said, ...]:
     """As in "A twin prime is a prime p such that…"."""
     *outer, own = instance.quantifiers
-    if outer or len(own.variables) not in (1, 2):
+    if outer or len(own.variables) not in (1, 2, 3):
         raise Rejected
-    first, *second = own.variables
-    parts: tuple[Part, ...] = ("(", first, ",", *second, ")") if second else (first,)
+    first, *rest = own.variables
+    parts: tuple[Part, ...] = ("(", first, ",", *rest, ")") if rest else (first,)
+    if rest[1:]:
+        parts, term = (first, ",", rest[0], "and", rest[1]), joined_words(fixed("form"), term)
     return described(Words(parts, conditions_on(instance)), term, also)
 
 
@@ -150,6 +152,11 @@ def sort_of(noun: tuple[str, Words], own: Term, owner: Words, name: Words, claim
         raise Rejected
     term = after_copula("a", joined_words(name, noun[1], fixed("of"), owner))
     return predicates(Words((own,), (app(noun[0], own, whole),)), naming(term, None, claim))
+
+
+def renamed(noun: tuple[str, Words]) -> tuple[str, Words]:
+    """In "a gap g of S is a near miss if…", the new term is a noun of its own."""
+    return noun[0], Words(())
 
 
 def those_that(here: Discourse, name: Words, kind: Predicate, modifier: Predicate) -> tuple[Said, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from formalist.lexicon.concepts import Concept, Lexicon
 from formalist.lexicon.legend import slots
-from formalist.lexicon.signs import SIGNS, name_in
+from formalist.lexicon.signs import POWER, SIGNS, name_in
 from formalist.prose.formula.definitions import notation
 from formalist.prose.formula.relations import INDEXED
 from formalist.prose.formula.symbols import FREE_SIGNS
@@ -137,6 +137,8 @@ def _scripted(found: re.Match[str], formulas: Sequence[str]) -> str | None:
     if found["mark"] == "^":
         if bracketed := re.fullmatch(r"([\[(]) [^,]+ ([\])])", script):
             return f"#1^{{{bracketed[1]}#2{bracketed[2]}}}{_slotted(args, 3)}"
+        if name in "fg" and args and re.fullmatch(r"0|[kmn]|[kmn] \+ 1", script):
+            return f"{POWER}{_slotted(args, 3)}"
         is_word = script.isalpha() and (script[1:] or script in "RT")
         mark = f"\\mathrm{{{script}}}" if is_word and script[1:] else script.replace("#", "♯")
         return f"#1^{{{mark}}}{_slotted(args, 2)}" if is_word or script in _DECORATIONS else None

@@ -131,7 +131,7 @@ def _value(
     counts = all(each.type == NAT for each in parameters if each.name in stepped)
     if counts and (is_matched or recurs(cases)) and (found := as_recurrence(cases, conditions)):
         (cases, first), is_matched = found, True
-    elif not is_matched and _halves_down_to_one(cases):
+    elif not is_matched and _halves_down_to_one(cases, conditions, names):
         first, cases = 1, as_branches([Case((Num("0"),), Num("0")), *cases], names)
     elif not is_matched:
         first, cases = _first_index(cases, conditions, parameters), as_branches(cases, names)
@@ -193,10 +193,13 @@ def _substituted(case: Case, values: Mapping[str, Term]) -> Case:
     return Case(patterns, substitute(case.value, values), guard)
 
 
-def _halves_down_to_one(cases: Sequence[Case]) -> bool:
-    """Given at 1, at 2n and at 2n + 1, it would recur for ever at 0."""
+def _halves_down_to_one(cases: Sequence[Case], conditions: Sequence[Term], names: Sequence[str]) -> bool:
+    """Given from 1 on, at even and at odd numbers, it would recur for ever at 0."""
     given = {case.patterns for case in cases}
     is_halving = any(concept_of(part) == "quotient" for case in cases for part in subterms(case.value))
+    if len(names) == 1 and any(lower_bound(each, names[0]) == 1 for each in conditions):
+        is_halving |= any(concept_of(part) == "div" for case in cases for part in subterms(case.value))
+        given.add((Num("1"),))
     return recurs(cases) and is_halving and (Num("1"),) in given and (Num("0"),) not in given
 
 

@@ -162,6 +162,13 @@ class Inference(Fitting):
         inner = {**types, term.name: domain}
         if term.binder != "lambda":
             body = self._proposition(term.body, inner)
+            if (term.binder, domain) == ("exists", RAT):
+                # Who finds a rational between x and y does not take them for rational.
+                sides = (
+                    side for p in subterms(term.body) if concept_of(p) in ("lt", "gt") for side in children(p)
+                )
+                for side in (each for each in sides if isinstance(each, Var) and each.name in types):
+                    self._holes.meet([types[side.name], REAL], NAT, "number")
             if term.binder == "exists_unique":
                 self._refuse_entries(replace(term, body=body))
             return replace(

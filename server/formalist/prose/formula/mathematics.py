@@ -77,7 +77,9 @@ class Mathematics(BigOperators):
 
     def factor_follows(self) -> bool:
         if self.next.kind != "sign":
-            return self.next.kind != "number" and not (self.integrating and self.next.text == "d")
+            if self.next.kind == "number":
+                return self.symbols[self.index - 1].text == ")" and self.symbols[self.index + 1].text == "^"
+            return not (self.integrating and self.next.text == "d")
         return self.sign in _OPENERS and not any(map(self.ahead, "([[", ("mod", "MOD", "ZMOD")))
 
     def fenced_factor(self) -> Term | None:

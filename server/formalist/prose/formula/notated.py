@@ -16,6 +16,7 @@ from formalist.statement.types import PROP, UNKNOWN
 
 _ARITHMETIC = frozenset([*"+-*/×∪∩∖∘", "mod"])
 _RELATED = re.compile("[a-z][RS][a-z]")
+_POWER = (1, Script("^", (2,)))
 _NEAR = 12
 _AFTER_CLAIM = ("", *"∧∨⇒→↔,⦄}")
 
@@ -128,6 +129,8 @@ class Notated(Mathematics):
         given = [head] if head else []
         for template in self.names.templates:
             is_fitting = not template.is_infix and isinstance(template.parts[0], int) == bool(head)
+            if template.parts == _POWER and not (isinstance(head, Var) and head.name in self.names.functions):
+                continue
             if is_fitting and (args := self.followed(template.parts[len(given) :])) is not None:
                 return self.filled(template, [*given, *args], start)
         return None

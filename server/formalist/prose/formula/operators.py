@@ -17,7 +17,7 @@ from formalist.prose.formula.relations import (
     negation,
     relate,
 )
-from formalist.prose.formula.series import fill_dots
+from formalist.prose.formula.series import at_most, fill_dots
 from formalist.prose.formula.symbols import Symbol
 from formalist.statement.terms import (
     App,
@@ -289,8 +289,16 @@ def collection(add: str, empty: str, elements: Sequence[Term]) -> Term:
 
 
 def _counted(shown: Sequence[Term]) -> Term | None:
-    """`{1, 2, …, n}`."""
+    """`{1, 2, …, n}`, or `{n, n + 1, …, n + k}`."""
     match shown:
+        case [Var() as first, second, App("…"), last] if second == app("add", first, Num("1")):
+            j = Var(fresh_name("jil", free_names(app("both", first, last))))
+            return Bind(
+                "set",
+                j.name,
+                UNKNOWN,
+                joined("and", [app("is_a", j, App("whole")), app("le", first, j), at_most(j, last)]),
+            )
         case [Num(digits) as first, *next_ones, App("…"), last] if digits.isdigit():
             if next_ones == [Num(str(int(digits) + step + 1)) for step in range(len(next_ones))]:
                 k = Var(fresh_name("kji", free_names(last)))

@@ -70,6 +70,8 @@ def relate(sign: str, left: Term, right: Term, modulus: Term | None = None) -> T
         return relate(_MIRRORED[sign], right, left)
     if sign in "=≡" and sum(_is_plus_minus(part) for part in subterms(right)) == 1:
         return joined("or", (relate(sign, left, _signed(right, plus), modulus) for plus in (True, False)))
+    if sign == "≠" and sum(_is_plus_minus(part) for part in subterms(right)) == 1:
+        return joined("and", (relate(sign, left, _signed(right, plus), modulus) for plus in (True, False)))
     if modulus is not None and sign in "=≡≠":
         congruence = app("congruent", left, right, modulus)
         return negation(congruence) if sign == "≠" else congruence

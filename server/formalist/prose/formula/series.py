@@ -17,6 +17,7 @@ from formalist.statement.terms import (
     fresh_name,
     map_children,
     substitute,
+    subterms,
 )
 from formalist.statement.types import NAT
 
@@ -48,6 +49,8 @@ def index_ends(indices: Term) -> tuple[Term, Term] | None:
 
 def fill_dots(concept: str, shown: Sequence[Term], last: Term) -> Term | None:
     """The last term gives the pattern. It counts only if it yields every term shown before the dots."""
+    if not free_names(last):
+        return _up_to_a_numeral(concept, shown, last)
     names = free_names(last)
     counters = [name for name in names if all(name not in free_names(term) for term in shown)]
     # One term shows the pattern only of `a_1 + … + a_n`.
@@ -66,6 +69,14 @@ def fill_dots(concept: str, shown: Sequence[Term], last: Term) -> Term | None:
             if count.name not in free_names(general) and all(map(_same_value, terms, shown)):
                 return app(concept, index_range(Num(str(start)), bound), Bind("lambda", index, NAT, general))
     return None
+
+
+def _up_to_a_numeral(concept: str, shown: Sequence[Term], last: Term) -> Term | None:
+    """As in `1² + 2² + … + 100²`, where the largest numeral counts."""
+    numerals = [part for part in subterms(last) if isinstance(part, Num)]
+    end = max(numerals, key=lambda numeral: Fraction(numeral.digits), default=None)
+    general = end and fill_dots(concept, shown, _replaced(last, end, Var("n")))
+    return substitute(general, {"n": end}) if general and end else None
 
 
 def _replaced(term: Term, old: Term, new: Term) -> Term:
@@ -97,3 +108,11 @@ def _value(term: Term, values: Mapping[str, Fraction]) -> Fraction:
         case App(concept, (a, b)) if concept in _OPERATIONS:
             return Fraction(_OPERATIONS[concept](_value(a, values), _value(b, values)))
     raise ArithmeticError
+
+
+def at_most(term: Term, last: Term) -> Term:
+    """With no subtraction for `n - 1`."""
+    match last:
+        case App("sub", (end, Num("1"))):
+            return app("lt", term, end)
+    return app("le", term, last)

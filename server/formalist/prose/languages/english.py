@@ -104,7 +104,9 @@ def _values(wording: str) -> Iterator[Entry]:
 
 def _titles(wording: str) -> Iterator[Entry]:
     """What may stand before the notation: "the residue class [a]", or just "the class [a]"."""
-    if found := re.match(r"the (?:#\d(?:-th)? )?([^#]+?)(?= (?:of|at|on|between|for|#\d)\b| #|$)", wording):
+    if found := re.match(
+        r"the (?:#\d(?:-th)? )?([^#]+?)(?= (?:of|at|on|between|for|with|#\d)\b| #|$)", wording
+    ):
         for noun in dict.fromkeys([found[1], found[1].rpartition(" ")[2]]):
             yield from (Entry("<title>", form, "concept") for form in (noun, plural(noun)))
 

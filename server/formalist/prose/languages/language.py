@@ -20,7 +20,7 @@ from formalist.statement.terms import App
 _NAMES: dict[Language, str] = {"en": "english", "fr": "french", "sv": "swedish"}
 _WORDINGS: dict[Language, Wordings] = {"en": english, "fr": french, "sv": swedish}
 _ATTRIBUTIVE = ("<worded adjective>", "<worded noun>", "<compound noun>")
-_PREFERRED = ("<relation word>", "<verb>")
+_PREFERRED = ("<relation word>", "<verb>", "<worded adjective>")
 _FORMULA = re.compile(r"\$[^$]*\$|`[^`]*`|\\\w+")
 _NOT_WORDS = re.compile(r"^#.*|=>.*|@.*|<[\w ]+>", re.MULTILINE)
 _DECIMAL = re.compile(r"(?<![\d.,])(\d+)(,|\{,\})(\d+)(?!,?\d)")

@@ -26,6 +26,8 @@ def atom(here: Discourse, concept: str, *args: Term) -> Term:
     if concept == "converges_to":
         return limit(as_function(here, args[0]), App("infinity"), args[1])
     takes = here.lexicon.concepts[concept].takes
+    if len(args) != len(takes):
+        raise Rejected
     fitted = (
         as_function(here, a) if t.startswith("function") or (t == "set N" and _is_indexed(a)) else a
         for a, t in zip(args, takes, strict=True)

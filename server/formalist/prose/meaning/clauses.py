@@ -354,7 +354,9 @@ def with_equality(inequality: Claim, case: Claim, link: str = "iff") -> Claim:
     """As in "a ≤ b, with equality if and only if…"."""
     match inequality.term:
         case App("le" | "ge", sides):
-            return connect("and", inequality, connect(link, Claim(App("eq", sides)), case))
+            equal = Claim(App("eq", sides))
+            condition = connect("implies", case, equal) if link == "if" else connect(link, equal, case)
+            return connect("and", inequality, condition)
     raise Rejected
 
 

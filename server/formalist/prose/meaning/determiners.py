@@ -18,6 +18,7 @@ from formalist.prose.meaning.values import (
     Quantifier,
     Rejected,
 )
+from formalist.prose.syntax.terminals import constrained
 from formalist.statement.terms import App, Num, Term, Var, app, free_names, operands, subterms
 from formalist.statement.types import NAT
 
@@ -182,6 +183,14 @@ def restricted(phrase: Phrase, modifier: Predicate | None) -> Phrase:
     if app("ne", phrase.terms[0], Num("1")) in operands("and", close(claim)):
         own = positive_if_divisor(own)
     return replace(phrase, quantifiers=(*outer, replace(own, conditions=(*own.conditions, close(claim)))))
+
+
+def ranging_alone(here: Discourse, form: Phrase, bound: Term) -> Phrase:
+    """The k of "of the form 2ᵏ - 1, k ≥ 0"."""
+    variable = constrained(bound)[0]
+    if variable.name not in free_names(form.terms[0]) or here.first_use[variable.name] < here.span.start:
+        raise Rejected
+    return Phrase((variable,), (Quantifier("some", (variable,), (bound,)),))
 
 
 def declared(here: Discourse, names: Names) -> Phrase:

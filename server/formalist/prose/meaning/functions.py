@@ -9,7 +9,7 @@ from formalist.prose.meaning.determiners import introduced, nominal
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.nouns import arrow_type
 from formalist.prose.meaning.phrases import value
-from formalist.prose.meaning.predicates import holds
+from formalist.prose.meaning.predicates import holds, related
 from formalist.prose.meaning.scope import arguments_of_functions, close, conjunction
 from formalist.prose.meaning.sets import members_of
 from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
@@ -92,6 +92,13 @@ def everywhere(here: Discourse, predicate: Predicate) -> Predicate:
 def throughout(here: Discourse, predicate: Predicate) -> Predicate:
     """It holds of each member."""
     return _of_one(predicate, lambda terms: Claim(close(holds(predicate, members_of(here, Phrase(terms))))))
+
+
+def on_part(here: Discourse, adjective: Predicate, part: Phrase) -> Predicate:
+    """As in "Increasing on [0, ∞)"."""
+    if (concept := f"{''.join(adjective.concepts)}_on") not in here.lexicon.concepts:
+        raise Rejected
+    return related(here, concept, part)
 
 
 def _of_one(predicate: Predicate, of: Callable[[tuple[Term, ...]], Claim]) -> Predicate:

@@ -9,7 +9,8 @@ from formalist.prose.meaning.atoms import atom, folded
 from formalist.prose.meaning.compounds import negated
 from formalist.prose.meaning.determiners import TUPLES, introduced, nominal, restricted
 from formalist.prose.meaning.discourse import Discourse
-from formalist.prose.meaning.predicates import OWNER, OWNERS, identical, mutual, related, undergone
+from formalist.prose.meaning.extremes import only
+from formalist.prose.meaning.predicates import OWNER, OWNERS, holds, identical, mutual, related, undergone
 from formalist.prose.meaning.scope import TRUE, close, conjunction
 from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
 from formalist.statement.terms import (
@@ -129,6 +130,11 @@ def owned(here: Discourse, kind: Predicate, force: Force = "a", whole: Phrase | 
 
     pairs = tuple(concept for concept in kind.concepts if concept in TUPLES)
     return introduced(here, force, nominal(Predicate(of, bool(pairs), pairs), None))
+
+
+def with_only(here: Discourse, kind: Predicate, values: Phrase) -> Predicate:
+    """As in "Whose only divisors are 1 and p"."""
+    return Predicate(lambda terms: holds(only(owned(here, kind, "a", Phrase(terms))), values))
 
 
 def owned_jointly(here: Discourse, kind: Predicate) -> Phrase:

@@ -108,7 +108,7 @@ def one_of_residues(here: Discourse, residues: Phrase) -> Predicate:
 
 def _is_own_value(here: Discourse, term: Term) -> bool:
     concept = here.lexicon.concepts.get(term.concept) if isinstance(term, App) else None
-    return bool(concept and concept.constant)
+    return bool(concept and concept.constant) or concept_of(term) in ("sum", "product", "finset_cardinality")
 
 
 def _unpaired(here: Discourse, concept: str, known: Mapping[int, Term]) -> list[Term]:

@@ -178,7 +178,7 @@ def _escape(concept: str, claim: Claim, other: Claim, is_left: bool) -> tuple[li
                 return shared or rebound.isdisjoint(quantifier.names)
             case "aside" | "where" | "each" | "any":
                 return shared
-            case "every":
+            case "every" | "eventually":
                 return shared and not is_left
             case "some" | "a":
                 return shared and (joining or (is_left and concept == "implies"))

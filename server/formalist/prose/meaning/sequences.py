@@ -1,12 +1,15 @@
 """The terms of a sequence, and runs of numbers: "every term of a", "1, 2, …, m"."""
 
 from formalist.prose.formula.relations import INDEXED
+from formalist.prose.formula.series import at_most
 from formalist.prose.meaning.atoms import as_function, atom
 from formalist.prose.meaning.discourse import Discourse, Mention
 from formalist.prose.meaning.scope import conjunction
 from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
 from formalist.statement.terms import App, Call, Num, Term, Var, app
 from formalist.statement.types import NAT
+
+Shown = tuple[Term, Term, Term | None, Term]
 
 
 def terms_of(here: Discourse, force: Force, sequence: Phrase) -> Phrase:
@@ -41,18 +44,18 @@ def in_a_row(here: Discourse, concept: str, count: Term) -> Phrase:
     return Phrase(terms, (Quantifier("a", (first,), (app("is_a", first, NAT),)),), ascending=True)
 
 
-def run_of(here: Discourse, first: Term, second: Term, third: Term | None, last: Term) -> Phrase:
+def dotted(first: Term, second: Term, third: Term | None, last: Term) -> Shown:
+    return first, second, third, last
+
+
+def run_of(here: Discourse, force: Force, shown: Shown) -> Phrase:
     """Each of "a, a + 1, …, b"."""
+    first, second, third, last = shown
     if second != _successor(first) or third not in (None, _successor(second)):
         raise Rejected
     steps = here.anonymous()
     each = app("add", first, steps)
-    match last:
-        case App("sub", (end, Num("1"))):
-            bound = app("lt", each, end)
-        case _:
-            bound = app("le", each, last)
-    return Phrase((each,), (Quantifier("each", (steps,), (app("is_a", steps, NAT), bound)),))
+    return Phrase((each,), (Quantifier(force, (steps,), (app("is_a", steps, NAT), at_most(each, last))),))
 
 
 def _successor(term: Term) -> Term:

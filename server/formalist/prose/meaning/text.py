@@ -76,7 +76,11 @@ def interpret(here: Discourse, tree: Tree | Token) -> Any:
     values = {n: interpret(here, child) for n, child in zip(tree.rule.numbers, tree.children, strict=True)}
     here.span = tree.span
     value = tree.rule.action(here, values)
-    return replace(value, term=_located(value.term, tree.span)) if isinstance(value, Claim) else value
+    if not isinstance(value, Claim):
+        return value
+    if concept_of(value.term) == "equivalent" and here.modulus:
+        value = replace(value, term=app("congruent", *children(value.term), here.modulus))
+    return replace(value, term=_located(value.term, tree.span))
 
 
 def _with_inclusion(term: Term, concept: str) -> Term:

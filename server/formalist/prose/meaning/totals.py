@@ -16,6 +16,7 @@ from formalist.statement.types import NAT
 
 def total(here: Discourse, concept: str, members: Phrase, each: str | None = None) -> Phrase:
     """As in "The sum of the squares of the primes below n"."""
+    here.mentions = [mention for mention in here.mentions if mention.terms != members.terms]
     whole = counted_set(here, members)
     (condition,) = whole.terms
     if not isinstance(condition, Bind):

@@ -56,6 +56,8 @@ _SKIPPED = re.compile(
     | \[[A-Z][A-Za-z]*\d\d[a-z]?(?:,[^\]]*)?\] | \{(?:lean|name|lit)\}(?=`)""",
     re.VERBOSE | re.DOTALL,
 )
+_ITEM = re.compile(r"(?<=[:;.]\s)\((?:[ivx]{1,4}|[a-f]|\d)\)(?=\s(?!Let|Suppose|Assume))")
+"""An item with assumptions of its own would pass them on to the next."""
 _MARKS = re.compile(
     r"(?<![\w*$)}])(\*{1,2}|_)(?=[^\W\d_]{2})[^*_$`\n]+(?<=\S)(\1)(?![\w*])"
     r"|(\\(?:emph|textbf|textit)\{)[^{}$]*(\})"
@@ -102,7 +104,7 @@ def without_asides(prose: str) -> str:
         if any(_MEANINGFUL.search(words) for words in label.groupdict("").values()):
             break
         start = label.end()
-    return without_markup(" " * start + _SKIPPED.sub(_blanked, prose[start:]))
+    return without_markup(" " * start + _ITEM.sub(_blanked, _SKIPPED.sub(_blanked, prose[start:])))
 
 
 def without_markup(prose: str) -> str:

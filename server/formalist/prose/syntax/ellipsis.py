@@ -23,6 +23,9 @@ def with_shared_nouns(items: Sequence[Word | Run], text: str, rules: Grammar) ->
 
 
 def _are_terms(first: str, second: str, noun: str, rules: Grammar) -> bool:
+    adjectives = rules.first("<worded adjective>") | {"rational", "real"}
+    if {first, second} <= adjectives and noun in ("integer", "number", "function"):
+        return True
     states = (rules.categories[name].words for name in _NOUNS if name in rules.categories)
     return any(
         all(each in words and noun in words[each].words for each in (first, second)) for words in states

@@ -10,7 +10,18 @@ from formalist.prose.formula.relations import is_proposition
 from formalist.prose.readings import Unreadable
 from formalist.prose.syntax.tokens import Run, Word
 from formalist.statement.source import Span
-from formalist.statement.terms import App, Call, Num, Term, Var, Verbatim, children, joined, operands
+from formalist.statement.terms import (
+    App,
+    Call,
+    Num,
+    Term,
+    Var,
+    Verbatim,
+    children,
+    concept_of,
+    joined,
+    operands,
+)
 from formalist.statement.types import NUMBERS
 
 TERMINALS = frozenset(
@@ -123,5 +134,6 @@ def constrained(term: Term) -> list[Var]:
     sides = [link.args[: 1 if link.concept == "is_a" else 2] for link in links if isinstance(link, App)]
     middle = [sides[0][-1]] if len(sides) == 2 and sides[0][-1] == sides[1][0] else []
     defined = [v for v in named(sides[0][0]) if isinstance(links[0], App) and links[0].concept == "eq"]
+    middle = [children(side)[0] if concept_of(side) == "abs" else side for side in middle]
     bare = [side for side in (*middle, *(s for pair in sides for s in pair)) if isinstance(side, Var)]
     return list(dict.fromkeys(defined + bare))

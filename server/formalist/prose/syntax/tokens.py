@@ -62,6 +62,8 @@ _BESIDE_SIGN = re.compile(r"(?<=\S [+−] )|.. [+=] |(?<=\S = )[A-Z]")
 """The `by` of `ax + by` is no word."""
 _EPONYM = re.compile(r"(?!(?:It|Let|There|That|What|Here)\b)[A-Z][^\W\d_]+['’]s")
 _BARE_KIND = re.compile(r"\s+(?:function|number|sequence|rule|map|constant)s?\b")
+_COMPARISONS = {"<": "less than", "≤": "at most", ">": "greater than", "≥": "at least", "≠": "different from"}
+"""As in "every term is ≤ 0"."""
 _LOOKAHEAD = 16
 _MOST_DIGITS = 1000
 
@@ -117,7 +119,7 @@ class Tokenizer:
     def _as_words(self, written: str, after: str) -> list[str]:
         """Empty for letters that belong to a formula."""
         word = re.sub(r"^non[-‐‑]", "non", unicodedata.normalize("NFC", written).lower().replace("’", "'"))
-        parts = re.findall(r"\w+'?", word)
+        parts = re.findall(r"\w+'?", "let us" if word == "let's" else word)
         if _EPONYM.fullmatch(written):
             # "Heron's sequence" is the Heron sequence, and "Euler's totient" the totient.
             return ["the", *[word.removesuffix("'s")] * bool(_BARE_KIND.match(after))]
@@ -255,6 +257,10 @@ def _trimmed(token: Word | Run) -> Iterator[Word | Run]:
         return
     if found[1:] and found[-1].text == "=" and token.notation != "code":
         yield from (*_trimmed(replace(token, symbols=found[:-1])), Word("equals", found[-1].span))
+        return
+    if found[1:] and found[0].text in _COMPARISONS and token.notation != "code":
+        yield from (Word(word, found[0].span) for word in _COMPARISONS[found[0].text].split())
+        yield from _trimmed(replace(token, symbols=found[1:]))
         return
     texts = [symbol.text for symbol in found]
     modulus = next(

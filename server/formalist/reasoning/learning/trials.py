@@ -95,11 +95,14 @@ def differs(definition: NewDefinition, body: Term, definitions: Definitions) -> 
     other = replace(definition, name="", body=body)
     known = {**definitions, definition.name: definition, other.name: other}
     pairs = zip(samples(definition, known), samples(other, known), strict=True)
-    if any(is_rational(ours) and is_rational(theirs) and ours != theirs for ours, theirs in pairs):
-        return True
     sides = (unfolded(applied(each.name, each), known) for each in (definition, other))
-    agreement = app("iff" if definition.result == PROP else "eq", *sides)
-    return search(_universal(definition, agreement)).counterexample is not None
+    try:
+        if any(is_rational(ours) and is_rational(theirs) and ours != theirs for ours, theirs in pairs):
+            return True
+        agreement = app("iff" if definition.result == PROP else "eq", *sides)
+        return search(_universal(definition, agreement)).counterexample is not None
+    except (TypeError, AttributeError):
+        return True  # No prover has checked the body, and a namesake may take other types.
 
 
 def is_respelling(first: NewDefinition, second: NewDefinition, definitions: Definitions) -> bool:
