@@ -11,7 +11,9 @@ from formalist.prose.reader import LONGEST_PROSE, read
 from formalist.prose.readings import Reading
 from formalist.reasoning.arguments import read_argument
 from formalist.statement import argument as moves
-from formalist.statement.tree import Conclusion, Statement
+from formalist.statement.terms import Const, Var, app
+from formalist.statement.tree import Conclusion, Statement, Variable
+from formalist.statement.types import NAT
 from tests.prose.lean_text import as_lean
 
 BLOCKS = Path(__file__).with_name("arguments.txt").read_text("utf-8").strip().split("\n\n")
@@ -60,6 +62,13 @@ def test_a_step_is_tied_to_its_words():
     proof = "Clearly $x^2 \\ge 0$.\r\nHence x² + 1 is positive."
     found = argument(f"For every real x, x² + 2 > 0. Proof. {proof}")
     assert [move.span.of(proof) for move in found] == ["x^2 \\ge 0", "x² + 1 is positive"]
+
+
+def test_a_formula_after_the_name_of_a_function_is_not_read_without_it():
+    n = Var("n", type=NAT)
+    goal = Statement((Variable("n", NAT),), (Conclusion(app("le", n, Const("M.double", (n,), type=NAT))),))
+    (move,) = read_argument("Then double n = 2n.", goal, builtin())
+    assert "brackets" in move.reason
 
 
 def test_a_proof_past_the_limit_is_refused():

@@ -17,6 +17,7 @@ from formalist.statement.types import UNKNOWN
 
 STOPS = frozenset([",", ";", ":", "(", ")", "—", "and", "which", "that", "us", "too", "again", "holds"])
 _GAP = "Ж"
+_DANGLING = frozenset(["a", "is", "are"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +49,16 @@ class Cursor:
         index = self.at + offset
         return 0 <= index < len(self.tokens) and not self.tokens[index].keys.isdisjoint(keys)
 
-    def longest(self, category: str) -> Match | None:
+    def distance_to(self, *words: str) -> int:
+        """To where those words next stand in a row, or else to the end."""
+        offsets = range(len(self.rest))
+        found = (at for at in offsets if all(self.sees(word, offset=at + n) for n, word in enumerate(words)))
+        return next(found, len(offsets))
+
+    def longest(self, category: str, most: int | None = None) -> Match | None:
+        """Of at most that many tokens."""
         for end in sorted(self.chart.ends(category, self.at), reverse=True):
-            if category != "<cue>" and self._ends_in_an_article(end):
+            if (most is not None and end > self.at + most) or (category != "<cue>" and self._dangles(end)):
                 continue
             meanings: list[tuple[int, Any, Discourse]] = []
             for cost, tree in self.chart.parses(category, self.at, end):
@@ -86,9 +94,9 @@ class Cursor:
                 return substitute(term, {_GAP: subject})
         return None
 
-    def _ends_in_an_article(self, end: int) -> bool:
-        """The "a" of "This is a contradiction" is no variable."""
+    def _dangles(self, end: int) -> bool:
+        """The "a" of "This is a contradiction" is no variable, nor is "Its square is" a whole clause."""
         following = self.tokens[end : end + 1]
-        return "a" in self.tokens[end - 1].keys and any(
+        return not _DANGLING.isdisjoint(self.tokens[end - 1].keys) and any(
             token.keys.isdisjoint([*STOPS, "so", "then", "by", "since", "for", "or"]) for token in following
         )

@@ -9,10 +9,12 @@ from formalist.statement.terms import Term
 Purpose = Literal["claim", "reason", "assume", "if", "write", "choose", "instance", "aim", "claimed"]
 Cue = Literal[
     "induction",
+    "strong",
     "base",
     "step",
     "contrary",
     "absurd",
+    "forward",
     "converse",
     "otherwise",
     "first",

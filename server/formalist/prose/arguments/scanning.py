@@ -6,6 +6,7 @@ is pass off a loose reading as the author's claim.
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from inspect import getmembers, isfunction
 from pathlib import Path
@@ -22,7 +23,7 @@ from formalist.prose.passage import sentences_of
 from formalist.prose.syntax.asides import without_markup
 from formalist.prose.syntax.chart import Chart, Grammar
 from formalist.prose.syntax.rules import State, load
-from formalist.statement.terms import Term
+from formalist.statement.terms import Term, free_names
 from formalist.statement.tree import Variable
 
 _SKIPPED = re.compile(
@@ -43,11 +44,23 @@ def remarks(prose: str, lexicon: Lexicon, variables: Sequence[Variable]) -> list
     here = Discourse(lexicon, {variable.name: -1 for variable in variables})
     found: list[Remark] = []
     last: Term | None = None
+    lost: set[str] = set()
     for number, tokens in enumerate(sentences_of(text, rules, lexicon, variables, cuts="⇒↔")):
         backwards = next((remark.role == "aim" for remark in reversed(found) if remark.term), True)
         scan = Scan(Cursor(text, tokens, Chart(rules, tokens), here), number, last, backwards)
         found += scan.run()
         here, last = scan.cursor.here, scan.last
+        lost |= scan.lost
+    return _doubted(found, lost, {variable.name for variable in variables})
+
+
+def _doubted(found: list[Remark], lost: set[str], known: set[str]) -> list[Remark]:
+    """A letter from words that were passed over may be tied by them, where "a = k + 1" leaves it free."""
+    for index, remark in enumerate(found):
+        new = set(free_names(remark.term)) - known if remark.term else set()
+        if new & lost and len(new) > 1:
+            return [*found[:index], *(replace(each, literal=False) for each in found[index:])]
+        known = known | new
     return found
 
 

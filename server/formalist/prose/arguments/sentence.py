@@ -16,6 +16,8 @@ from formalist.prose.passage import span_of
 from formalist.statement.source import Span
 from formalist.statement.terms import (
     Bind,
+    Call,
+    Num,
     Term,
     Var,
     app,
@@ -30,8 +32,10 @@ _GLUE = frozenset(["and", "that", "both", "also", "instead", "with", "where", "(
 _CLOSING = frozenset(
     {"follows", "completes", "proves", "done", "qed", "required", "desired", "claim", "claimed", "result"}
     | {"cases", "clear", "obvious", "trivial", "immediate", "true", "contradiction"}
+    | {"finishes", "concludes", "possibilities", "split", "distinguish", "inclusions", "directions"}
 )
 """Words that speak of the proof, and so leave nothing unread."""
+_STRONG = frozenset(["strong", "complete"])
 _LOOSE = frozenset(["sign", "signs", "between", "increasing", "decreasing"])
 """Writers differ on whether these allow equality."""
 _BACKWARDS = re.compile(r"[($\s]*(?:⇐|⟸|<=|\\(?:Longl|L)eftarrow|\\impliedby)[)$:\s]*")
@@ -55,12 +59,15 @@ class Scan:
     missed: bool = False
     found: list[Remark] = field(default_factory=list)
     kinds: list[Term] = field(default_factory=list)
+    lost: set[str] = field(default_factory=set)
+    """The letters that first occur in a formula that was passed over."""
 
     def run(self) -> list[Remark]:
         cursor, tokens = self.cursor, self.cursor.tokens
         cursor.here.sentence_start = tokens[0].span.start
+        is_method = cursor.longest("<operation on sides>") is not None
         while cursor.rest:
-            cue, step = cursor.longest("<cue>"), cursor.longest("<step>")
+            cue, step = cursor.longest("<cue>"), self._longest_step()
             comment = cursor.longest("<comment>") if self.last and not cursor.has_its_own_subject() else None
             if step and (not cue or step.end > cue.end) and (not comment or step.end >= comment.end):
                 self._step(step)
@@ -71,11 +78,21 @@ class Scan:
             else:
                 self._pass()
         self._turn_to("claim")
-        if not self.found and not self.kinds and all(token.keys.isdisjoint(_CLOSING) for token in tokens):
+        is_closing = any(token.keys & _CLOSING for token in tokens)
+        if not (self.found or self.kinds or is_method or is_closing):
             self._unread("no step could be read here")
         letters = tuple(token.term.name for token in tokens if isinstance(token.term, Var))
         completed = (replace(remark, kinds=tuple(self.kinds), letters=letters) for remark in self.found)
         return list(_reasons_first(list(completed)))
+
+    def _longest_step(self) -> Match | None:
+        """It stops before a consequence: that of "A, so that B", or of "Since A, B or C"."""
+        cursor = self.cursor
+        step = cursor.longest("<step>", cursor.distance_to(",", "so", "that"))
+        if step and self.awaited and self.purpose == "reason" and concept_of(step.meaning.term) == "or":
+            reason = cursor.longest("<step>", cursor.distance_to(","))
+            step = reason if reason and not cursor.sees("by", "from", offset=-1) else step
+        return (self.awaited and self.purpose == "write" and cursor.longest("<rewriting>")) or step
 
     def _cue(self, cue: Match) -> None:
         cursor, role = self.cursor, cue.meaning
@@ -103,6 +120,8 @@ class Scan:
         elif role not in get_args(Purpose):
             is_named = role == "induction" and cursor.sees("on") and cursor.rest[1:]
             self.found.append(Remark(role, span, self.number, cursor.rest[1].term if is_named else None))
+            if role == "induction" and not _STRONG.isdisjoint(words.lower().split()):
+                self.found.append(Remark("strong", span, self.number))
             if role == "contrary" and not (self.purpose in SUPPOSING and self.awaited):
                 self._turn_to("assume" if words[0] in "SsAa" else "claim", None)
         elif not (self.awaited and self.purpose in (*SUPPOSING, "aim") and role in ("if", "reason", "write")):
@@ -140,6 +159,8 @@ class Scan:
             self.found.append(Remark("converse", token.span, self.number))
         elif token.problem and not written.isalpha():
             self._unread(str(token.problem))
+        if token.term and not isinstance(token.term, Var | Call):
+            self.lost |= set(free_names(token.term)) - cursor.here.first_use.keys()
         self.after_stop = not token.keys.isdisjoint(STOPS)
         self.missed |= self.supposing and token.keys.isdisjoint([*_GLUE, *STOPS, *_CLOSING, "<numeral>"])
         ends_phrase = not token.keys.isdisjoint([",", ";", ":"])
@@ -183,15 +204,15 @@ class Scan:
         assert self.last is not None
         first, last = steps.ends(self.last)
         is_equation = all(concept_of(link) == "eq" for link in operands("and", self.last))
+        # In "x² ≥ 0, as it is a square", nothing is said of the 0.
+        values = [first] if isinstance(last, Num) and not is_equation else [last, *[first] * is_equation]
         try:
-            said = [
-                close(holds(comment.meaning, Phrase((value,)))) for value in [last, *[first] * is_equation]
-            ]
+            said = [steps.without_kinds(close(holds(comment.meaning, Phrase((each,))))) for each in values]
         except Rejected:
             said = []
         if self.purpose not in SUPPOSING or not self.awaited:
             self._turn_to("claim")
-        self._say(comment.end, said)
+        self._say(comment.end, [term for term in said if term])
 
     def _say(
         self, end: int, terms: Sequence[Term], is_sure: bool = False, witnesses: frozenset[str] = frozenset()

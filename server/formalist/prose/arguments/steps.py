@@ -6,9 +6,20 @@ from itertools import pairwise
 from formalist.prose.formula.relations import is_proposition
 from formalist.prose.meaning.clauses import after, before
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
-from formalist.prose.meaning.scope import TRUE, close, conjunction
+from formalist.prose.meaning.scope import TRUE, close, conjunction, connect
 from formalist.prose.meaning.values import Claim, Phrase, Rejected
-from formalist.statement.terms import App, Term, Var, app, children, concept_of, free_names, operands
+from formalist.statement.terms import (
+    App,
+    Call,
+    Term,
+    Var,
+    app,
+    children,
+    concept_of,
+    free_names,
+    operands,
+    subterms,
+)
 
 SIDE = "the "
 """Starts the name of a placeholder for a side."""
@@ -34,6 +45,14 @@ def in_a_row(first: Term, rest: tuple[Term, ...] | None) -> tuple[Term, ...]:
 def equivalences(first: Term, rest: tuple[Term, ...]) -> Claim:
     """The last is usually plain, or is what was sought."""
     return Claim(conjunction([*(app("iff", a, b) for a, b in pairwise((first, *rest))), rest[-1]]))
+
+
+def listed_cases(first: Claim, rest: Claim) -> Claim:
+    """The items of "A, B or C" are of one kind, unlike those of "n is odd, n = 4k + 1 or n = 4k + 3"."""
+    kinds = {concept_of(first.term), concept_of(operands("or", rest.term)[0])}
+    if len(kinds) > 1 and not any(kinds <= set(alike) for alike in (_ORDER, ("even", "odd"))):
+        raise Rejected
+    return connect("or", first, rest)
 
 
 def side(which: str) -> Term:
@@ -79,9 +98,17 @@ def opened(claim: Claim) -> tuple[Term | None, tuple[Term, ...], frozenset[str]]
         claim = replace(claim, pending=claim.pending[1:])
     parts = operands("and", conjunction([close(claim), *conditions]))
     kinds = tuple(part for part in parts if concept_of(part) == "is_a" and isinstance(children(part)[0], Var))
-    # That a compound is an integer goes without saying.
-    rest = conjunction(part for part in parts if concept_of(part) != "is_a")
-    return None if rest == TRUE else rest, kinds, frozenset(witnesses)
+    return without_kinds(conjunction(parts)), kinds, frozenset(witnesses)
+
+
+def without_kinds(term: Term) -> Term | None:
+    """That a compound is an integer goes without saying."""
+    rest = conjunction(part for part in operands("and", term) if concept_of(part) != "is_a")
+    return None if rest == TRUE else rest
+
+
+def applied_names(term: Term) -> set[str]:
+    return {name for part in subterms(term) if isinstance(part, Call) for name in free_names(part.function)}
 
 
 def links(term: Term) -> list[Term]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from formalist.prose.arguments.remarks import Remark
-from formalist.prose.arguments.steps import ends, links
+from formalist.prose.arguments.steps import applied_names, ends, links
 from formalist.prose.readings import Unreadable
 from formalist.reasoning.arguments.situation import Situation, unpacked
 from formalist.statement.argument import Have, Introduce, Move, Obtain, Unread, Witness
@@ -156,10 +156,7 @@ def _brings_in(remark: Remark, term: Term, now: Situation) -> bool:
     """As in "Let t = x + y", or "so n = 2k", which gives a known whole number its form."""
     new = set(now.strangers(term)) - {"e", "i"} - _of_laws(now)
     first = operands("or", operands("and", term)[0])[0]
-    applied = {
-        name for part in subterms(term) if isinstance(part, Call) for name in free_names(part.function)
-    }
-    if not new or new & applied or concept_of(first) != "eq":
+    if not new or new & applied_names(term) or concept_of(first) != "eq":
         return False
     subject = free_names(children(first)[0])
     is_form = bool(subject) and all(now.types.get(name) in (NAT, INT) for name in subject)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from formalist.lexicon.concepts import Lexicon
-from formalist.prose.arguments.remarks import SUPPOSING
+from formalist.prose.arguments.remarks import SUPPOSING, Remark
 from formalist.prose.arguments.scanning import remarks
 from formalist.prose.formula.relations import negation
 from formalist.prose.reader import LONGEST_PROSE
@@ -13,8 +13,9 @@ from formalist.prose.readings import Unreadable
 from formalist.reasoning.arguments import blocks
 from formalist.reasoning.arguments.blocks import Row
 from formalist.reasoning.arguments.claims import Made, instances, introduction, is_setting, made, witness
-from formalist.reasoning.arguments.induction import inductive_parts
+from formalist.reasoning.arguments.induction import inductive_parts, is_structural
 from formalist.reasoning.arguments.situation import FALSE, Situation, form, unpacked
+from formalist.reasoning.arguments.unfolding import halves, unfolded
 from formalist.statement.argument import (
     Case,
     Cases,
@@ -28,7 +29,19 @@ from formalist.statement.argument import (
     Unread,
 )
 from formalist.statement.source import Span
-from formalist.statement.terms import App, Term, app, children, concept_of, free_names, joined, operands
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Const,
+    Term,
+    app,
+    children,
+    concept_of,
+    free_names,
+    joined,
+    operands,
+    subterms,
+)
 from formalist.statement.tree import Statement, decompose
 
 MOST_REMARKS = 300
@@ -43,7 +56,7 @@ def read_argument(prose: str, goal: Statement, lexicon: Lexicon) -> Moves:
     start = start.knowing(*(premise.term for premise in goal.premises), variables=goal.variables)
     opening, now = introduction(start)
     try:
-        row = remarks(prose, lexicon, blocks.variables(now))
+        row = _without_half_read(remarks(prose, lexicon, blocks.variables(now)), prose, now)
         if len(row) > MOST_REMARKS:
             raise Unreadable(f"this has more than the limit of {MOST_REMARKS} claims and cues")
         return (*opening, *_moves(row, replace(now, sure=not _has_other_notation(row, now))))
@@ -51,6 +64,24 @@ def read_argument(prose: str, goal: Statement, lexicon: Lexicon) -> Moves:
         return (Unread(str(problem), span=whole),)
     except RecursionError:
         return (Unread("this is nested too deeply to read", span=whole),)
+
+
+def _without_half_read(row: Row, prose: str, now: Situation) -> Row:
+    """The "n = 2n" of "double n = 2n" is no claim."""
+    names = {
+        part.name.rpartition(".")[2] for part in subterms(now.goal) if isinstance(part, Const) and part.args
+    }
+
+    def checked(remark: Remark) -> Remark:
+        before = prose[: remark.span.start].replace("$", " ").split()[-1:]
+        if not (remark.term and names.intersection(before)):
+            return remark
+        reason = f"put the arguments of {before[0]} in brackets directly after it"
+        return replace(
+            remark, role="assume" if remark.role in SUPPOSING else "unread", term=None, reason=reason
+        )
+
+    return list(map(checked, row))
 
 
 def _has_other_notation(row: Row, now: Situation) -> bool:
@@ -67,11 +98,29 @@ def _moves(row: Row, now: Situation) -> Moves:
 
 
 def _followed(row: Row, now: Situation) -> Made:
-    moves, now = introduction(now)
+    goal = now.goal
+    moves, now = introduction(unfolded(row, now))
+    if moves:
+        row = _about(row, goal, now)
+    if parts := halves(row, now):
+        return [*moves, *(_part(term, proof, now) for term, proof in parts)], now
     while row:
         taken, (new, now) = _next(row, now)
         moves, row = moves + new, row[taken:]
     return moves, now
+
+
+def _about(row: Row, goal: Term, now: Situation) -> Row:
+    """The x of "Take an x in A" has just been introduced, and "so A ⊆ B" only says that the proof is over."""
+    row = [remark for remark in row if not ((said := now.attempt(remark)) and form(said) == form(goal))]
+    first = next((remark for remark in row if remark.term), None)
+    if first is None or first.role not in (*SUPPOSING, "choose"):
+        return row
+    return [replace(r, witnesses=r.witnesses.difference(now.types)) if r is first else r for r in row]
+
+
+def _part(term: Term, proof: Row, now: Situation) -> Have:
+    return Have(term, _moves(proof, replace(now, goal=term)), False, span=proof[0].span if proof else None)
 
 
 def _next(row: Row, now: Situation) -> tuple[int, Made]:
@@ -83,11 +132,14 @@ def _next(row: Row, now: Situation) -> tuple[int, Made]:
         return len(settings), instances(settings, now)
     if given := witness(first, now):
         return 1, given
+    if is_structural(row, now):
+        return len(row), ([Unread("an induction on a list is left to proof search", span=first.span)], now)
     if (
         split := _induction(row, now)
         or _directions(row, now)
         or _general_part(row, now)
         or _refutation(row, now)
+        or _counterexample(row, now)
     ):
         return len(row), ([split], now)
     if first.role in ("aim", "claimed") and first.term:
@@ -98,29 +150,54 @@ def _next(row: Row, now: Situation) -> tuple[int, Made]:
         return 1, ([], now)
     # What leads to a contradiction is under some assumption, even if that was not seen.
     is_refuted = now.goal != FALSE and any(remark.role == "absurd" for remark in row)
-    is_asserted = first.role in ("claim", "reason", "write") and not is_refuted
+    # So is what is said for an equivalence whose directions are not told apart.
+    is_one_way = (
+        concept_of(now.goal) == "iff" and concept_of(first.term) != "iff" and not _next_direction(row)
+    )
+    is_asserted = first.role in ("claim", "reason", "write") and not (is_refuted or is_one_way)
+    if _denies_the_goal(first, now):
+        now = replace(now, sure=False)
     return 1, made(first if is_asserted else replace(first, literal=False), now)
+
+
+def _denies_the_goal(remark: Remark, now: Situation) -> bool:
+    """Nobody claims that but under an assumption, whatever words it was made in."""
+    said = now.attempt(remark)
+    parts = operands("and", said) if said else []
+    return any(form(part) == form(each, holds=False) for part in parts for each in operands("or", now.goal))
 
 
 def _induction(row: Row, now: Situation) -> Move | None:
     if (parts := inductive_parts(row, now)) is None:
         return None
     base, step = _moves(parts.base, parts.at_base), _moves(parts.step, parts.at_step)
-    return Induction(parts.variable, parts.start, base, step, span=row[0].span)
+    span = row[0].span
+    if not parts.earlier:
+        return Induction(parts.variable, parts.start, base, step, span=span)
+    for _ in range(parts.earlier):
+        step = (Parts((), step, span=span),)
+    return Have(
+        parts.claim, (Induction(parts.variable, parts.start, base, step, span=span),), False, span=span
+    )
+
+
+def _next_direction(row: Row) -> str | None:
+    return next((remark.role for remark in row if remark.role in (*SUPPOSING, "forward", "converse")), None)
 
 
 def _directions(row: Row, now: Situation) -> Move | None:
-    if concept_of(now.goal) != "iff" or row[0].role not in SUPPOSING:
+    is_opened = row[0].role in (*SUPPOSING, "forward") or _next_direction(row) == "converse"
+    if concept_of(now.goal) != "iff" or not is_opened:
         return None
     left, right = children(now.goal)
     turn = blocks.turn(row, now)
     if turn is None:
         return None
-    halves = [row[:turn], row[turn:]]
-    if blocks.argues_backwards(halves[0], now) or blocks.argues_forwards(halves[1], now):
-        halves.reverse()
+    rows = [row[:turn], row[turn:]]
+    if blocks.argues_backwards(rows[0], now) or blocks.argues_forwards(rows[1], now):
+        rows.reverse()
     goals = (app("implies", left, right), app("implies", right, left))
-    first, second = (_moves(half, replace(now, goal=goal)) for half, goal in zip(halves, goals, strict=True))
+    first, second = (_moves(half, replace(now, goal=goal)) for half, goal in zip(rows, goals, strict=True))
     return Parts(first, second, span=row[0].span)
 
 
@@ -137,16 +214,37 @@ def _general_part(row: Row, now: Situation) -> Move | None:
 
 def _refutation(row: Row, now: Situation) -> Move | None:
     """The goal itself is proved by contradiction."""
+    denial = _denial(now.goal)
+    if now.goal != FALSE and row[0].role == "otherwise":  # No case has come before "If not".
+        return Contradiction(_under(denial, row[1:], replace(now, goal=FALSE)), span=row[0].span)
     if now.goal == FALSE or row[0].role not in (*SUPPOSING, "contrary"):
         return None
     supposed = blocks.supposed(row[row[0].role == "contrary" :], now)
-    denial = _denial(now.goal)
     is_denial = supposed is not None and form(supposed) == form(denial)
     is_announced = any(remark.role == "contrary" for remark in row if remark.sentence == row[0].sentence)
     is_of_nonexistence = bool(unpacked(denial)[0]) and concept_of(now.goal) == "not"
     if not (is_denial or is_of_nonexistence or (is_announced and not blocks.goes_on_after_absurdity(row))):
         return None
     return Contradiction(_under(denial, row, replace(now, goal=FALSE), restated=True), span=row[0].span)
+
+
+def _counterexample(row: Row, now: Situation) -> Move | None:
+    """As in "Take x = 1/2", where the goal is that something does not always hold."""
+    match now.goal:
+        case App("not", (Bind("forall") as law,)):
+            inside = replace(now, goal=_failure(law))
+            if witness(row[0], inside):
+                return Have(inside.goal, _moves(row, inside), False, span=row[0].span)
+    return None
+
+
+def _failure(law: Term) -> Term:
+    match law:
+        case Bind("forall", body=body):
+            return replace(law, binder="exists", body=_failure(body))
+        case App("implies", (premise, conclusion)):
+            return app("and", premise, _failure(conclusion))
+    return _denial(law)
 
 
 def _under(assumption: Term, row: Row, now: Situation, restated: bool = False) -> Moves:

@@ -63,7 +63,7 @@ class Situation:
 
     def spoken(self, term: Term) -> Term:
         """In the names of the goal. The prose's may differ by their case, or be just their initials."""
-        term = substitute(term, {**self._sides(), **self.aliases})
+        term = substitute(_shifted(term, self.aliases), self._sides())
         renamed = {letter: Var(name) for letter in self.strangers(term) if (name := self._name_of(letter))}
         return substitute(term, renamed) if renamed else term
 
@@ -103,7 +103,7 @@ class Situation:
         return self._elaborated(term)
 
     def _elaborated(self, term: Term) -> tuple[Term, bool]:
-        term = _plain(term)
+        term = _plain(term, self.numbers in (RAT, REAL))
         if unknown := [name for name in self.strangers(term) if name not in _CONSTANTS]:
             raise Unreadable(f"nothing here says what {unknown[0]} is")
         return elaborate_in(term, self.lexicon, self.types, self.facts)
@@ -148,10 +148,38 @@ def unpacked(term: Term) -> tuple[tuple[Variable, ...], Term]:
     return tuple(variables), term
 
 
-def _plain(term: Term) -> Term:
-    """`r ∈ {0, 1, 2}` is one of three equations, and "never negative" is "nonnegative"."""
+def offset(term: Term, name: str) -> int | None:
+    """The -1 of `n - 1`."""
+    match term:
+        case Var() if term.name == name:
+            return 0
+        case App("add" | "sub" as sign, (Var() as variable, Num(digits))) if variable.name == name:
+            return int(digits) * (1 if sign == "add" else -1) if digits.isdecimal() else None
+    return None
+
+
+def _shifted(term: Term, aliases: Mapping[str, Term]) -> Term:
+    """Where n stands for n + 1, the n - 1 of the prose is n."""
+    shifts = {name: by for name, value in aliases.items() if (by := offset(value, name))}
+
+    def moved(part: Term) -> Term:
+        for name, by in shifts.items():
+            if (own := offset(part, name)) is not None:
+                total = Num(str(abs(own + by)))
+                return app("add" if own + by > 0 else "sub", Var(name), total) if own + by else Var(name)
+        return part if isinstance(part, Bind) and part.name in shifts else map_children(part, moved)
+
+    return substitute(moved(term), {name: value for name, value in aliases.items() if name not in shifts})
+
+
+def _plain(term: Term, in_a_field: bool) -> Term:
+    """`r ∈ {0, 1, 2}` is one of three equations. What is never negative, or a real square, is nonnegative."""
     match term:
         case App("not", (App("negative", args),)):
+            return App("nonnegative", args)
+        case App("native", (App("equivalent", (left, right)),)):  # Agda's equality.
+            return app("native", app("eq", left, right))
+        case App("is_square", args) if in_a_field:
             return App("nonnegative", args)
         case App("member", (element, App("insert") as listed)):
             values: list[Term] = []
@@ -160,7 +188,7 @@ def _plain(term: Term) -> Term:
                 values, rest = [*values, children(rest)[0]], children(rest)[1]
             if all(isinstance(value, Num) for value in values):
                 return joined("or", (app("eq", element, value) for value in values))
-    return map_children(term, _plain)
+    return map_children(term, lambda part: _plain(part, in_a_field))
 
 
 def _operands(term: Term) -> list[str]:
