@@ -15,6 +15,7 @@ from formalist.provers.lean.prover import LeanProver
 from formalist.reasoning.extraction.sketches import CONCLUSION
 from formalist.reasoning.extraction.solver import Solver
 from formalist.reasoning.extraction.store import ProjectStore
+from formalist.reasoning.search.engine import USUAL_SECONDS, Search
 from formalist.statement.source import Document
 from tests.model.endpoint import ScriptedEndpoint
 from tests.provers.lean.harness import errors
@@ -108,6 +109,28 @@ def run(prover, standin):
             "so $d$ divides $5(2n+3) - 2(5n+4) = 7$.",
             ["Nat.dvd_sub"],
         ),
+        (
+            "(a : ℕ → ℕ) (h0 : a 0 = 1) (h1 : a 1 = 3) (h : ∀ n, a (n + 2) = 2 * a (n + 1) + 3 * a n) "
+            "(n : ℕ) : a n = 3 ^ n",
+            "By strong induction. Suppose $a_k = 3^k$ and $a_{k+1} = 3^{k+1}$. Then $a_{k+2} = 3^{k+2}$.",
+            ["a n = 3 ^ n ∧ a (n + 1) = 3 ^ (n + 1)", "induction n with"],
+        ),
+        (
+            ": {n : ℤ | 12 ∣ n} ⊆ {n : ℤ | 4 ∣ n} ∩ {n : ℤ | Even n}",
+            "Let $m$ be a multiple of $12$, say $m = 12k$. Then $m = 2(6k)$, so $m$ is even.",
+            ["intro m"],
+        ),
+        (
+            "(n : ℤ) : IsSquare (n * (n + 2) * (n + 4) * (n + 6) + 16)",
+            "Set $m = n^2+6n+4$. Then $n(n+2)(n+4)(n+6) + 16 = m^2$.",
+            ["exact ⟨m, by grind⟩"],
+        ),
+        (
+            "(n : ℤ) : n ^ 2 % 3 ≠ 2",
+            "If $n=3k$, then $n^2=3(3k^2)$. If $n=3k+1$, then $n^2=3(3k^2+2k)+1$. "
+            "If $n=3k+2$, then $n^2=3(3k^2+4k+1)+1$.",
+            ["Exists.intro (n / 3)"],
+        ),
         (f": {FACTORS}", "Take $a = 1009$ and $b = 1013$.", ["1009", "1013"]),
     ],
 )
@@ -130,6 +153,27 @@ async def test_a_false_or_unread_sentence_is_marked_and_sinks_nothing(run):
 async def test_a_false_step_about_a_function_is_refuted_by_a_proof(run):
     result, text = await run("(f : ℤ → ℤ) (h : ∀ n, f n = f 0 + n) : f 0 < f 2", "So $f(1) = f(0) - 1$.")
     assert [each.span.of(text) for each in false_steps(result.steps)] == ["f(1) = f(0) - 1"]
+
+
+async def test_of_a_wrong_witness_and_the_claim_that_it_will_do_only_the_claim_is_accused(run):
+    result, text = await run(
+        "(f : ℝ → ℝ) (h : ∀ x, f x = 2 * x + 6) : Function.Surjective f",
+        "Let $y$ be real. Put $x = y/2 - 6$. Then $f(x) = y$.",
+    )
+    assert [each.span.of(text) for each in false_steps(result.steps)] == ["f(x) = y"]
+
+
+async def test_the_bare_goal_gets_the_time_limits_of_prove_in_every_slice(run, monkeypatch):
+    limits, run_step = {}, Search.run
+
+    async def noting(search, goal, step):
+        if goal in search.bench.goals:
+            limits.setdefault(step.text, step.seconds)
+        return await run_step(search, goal, step)
+
+    monkeypatch.setattr(Search, "run", noting)
+    await run("(n : ℕ) : n < n + 1", "Behold.", seconds=16 * USUAL_SECONDS)
+    assert limits["omega"] == 4
 
 
 async def test_a_step_is_not_accused_under_an_assumption_that_was_not_read(run):

@@ -208,7 +208,10 @@ class _Run:
 
     def _search(self, goal: Goal) -> Search:
         """The model is asked for an argument's proofs in its rounds, where no slice of time cuts it off."""
-        return Search(self._bench, goal, None if self._informal else self._advisers, clues=self._clues)
+        search = Search(self._bench, goal, None if self._informal else self._advisers, clues=self._clues)
+        if goal in self._bench.goals:
+            search.budget = self._options.seconds  # So that it takes the steps that `prove` does.
+        return search
 
     def _attempt(self) -> Attempt:
         if written := self._engine.written:

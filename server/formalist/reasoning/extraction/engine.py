@@ -209,7 +209,8 @@ class Engine:
 
         async def attack(sketch: Sketch, gap: Gap) -> None:
             await self._solver.attack(gap, deadline - time.monotonic(), rivals=len(left) - 1)
-            if plan == Plan():
+            # In Agda a test holds up every step, so it waits until the gap has had one.
+            if plan == Plan() and self._solver.search(gap.goal).outcomes:
                 await self._solver.test(gap.goal)
             if self._is_false(gap):
                 raise _Refuted

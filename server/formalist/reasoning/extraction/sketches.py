@@ -80,7 +80,7 @@ class Sketcher:
                 split = await self._split(goal, line)
                 if isinstance(split, str):
                     if not (without or late or line is self._opening):
-                        line.drop("rejected", f"{split[:1].upper()}{split[1:]}.")
+                        line.drop("rejected", f"{split[:1].upper()}{split[1:].rstrip('.')}.")
                     continue
                 if line.is_claim:
                     line.claim = " ".join(split.goals[0].text.rpartition("⊢")[2].split())

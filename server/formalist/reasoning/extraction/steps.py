@@ -74,6 +74,10 @@ def is_asserted(line: Line, lines: Sequence[Line]) -> bool:
         return False
     if isinstance(line.move, Have | Obtain):
         return line.move.literal and _PARTIAL.isdisjoint(map(concept_of, subterms(line.move.term)))
+    # A witness that does not do is the lesser fault, where a later sentence falsely says that it does.
+    later = lines[lines.index(line) + 1 :] if isinstance(line.move, Witness) else ()
+    if any(each.is_claim and each.status == "false" and is_asserted(each, lines) for each in later):
+        return False
     return not any(isinstance(each.move, Unread) for each in lines)
 
 

@@ -52,6 +52,8 @@ class Search:
         self._patience = 1.0
         self.width = bench.width
         """How many of its jobs run at once. Searches that go on side by side share the cores."""
+        self.budget = 0.0
+        """The seconds of all its turns, if it gets them in slices. Each is as patient as one long turn."""
 
     async def proof(self, seconds: float) -> Proof | None:
         """It can be asked again, to go on after `prune`."""
@@ -89,7 +91,8 @@ class Search:
     async def _work(
         self, seconds: float, choose: Callable[[], Choice | None], is_done: Callable[[], bool]
     ) -> None:
-        deadline, self._patience = time.monotonic() + seconds, max(1, seconds / USUAL_SECONDS) ** 0.5
+        deadline = time.monotonic() + seconds
+        self._patience = max(1, max(seconds, self.budget) / USUAL_SECONDS) ** 0.5
         is_alone = bool(self.root.goal.obvious) and not self.outcomes
         running: dict[asyncio.Task[None], _Work] = {}
         try:

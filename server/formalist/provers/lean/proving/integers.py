@@ -19,6 +19,7 @@ _CONGRUENCES = ("Nat.ModEq", "Int.ModEq")
 def steps(shape: Shape) -> Iterator[Step]:
     yield from congruences(shape)
     yield from _residues(shape)
+    yield from _forms(shape.target)
     yield from _cycles(shape)
     yield from _shifts(shape)
     yield from by_divisors(shape)
@@ -72,6 +73,31 @@ def by_residue(name: str, modulus: int, k: str) -> str:
     cases = " ∨ ".join(f"{name} = {modulus} * {k}" + (f" + {r}" if r else "") for r in range(modulus))
     pattern = " | ".join(["rfl"] * modulus)
     return f"obtain ⟨{k}, {pattern}⟩ : ∃ {k}, {cases} := ⟨{name} / {modulus}, by omega⟩"
+
+
+def _forms(target: Formula) -> Iterator[Step]:
+    """That a number is `m * k` for some k, or `m * k + 1` for some k, and so on."""
+    cases: list[Formula] = []
+    while target.head == "Or":
+        cases, target = [*cases, target.args[0]], target.args[1]
+    quotients = {_quotient(each) for each in (*cases, target)}
+    if cases and len(quotients) == 1 and (quotient := quotients.pop()):
+        yield Step(f"exact {_each_case(len(cases), quotient)} (by omega)", 0.3)
+
+
+def _each_case(count: int, witness: str) -> str:
+    """A function from a disjunction to the same with a witness in each of its cases."""
+    given = f"Exists.intro ({witness})"
+    return f"Or.imp ({given}) ({_each_case(count - 1, witness)})" if count else given
+
+
+def _quotient(claim: Formula) -> str | None:
+    if claim.head != "exists" or claim.type not in INTEGERS or claim.args[0].head != "Eq":
+        return None
+    number, form = claim.args[0].args
+    product = form.args[0] if form.head == "HAdd.hAdd" else form
+    modulus = product.args[0].value if product.head == "HMul.hMul" else None
+    return f"{number.written(70)} / {modulus}" if modulus else None
 
 
 def _cycles(shape: Shape) -> Iterator[Step]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from formalist.provers.lean.proving import equations, instances, integers, libraries, structure, sums
+from formalist.provers.lean.proving import equations, instances, integers, libraries, sets, structure, sums
 from formalist.provers.lean.proving.shapes import INTEGERS, NUMBERS, ORDERS, Shape
 from formalist.provers.proving import Step
 
@@ -95,7 +95,7 @@ CLOSERS = (
 )
 TACTICS = (*(closer.text for closer in CLOSERS), "interval_cases n", "grobner")
 _MEMBER = "Membership.mem"
-CONSTANTS = (*libraries.CONSTANTS, *sums.CONSTANTS)
+CONSTANTS = (*libraries.CONSTANTS, *sets.CONSTANTS, *sums.CONSTANTS)
 
 
 def portfolio(shape: Shape) -> list[Step]:
@@ -103,6 +103,7 @@ def portfolio(shape: Shape) -> list[Step]:
     steps = [
         *(Step(c.text, c.cost, c.seconds) for c in CLOSERS if c.text in shape.available and c.suits(shape)),
         *_unfolding(shape),
+        *sets.steps(shape),
         *sums.steps(shape),
         *structure.steps(shape),
         *instances.steps(shape),

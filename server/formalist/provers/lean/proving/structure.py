@@ -45,6 +45,8 @@ def _on_target(shape: Shape) -> Iterator[Step]:
         yield Step("congr 1", 2.8)
     elif shape.data and target.head not in ORDERS:
         yield Step("constructor", 0.95 if target.head in ("And", "Iff") else 1.1, safe=target.head == "And")
+        if target.head == "IsSquare":
+            yield from _roots(shape)
         if shape.data.name == "Exists":
             is_arithmetic = all(each.type in NUMBERS for each in shape.variables if each.in_target)
             yield Step(f"unfold {target.head}", 0.45, safe=is_arithmetic)
@@ -61,6 +63,14 @@ def _witnesses(shape: Shape) -> Iterator[Step]:
         terms += [f"{name} + 1" for name in terms[:2]] + list(map(str, range(4)))
     for rank, term in enumerate(terms[:8]):
         yield Step(f"refine ⟨{term}, ?_⟩", 1.5 + 0.15 * rank)
+
+
+def _roots(shape: Shape) -> Iterator[Step]:
+    """Of the squares that are written, from the latest."""
+    powers = (part for each in (shape.target, *reversed(shape.facts)) for part in each.parts())
+    bases = (each.args[0] for each in powers if each.head == "HPow.hPow" and each.args[1].value == 2)
+    for base in list(dict.fromkeys(bases))[:3]:
+        yield Step(f"exact ⟨{base.written()}, by grind⟩", 0.4)
 
 
 def _solution(target: Formula) -> str | None:
