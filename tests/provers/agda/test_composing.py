@@ -1,11 +1,13 @@
 import pytest
 
+from formalist.actions.extract import Options, extract
 from formalist.lexicon.files import builtin
 from formalist.provers.proving import Proof, Step
 from formalist.reasoning.arguments import read_argument
 from formalist.statement.source import Document
+from tests.actions.test_extract import Memory
 from tests.provers.agda.harness import found
-from tests.provers.agda.test_proving import HEADER
+from tests.provers.agda.test_proving import HEADER, PATIENT
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 IMPORTS = "open import Data.Nat.Base using (_≤_; z≤n; s≤s)\n"
@@ -35,6 +37,30 @@ async def test_induction_becomes_clauses(prover, agda_project):
     theorem = "t : ∀ n → n ≤ n\nt n = ?\n"
     text = await skeleton(prover, agda_project, theorem, "By induction on $n$.", "z≤n", "s≤s ih₁")
     assert text == "t zero = z≤n\nt (suc n) =\n  let ih₁ = t n\n  in s≤s ih₁"
+
+
+@pytest.mark.parametrize(
+    ("theorem", "prose", "words"),
+    [
+        ("t : ∀ n → n + 0 ≡ n\nt n = ?\n", "By induction on $n$.", "cong suc ih₁"),
+        (
+            "open import Data.Nat.Properties using (+-assoc)\n"
+            "total : List ℕ → ℕ → ℕ\ntotal [] n = n\ntotal (x ∷ xs) n = x + total xs n\n"
+            "t : ∀ xs m n → total xs (m + n) ≡ total xs m + n\nt xs m n = ?\n",
+            "By induction on xs.",
+            "+-assoc",
+        ),
+    ],
+    ids=["cong", "associativity"],
+)
+async def test_a_plain_induction_needs_no_ring_solver(prover, agda_project, theorem, prose, words):
+    document = Document(
+        agda_project / "Sample.agda", HEADER + theorem.replace("t : ", f"-- Proof. {prose}\nt : ")
+    )
+    [hole] = prover.tactician.holes(document)
+    result = await extract(prover, document, hole, Options(Memory(), PATIENT))
+    assert words in result.attempt.text
+    assert "Solver" not in document.edited(result.edits).text
 
 
 async def test_each_case_has_its_assumption(prover, agda_project):

@@ -29,6 +29,17 @@ async def numbers_of(sequent: Sequent, meanings: Meanings) -> Numbers | None:
     return None if numbers == "ℕ" and "_-_" in mentioned else numbers
 
 
+def is_in_order(sequent: Sequent) -> bool:
+    """An equation of sums with the variables in the same order on both sides, for which recursion will do."""
+    mentioned = {leaf for each in sequent.context for leaf in leaves(each.type)} | {*leaves(sequent.target)}
+    names = {each.name for each in sequent.context}
+    match sequent.target:
+        case ("_≡_", left, right) if mentioned.isdisjoint(["_*_", "_-_", "_^_", "ℤ"]):
+            first, second = ([leaf for leaf in leaves(side) if leaf in names] for side in (left, right))
+            return first == second
+    return False
+
+
 def by_arithmetic(
     numbers: Numbers, goal: Tree, hypotheses: Sequence[Rule], computation: Computation
 ) -> Chain | Tree | None:

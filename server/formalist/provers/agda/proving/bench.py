@@ -20,9 +20,9 @@ from formalist.provers.agda.proving.portfolio import (
     ALL_LEMMAS,
     AUTO,
     BASICS,
-    CHEAP,
     INTRO,
     NEAR_LEMMAS,
+    ROUTINE,
     Portfolio,
     imported_by,
 )
@@ -132,8 +132,9 @@ class AgdaBench:
                 steps += await portfolio.splitter.steps(spot, sequent)
                 steps += await portfolio.direct(spot, sequent, can_split=bool(steps))
                 steps += (arithmetic := await portfolio.arithmetic(spot, sequent))
-                if not (spot.path and any(each.cost <= CHEAP for each in arithmetic)):
-                    steps += await portfolio.terms(spot, sequent, NEAR_LEMMAS)
+                # Where arithmetic will do, only a plainer proof without lemmas is worth looking for.
+                is_routine = bool(spot.path) and any(each.cost <= ROUTINE for each in arithmetic)
+                steps += await portfolio.terms(spot, sequent, 0 if is_routine else NEAR_LEMMAS)
         return self._offered(goal, steps)
 
     async def _further_steps(self, goal: Goal, premises: Sequence[Known]) -> list[Step]:

@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 from formalist.provers.agda.proving import rings
-from formalist.provers.agda.proving.arithmetic import by_arithmetic, numbers_of
+from formalist.provers.agda.proving.arithmetic import by_arithmetic, is_in_order, numbers_of
 from formalist.provers.agda.proving.chains import Chain, Rewriter
 from formalist.provers.agda.proving.goals import Sequent, induction_hypotheses, is_sort
 from formalist.provers.agda.proving.library import HoleLibrary
@@ -25,7 +26,8 @@ from formalist.statement.terms import fresh_name
 INTRO, AUTO = "{! intro !}", "{! auto "
 """Steps that ask Agda for a term, and are written as the term that it finds."""
 NEAR_LEMMAS, ALL_LEMMAS = 30, 100
-CHEAP = 0.2
+ROUTINE = 0.35
+"""The cost of arithmetic, which comes after a term such as `cong suc ih`."""
 _EQUALITY = ("refl", "sym", "trans", "cong")
 BASICS = (*_EQUALITY, "⊥-elim", "contradiction", "≤-refl", "≤-trans", "z≤n", "s≤s", "∙-cong")
 _FROM_EQUALITY = "open import Relation.Binary.PropositionalEquality using ({})"
@@ -68,7 +70,7 @@ class Portfolio:
 
     async def import_arithmetic(self, sequent: Sequent) -> None:
         """All that its steps may need, in one load."""
-        if numbers := await numbers_of(sequent, self._meanings):
+        if not is_in_order(sequent) and (numbers := await numbers_of(sequent, self._meanings)):
             await self.import_equality()
             await self.import_for(
                 f"{numbers}-Solver ≡-Reasoning ," + " ℕ-Properties divides" * (numbers == "ℕ")
@@ -108,7 +110,7 @@ class Portfolio:
         mentioned, claims = set(leaves(goal)), (conclusion(each.type) for each in (*hypotheses, *lemmas))
         near = (e for e in claims if isinstance(e, tuple) and len(e) == 3 and head(e[1]) in mentioned)
         computation = await self._meanings.computation([goal, *near])
-        rewriter = Rewriter(hypotheses, lemmas, 15 * most, computation)
+        rewriter = Rewriter(hypotheses, lemmas, 15 * max(most, NEAR_LEMMAS // 3), computation)
         proofs = await asyncio.to_thread(rewriter.proofs, goal, 3)
         steps = [step for each in proofs for step in _spellings(sequent, each, 0.1)]
         if chain := await asyncio.to_thread(rewriter.chain, goal):
@@ -141,12 +143,13 @@ class Portfolio:
             if isinstance(found, Chain):
                 # The solver's first import takes seconds, so what needs none has its turn before.
                 has_solver = not self._workspace.imports.keys().isdisjoint(rings.IMPORTS)
-                cost = CHEAP if has_solver or not self.splitter.left(spot) else 2.2
+                can_wait = self.splitter.left(spot) or is_in_order(stated)
+                cost = 2.2 if can_wait and not has_solver else ROUTINE
                 if len(found.steps) == 1:
                     return _spellings(sequent, found.steps[0][1], cost, 3)[:2]
-                return await self._chained(sequent, found, cost, 3)
+                return _sure(await self._chained(sequent, found, cost, 3))
             if found:
-                return _spellings(sequent, found, CHEAP)[:1]
+                return _sure(_spellings(sequent, found, ROUTINE)[:1])
         return []
 
     async def _chained(self, sequent: Sequent, chain: Chain, cost: float, seconds: float = 1) -> list[Step]:
@@ -183,7 +186,10 @@ class Portfolio:
 
     async def _likeliest(self, goal: Tree, most: int) -> list[Rule]:
         likeliest = self._library.likeliest([*self._words, *words_of(" ".join(map(str, leaves(goal))))])
-        basics = [each for name in BASICS for each in self._library.spellings(name)]
+        # A goal's words never point to associativity, which the step of many an induction needs.
+        operators = (each for each in map(str, leaves(goal)) if each.startswith("_") and each.endswith("_"))
+        laws = [f"{each.strip('_')}-assoc" for each in operators if most]
+        basics = [each for name in (*BASICS, *laws) for each in self._library.spellings(name)]
         meaning = await self._meanings.of(head(conclusion(goal)))
         basics += self._meanings.parts(meaning) if meaning and meaning.kind == "data" else ()
         names = [*basics, *(each.name for each in likeliest[:most])]
@@ -238,6 +244,11 @@ def _unpacking(sequent: Sequent, can_split: bool) -> list[Step]:
             pattern = shown((constructor, fresh_name(["k", "l", "j"], taken), f"{each.name}′"))
             return [Step(f"let {pattern} = {each.name}\nin ?", 0.4)]
     return []
+
+
+def _sure(steps: Iterable[Step]) -> list[Step]:
+    """The goals that arithmetic leaves are known to hold, so they go before any other step."""
+    return [replace(step, safe=True) for step in steps]
 
 
 def _spellings(sequent: Sequent, term: Tree | None, cost: float, seconds: float = 1) -> list[Step]:

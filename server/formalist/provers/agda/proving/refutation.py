@@ -24,6 +24,8 @@ from formalist.provers.agda.proving.trees import (
 from formalist.provers.agda.proving.workspace import Spot, Workspace
 
 MOST_CASES = 80
+_MOST_INNER_CASES = 24
+"""Under a step. There are many such goals, and Agda does nothing else while it computes."""
 _BATCH = 8
 _NUMBERS = ("zero", "1", "2", "3", "4", "5", "7", "10")
 _RELATIONS: dict[str, Callable[[int, int], bool]] = {
@@ -47,6 +49,7 @@ class Refuter:
         own = await self._workspace.type_of(Spot(), self._site.name)
         if self._site.has_wildcards or any(each.name == "_" for each in binders(own or "")):
             return None  # Agda does not show a hypothesis that has no name.
+        most = _MOST_INNER_CASES if spot.path else MOST_CASES
         if isinstance(sequent.target, Pi) and any(each.name for each in binders(sequent.target)):
             spot, sequent = await self._introduced(spot, sequent)
         types = [each.name for each in sequent.context if is_sort(each.type)]
@@ -65,7 +68,7 @@ class Refuter:
         stated = await self._workspace.sequent(spot, "AsIs")
         texts = [f"({each.text})" for each in stated.context if each.name in {e.name for e in premises}]
         claim = " → ".join([*texts, stated.text])
-        cases = islice(_smallest_first(choices, self._syntax.operators), MOST_CASES)
+        cases = islice(_smallest_first(choices, self._syntax.operators), most)
         while batch := list(islice(cases, _BATCH)):
             texts = ["".join(f"let {k} = {v} in " for k, v in case.items()) + claim for case in batch]
             answers = await self._workspace.ask(spot, "Cmd_compute DefaultCompute", texts)
