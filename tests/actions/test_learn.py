@@ -217,6 +217,10 @@ async def test_a_corpus_knows_its_words_and_its_recurring_premises(lean, root):
     assert (statuses(learning), learning.edits) == ({"small": "known"}, ())
     [group] = learning.recurrences
     assert (group.premises, group.theorems) == (("a + 2 < b * b", "a % 7 = b % 5"), ("t0", "t1", "t2"))
+    assert not lean.session.worker_of(root / "Mine.lean")
+    opened = read_corpus([root / "Mine.lean"], corpus.sources)
+    assert (await learn(lean, document, opened, lambda _: None)).recurrences == (group,)
+    assert lean.session.worker_of(root / "Mine.lean")
 
 
 def concept(word, *passages):

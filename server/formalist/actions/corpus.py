@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -31,11 +31,14 @@ class Corpus:
     """The Lean and Agda files."""
     problems: Sequence[str] = ()
     """Why some of its text was not read."""
+    open_files: Collection[Path] = ()
+    """Resolved."""
 
 
 def read_corpus(paths: Sequence[Path], open_documents: Sequence[Document] = ()) -> Corpus:
     """A malformed file that is named raises. One that is found in a folder costs only itself."""
-    reader = _Reader({document.path.resolve(): document for document in open_documents})
+    opened = {document.path.resolve(): document for document in open_documents}
+    reader = _Reader(dict(opened))
     files = {file: file == path for path in paths for file in _files(path)}
     if sum(file.stat().st_size for file in files if file.exists()) > CORPUS_SIZE:
         raise FormalistError(
@@ -49,7 +52,7 @@ def read_corpus(paths: Sequence[Path], open_documents: Sequence[Document] = ()) 
             if files[file]:
                 raise
             reader.problems.append(str(error))
-    return Corpus(reader.passages, reader.sources, list(dict.fromkeys(reader.problems)))
+    return Corpus(reader.passages, reader.sources, list(dict.fromkeys(reader.problems)), set(opened))
 
 
 def _files(path: Path) -> Iterator[Path]:

@@ -5,13 +5,14 @@ We call n *perfect* if σ(n) = 2n.        def IsPerfect (n : ℕ) : Prop := divi
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from formalist.actions.corpus import Corpus
 from formalist.actions.explain import read_back
 from formalist.actions.formalize import require_scannable
-from formalist.actions.learn_premises import Recurrence, recurring_premises, sources_near
+from formalist.actions.learn_premises import PremiseSearch, Recurrence, sources_near
 from formalist.actions.learn_site import Site
 from formalist.model.client import Model
 from formalist.model.messages import ModelError
@@ -84,6 +85,25 @@ async def learn(
     require_scannable(prover, document)
     if not only:
         _require_few_definitions(corpus, document)
+    sources = [] if only else sources_near(document, corpus)
+    compared = sources if compares_all else sources[:MOST_COMPARED]
+    held = {document.path.resolve(), *corpus.open_files}
+    async with aclosing(PremiseSearch(prover, compared, held, progress)) as search:
+        learning = await _defined(prover, document, corpus, progress, model, only, before)
+        recurrences, unread = await search.finish()
+    problems, uncompared = (*learning.problems, *unread), len(sources) - len(compared)
+    return replace(learning, recurrences=recurrences, problems=problems, uncompared=uncompared)
+
+
+async def _defined(
+    prover: Prover,
+    document: Document,
+    corpus: Corpus,
+    progress: Progress,
+    model: Model | None,
+    only: str,
+    before: int | None,
+) -> Learning:
     site = await Site.of(prover, document, before)
     place = await prover.definer.end_of(site.above)
     base = Library.at(prover, site.above, place)
@@ -105,12 +125,8 @@ async def learn(
     progress("trying the definitions")
     entries = await _entries(learner, only)
     edits = await site.edits(learner.library.document)
-    sources = [] if only else sources_near(document, corpus)
-    compared = sources if compares_all else sources[:MOST_COMPARED]
-    recurrences, unread = await recurring_premises(prover, compared, progress)
-    problems = (*corpus.problems, *learner.problems, *unread)
-    after, uncompared = document.edited(edits), len(sources) - len(compared)
-    return Learning(tuple(entries), edits, after, recurrences, problems, tuple(drafted), uncompared)
+    problems = (*corpus.problems, *learner.problems)
+    return Learning(tuple(entries), edits, document.edited(edits), problems=problems, drafted=tuple(drafted))
 
 
 def defined_among(corpus: Corpus, phrases: Sequence[str]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import pytest
 import pytest_asyncio
 
+from formalist.lexicon.files import builtin
 from formalist.provers.lean.prover import LeanProver
 from formalist.statement.source import Document
 
@@ -35,6 +36,18 @@ async def test_an_edit_further_down_a_mutual_block_is_seen(lean, file):
     after = await lean.inspector.elaborated(Document(file, text.replace("def g", "def j")))
     assert before[0].value
     assert not any(each.value for each in after if each.name == "f")
+
+
+async def test_comments_share_their_names_until_code_comes_between(lean, file):
+    async def names(text):
+        document = Document(file, text)
+        place = await lean.place(document, lean.scanner.comments(document)[-1])
+        return (await place.environment(builtin())).constants, lean.session.worker_of(file).memo["names"]
+
+    constants, answer = await names("def f := 1\n/-- One. -/\n")
+    assert (await names("def f := 1\n/-- One. -/\n\n/-- Two. -/\n"))[1] is answer
+    later, _ = await names("def f := 1\n/-- One. -/\nsection\ndef Even := 1\n/-- Two. -/\n")
+    assert later - constants == {"Even"}
 
 
 async def test_comments_share_a_scope_until_code_comes_between(lean, file):

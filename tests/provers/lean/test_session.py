@@ -134,9 +134,8 @@ async def test_a_mistyped_import_is_a_diagnostic_and_blocks_formalizing_until_me
     assert "theorem" in await formalized(lean, file, "import Init\n/--‸ x -/")
 
 
-@pytest.mark.parametrize("sleep", [0, 600])
-async def test_a_batch_has_the_messages_that_lean_would_publish(start, tmp_path, monkeypatch, sleep):
-    monkeypatch.setattr(report, "SLEEP_SECONDS", sleep)
+async def test_the_plugin_reads_the_messages_that_lean_would_publish(start, tmp_path, monkeypatch):
+    monkeypatch.setattr(report, "BATCH_SLEEP", 10**8)
     monkeypatch.setattr(report, "_MILLISECONDS", 0)
     text = (
         "theorem fine : True := by trivial\n"
@@ -147,14 +146,16 @@ async def test_a_batch_has_the_messages_that_lean_would_publish(start, tmp_path,
         "theorem later : False := sorry\n"
         "def cut (n :"
     )
-    batch, editor = start(in_batch=True), start()
+    batch, plain = start(in_batch=True), start()
+    await errors(plain, Document(tmp_path / "A.lean", ""))
+    plain.session.worker_of(tmp_path / "A.lean").server.plugin.failures["Report"] = "It is off."
     for each in (text, text.replace("fine : True", "fine : missing")):
         document = Document(tmp_path / "A.lean", each)
-        expected = await editor.diagnostics(document, lambda _: None)
+        expected = await plain.diagnostics(document, lambda _: None)
         twice = await asyncio.gather(*(batch.diagnostics(document, lambda _: None) for _ in range(2)))
         assert len(expected) >= 6
         assert twice == [expected, expected]
-    assert batch.session.worker_of(document.path).server.is_quiet
+    assert not batch.session.worker_of(document.path).state.diagnostics
 
 
 @EITHER_WAY
@@ -182,7 +183,7 @@ async def test_a_file_that_always_crashes_lean_says_so(start, tmp_path, in_batch
 
 @EITHER_WAY
 async def test_a_file_that_hangs_is_never_reported_clean(start, tmp_path, monkeypatch, in_batch):
-    monkeypatch.setattr(report, "SLEEP_SECONDS", 2)
+    monkeypatch.setattr(report, "BATCH_SLEEP", 2000)
     lean, file = start(in_batch, patience_seconds=5), tmp_path / "A.lean"
     with pytest.raises(FormalistError, match=r"no progress .* at line 2"):
         await errors(lean, Document(file, SPIN + "#eval spin 0"))

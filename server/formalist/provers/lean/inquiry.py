@@ -2,16 +2,20 @@
 
 from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count, islice
+from typing import Any
 
 from formalist.provers.lean.errors import Interrupted, Unavailable
 from formalist.provers.lean.probes import Probes
-from formalist.provers.lean.scope import Scope, scope_at
+from formalist.provers.lean.scope import Scope, remembered, scope_at
 from formalist.provers.lean.session import Session
 from formalist.provers.lean.sites import Site
+from formalist.provers.lean.worker import Worker
 from formalist.provers.protocols import Verdict
 
 BATCH = 64
+_SECONDS = 60
 LIMITS = ("(deterministic) timeout", "maximum recursion depth", "excessive memory consumption")
 
 
@@ -40,10 +44,14 @@ class Inquiry:
         """Which of the constants and tokens exist here, and which of the names for a theorem are taken."""
         site = self._site
         params = {"constants": list(constants), "tokens": list(tokens), "theorems": list(theorems)}
+
+        async def ask(worker: Worker) -> Any:
+            call = partial(worker.call, site.kept.start, "Names.known", params, site.preamble, _SECONDS)
+            # Each comment of a run asks about the lexicon's constants again.
+            return await (remembered(worker, site, "names", call, params) if tokens else call())
+
         try:
-            answer = await self._session.call(
-                site.document, site.kept.start, "Names.known", params, preamble=site.preamble
-            )
+            answer = await self._session.run(site.document, ask)
         except Unavailable:
             answer = await self._probes.known(**params)
         return KnownNames(**{field: frozenset(names) for field, names in answer.items()})

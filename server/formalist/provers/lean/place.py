@@ -100,7 +100,7 @@ class LeanPlace:
     async def environment(self, lexicon: Lexicon, statement: Statement | None = None) -> printer.Environment:
         clauses = statement.clauses if statement else ()
         bound = (name for clause in clauses for name in untrusted.bound_names(clause) if is_usable(name, ()))
-        known = await self.inquiry.known(printer.wanted(lexicon), {*printer.TOKENS, *bound})
+        known = await self.inquiry.known(printer.wanted(lexicon), sorted({*printer.TOKENS, *bound}))
         variables = {variable.name for variable in self.variables}
         hidden = {name for name in known.constants if name.partition(".")[0] in variables}
         return printer.Environment(known.constants, known.shadowed | hidden, known.tokens)

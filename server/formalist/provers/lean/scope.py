@@ -1,7 +1,8 @@
 """What is in scope at a site: the section's variables, and the project's own definitions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from formalist.provers.lean.expressions import TYPES, decode, decode_variable
 from formalist.provers.lean.outline import outline
@@ -10,6 +11,8 @@ from formalist.provers.lean.sites import Site
 from formalist.provers.lean.supplements import is_supplied
 from formalist.provers.lean.worker import Worker
 from formalist.statement.tree import Definition, Variable
+
+T = TypeVar("T")
 
 SECONDS = 120
 
@@ -31,11 +34,17 @@ class Scope:
 
 
 async def scope_at(worker: Worker, site: Site) -> Scope:
-    """A run of comments has one scope, and typing in them leaves it as it is."""
-    place = _determining(site), site.preamble
-    known: tuple[object, Scope] | None = worker.memo.get("scope")
-    if not known or known[0] != place:
-        known = worker.memo["scope"] = place, await _asked(worker, site)
+    return await remembered(worker, site, "scope", lambda: _asked(worker, site))
+
+
+async def remembered(
+    worker: Worker, site: Site, topic: str, ask: Callable[[], Awaitable[T]], question: object = None
+) -> T:
+    """A topic's last answer holds for a whole run of comments, and typing in them leaves it as it is."""
+    asked = _determining(site), site.preamble, question
+    known: tuple[object, T] | None = worker.memo.get(topic)
+    if not known or known[0] != asked:
+        known = worker.memo[topic] = asked, await ask()
     return known[1]
 
 

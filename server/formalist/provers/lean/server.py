@@ -28,8 +28,6 @@ class Server:
     plugin: Plugin
     configuration: Stamp
     resources: AsyncExitStack
-    is_quiet: bool
-    """Lean's own reporter sleeps, and messages must be asked of the plugin."""
 
     @property
     def usable(self) -> bool:
@@ -50,9 +48,8 @@ async def start_server(root: Path, in_batch: bool = False) -> Server:
         plugin = await build_plugin(toolchain)
 
         async def serving(plugin: Plugin) -> Server:
-            is_quiet = in_batch and "Report" not in plugin.failures
-            client = await _connect(workspace, plugin, is_quiet, resources)
-            return Server(client, workspace, plugin, configuration, resources.pop_all(), is_quiet)
+            client = await _connect(workspace, plugin, in_batch, resources)
+            return Server(client, workspace, plugin, configuration, resources.pop_all())
 
         # A Lean that was killed as it started must not cost the plugin for as long as the next one runs.
         with suppress(FormalistError):
@@ -72,9 +69,10 @@ def _scratch(resources: AsyncExitStack) -> Path:
     return folder
 
 
-async def _connect(workspace: Workspace, plugin: Plugin, is_quiet: bool, resources: AsyncExitStack) -> Client:
+async def _connect(workspace: Workspace, plugin: Plugin, in_batch: bool, resources: AsyncExitStack) -> Client:
     megabytes = max(LEAST_MEGABYTES, psutil.virtual_memory().total >> 21)
-    delay = 1000 * report.SLEEP_SECONDS if is_quiet else 0
+    sleep = report.BATCH_SLEEP if in_batch else report.EDITOR_SLEEP
+    delay = 0 if "Report" in plugin.failures else sleep
     command = [*workspace.command, f"-Dserver.reportDelayMs={delay}", f"--memory={megabytes}"]
     client = Client(workspace.folder, [*command, f"--plugin={plugin.library}"] if plugin.library else command)
     resources.push_async_callback(client.close)

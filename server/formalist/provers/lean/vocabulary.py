@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from formalist.lexicon.concepts import Lexicon, Library, Spelling
 
@@ -42,6 +42,7 @@ def candidates(lexicon: Lexicon, concept: str, on: str) -> list[Spelling]:
     return [spelling for spelling in spellings if not spelling.on or on in spelling.on]
 
 
+@lru_cache(maxsize=4)
 def wanted(lexicon: Lexicon) -> tuple[str, ...]:
     """The constants to ask the place about."""
     spellings = (each for concept in lexicon.concepts.values() for each in concept.spellings(LIBRARIES))

@@ -44,7 +44,7 @@ class Worker:
         self._reached = -1
         self._report = Report()
         self._heard = time.monotonic()
-        self._stuck = self._has_searched = False
+        self._stuck = self._has_searched = self._is_new = False
         self._listeners: list[Progress] = []
         self._gate = asyncio.Lock()
         self._holders = 0
@@ -58,7 +58,8 @@ class Worker:
 
     @property
     def diagnostics(self) -> list[dict[str, Any]]:
-        return self._report.diagnostics if self.server.is_quiet else self.state.diagnostics
+        """All of them once it has finished, and until then what Lean has published."""
+        return self._report.diagnostics if self._report.is_whole else self.state.diagnostics
 
     @asynccontextmanager
     async def holding(self, text: str) -> AsyncIterator[None]:
@@ -95,7 +96,10 @@ class Worker:
         listeners = [progress] if progress else []
         self._listeners += listeners
         try:
-            await (self._read_report() if self.server.is_quiet else self._wait_for_reporter())
+            if "Report" in self.server.plugin.failures:
+                await self.patiently(self.server.client.barrier(self._path))
+            else:
+                await self._read_report()
         finally:
             for listener in listeners:
                 self._listeners.remove(listener)
@@ -151,11 +155,8 @@ class Worker:
             self.server.client.on_progress.pop(self._state.uri, None)
             await _to_the_end(self.server.client.close_file(self._path))
 
-    async def _wait_for_reporter(self) -> None:
-        await self.patiently(self.server.client.barrier(self._path))
-
     async def _read_report(self) -> None:
-        if self._reached < 0:
+        if self._is_new and self._reached < 0:
             self._on_reaching(0)
         await self._report.read(
             lambda params: self.patiently(self._rpc(0, "Report.next", params, ())), self._on_reaching
@@ -183,10 +184,11 @@ class Worker:
         client, imports, loaded = self.server.client, self._imports_of(text), self._imports
         self.positions, self._imports, self._reached = Positions(text), None, -1
         self._report, self._heard = Report(), time.monotonic()
+        self._is_new = self._state is None or imports != loaded or self._stuck or self._state.fatal_error
         if self._state is None:
             self._state = await client.open(self._path, self.positions.sent, wait=False)
             client.on_progress[self._state.uri] = self._on_progress
-        elif imports != loaded or self._stuck or self._state.fatal_error:
+        elif self._is_new:
             self.memo, self._stuck, self._has_searched = {}, False, False
             self._state.replace_text(self.positions.sent)
             await client.restart_file(self._path, wait=False)
@@ -196,12 +198,12 @@ class Worker:
 
     @property
     def _line(self) -> int:
-        """The first that is still being checked."""
-        return min((int(entry["range"]["start"]["line"]) for entry in self.state.processing), default=0)
+        """The first that is still being checked. Lean lists them in order."""
+        return next((int(entry["range"]["start"]["line"]) for entry in self.state.processing), 0)
 
     def _on_progress(self) -> None:
         self._heard = time.monotonic()
-        if self._listeners and self.state.processing and not self.server.is_quiet:
+        if self._listeners and self.state.processing:
             self._on_reaching(self._line)
 
     def _on_reaching(self, line: int) -> None:
