@@ -273,3 +273,21 @@ async def test_propositions_that_are_not_types_are_asserted(prover, bare):
         "(forall n nat (implies (even n) (exists m nat (not (odd m)))))",
     )
     assert type_of(draft) == "∀ (n : Elem Nat) → Proof (even n) → Proof (exists Nat (λ m → not (odd m)))"
+
+
+async def test_a_run_of_comments_is_entered_once_until_code_or_a_changed_import_comes(prover, bare):
+    (library := bare.with_name("Run.agda")).write_text("module Run where\ndata One : Set where\n")
+    text = (
+        "module A where\nopen import Run\nbad : Set\nbad = missing\n"
+        "-- | a\n\n-- | b\n\ndata Two : Set where\n\n-- | c\n\n-- | d\n"
+    )
+    document = Document(bare, text)
+    *comments, last = prover.scanner.comments(document)
+    first, second, third = [await prover.place(document, each) for each in comments]
+    assert second.definitions is first.definitions
+    assert (await drafted(second, "(forall n nat (eq n n))")).edits[-1].span.start == text.index(
+        "b\n\ndata"
+    ) + 1
+    assert [each.name for each in third.definitions] == ["One", "bad", "Two"]
+    library.write_text("module Run where\ndata Other : Set where\n")
+    assert [each.name for each in (await prover.place(document, last)).definitions] == ["Other", "bad", "Two"]

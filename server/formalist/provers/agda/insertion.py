@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from formalist.provers.agda.literate import Format, format_of
@@ -31,6 +31,14 @@ class Insertion:
         block = _module_body(outline_of(self.document))
         leading = takewhile(lambda item: item.kind in ("import", "open", "pragma"), block)
         return [item for item in leading if item.kind == "import" and item.span.end <= self.offset]
+
+    def is_beside(self, other: "Insertion") -> bool:
+        """Only comments stand between the two, in one block of one snapshot."""
+        if self.fence or replace(other, offset=self.offset) != self:
+            return False
+        start, end = sorted((self.offset, other.offset))
+        tokens = outline_of(self.document).tokens
+        return all(token.kind == "comment" for token in tokens if start <= token.span.start < end)
 
     def edits(self, imports: Sequence[str], declaration: str, follows: bool = False) -> tuple[Edit, ...]:
         """The declaration's edit is the last. It `follows` another that has already added imports."""

@@ -68,12 +68,17 @@ class Mirror:
     def show(self, document: Document) -> tuple[Path, frozenset[Stamp]]:
         """Write the buffer and refresh all that it imports. The stamps change when an import does."""
         with self._busy:
-            stamps = frozenset(source.stamp for source in self._reach(_IMPORT.findall(document.text)))
+            stamps = self._stamps(document)
             copy = _under(self._own, document.path.parent.resolve() / document.path.name)
             self._sources = {name: known for name, known in self._sources.items() if known.copy != copy}
             _remove_namesakes(copy)
             _write(copy, document.text.removeprefix("\ufeff").encode(errors="replace"))
             return copy, stamps
+
+    def stamps(self, document: Document) -> frozenset[Stamp]:
+        """Those that `show` would give."""
+        with self._busy:
+            return self._stamps(document)
 
     def source(self, module: str) -> Source | None:
         with self._busy:
@@ -85,6 +90,9 @@ class Mirror:
 
     def with_real_paths(self, message: str) -> str:
         return _without(self._shared, _without(self._own, message))
+
+    def _stamps(self, document: Document) -> frozenset[Stamp]:
+        return frozenset(source.stamp for source in self._reach(_IMPORT.findall(document.text)))
 
     def _reach(self, modules: list[str]) -> list[Source]:
         seen, reached = set(modules), []

@@ -47,16 +47,23 @@ class AgdaPlace:
     def __init__(self, scope: Scope, prose: str, vocabulary: Vocabulary) -> None:
         self.scope, self._prose, self._notation = scope, prose, vocabulary.notation
         self.variables, self.definitions = vocabulary.variables, vocabulary.definitions
-        self.catalog = AgdaCatalog(scope)
+        self.catalog, self._vocabulary = AgdaCatalog(scope), vocabulary
 
     @classmethod
-    async def at(cls, session: Session, document: Document, comment: Comment) -> "AgdaPlace":
-        return await cls.of(session, insertion_after(document, comment.span), comment.prose)
+    async def at(
+        cls, session: Session, document: Document, comment: Comment, last: "AgdaPlace | None" = None
+    ) -> "AgdaPlace":
+        return await cls.of(session, insertion_after(document, comment.span), comment.prose, last)
 
     @classmethod
-    async def of(cls, session: Session, insertion: Insertion, prose: str) -> "AgdaPlace":
+    async def of(
+        cls, session: Session, insertion: Insertion, prose: str, last: "AgdaPlace | None" = None
+    ) -> "AgdaPlace":
+        """The comments of a run have one vocabulary, so the `last` place may save this one a load."""
         scope = Scope(session, insertion)
         async with session.turn():
+            if last and await scope.follow(last.scope):
+                return cls(scope, prose, last._vocabulary)
             await scope.enter()
             return cls(scope, prose, await vocabulary_at(scope))
 

@@ -30,6 +30,8 @@ class AgdaProver:
         self.composer = AgdaComposer(self.tactician, self.inspector)
         self.folder = AgdaFolder(self._session, self.inspector)
         self._limits = limits or Limits()
+        self._place: AgdaPlace | None = None
+        """The last that was asked for."""
         self._sessions: dict[tuple[Program, Project], Session] = {}
         """The most recently used is the last."""
 
@@ -43,7 +45,8 @@ class AgdaProver:
         return []
 
     async def place(self, document: Document, comment: Comment) -> AgdaPlace:
-        return await AgdaPlace.at(await self._session(document), document, comment)
+        self._place = await AgdaPlace.at(await self._session(document), document, comment, self._place)
+        return self._place
 
     async def hover(self, document: Document, offset: int) -> str | None:
         if not any(hole.start <= offset <= hole.end for hole in outline_of(document).holes):

@@ -12,7 +12,7 @@ from formalist.provers.agda.process import Response, quoted
 from formalist.provers.agda.reports import diagnose
 from formalist.provers.agda.session import Load, Session
 from formalist.provers.agda.tokens import module_of
-from formalist.statement.source import Diagnostic, Document, Edit, FormalistError
+from formalist.statement.source import Diagnostic, Document, Edit, FormalistError, Span
 
 _PROBE = "formalist-probe = ?"
 _MOST_BROKEN = 50
@@ -39,6 +39,8 @@ class Scope:
         self.hole = 0
         document = insertion.document
         self._prefix = without(document, outline_of(document).code_from(insertion.offset))
+        self._entered: Load | None = None
+        self._broken: list[Span] = []
 
     async def enter(self) -> None:
         """Load the place for the first time, leaving out each earlier declaration that stops Agda."""
@@ -46,10 +48,23 @@ class Scope:
             load = await self.load(self.insertion.edits([], _PROBE))
             if not load.stopped:
                 self._find_hole(load)
+                self._entered = load
                 return
             error = diagnose(load, self.session.mirror)[0]
-            self._prefix = without(self._prefix, [self._culprit(error).span])
+            self._leave_out([self._culprit(error).span])
         raise FormalistError(f"More than {_MOST_BROKEN} declarations above have errors. Mend some first.")
+
+    async def follow(self, other: "Scope") -> bool:
+        """Enter without a load, if the other place is as good as this one."""
+        if not (
+            other._entered and other.session is self.session and self.insertion.is_beside(other.insertion)
+        ):
+            return False
+        if await self.session.has_changed_under(other._entered):
+            return False
+        self._entered = other._entered
+        self._leave_out(other._broken)
+        return True
 
     async def load(self, edits: Iterable[Edit]) -> Load:
         return await self.session.load(self._prefix.edited(self.above(edits)))
@@ -96,6 +111,10 @@ class Scope:
 
     async def _ask(self, command: str, texts: Sequence[str]) -> list[Response]:
         return await self.session.ask(*(f"{command} {self.hole} noRange {quoted(text)}" for text in texts))
+
+    def _leave_out(self, spans: Sequence[Span]) -> None:
+        self._broken += spans
+        self._prefix = without(self._prefix, spans)
 
     def _find_hole(self, load: Load) -> None:
         holes = [goal["constraintObj"]["id"] for goal in load.report["visibleGoals"]]

@@ -130,6 +130,11 @@ class Session:
     def holds(self, load: Load | None) -> bool:
         return load is not None and self._loaded is load and self.is_running
 
+    async def has_changed_under(self, load: Load) -> bool:
+        """Whether one of its imports has."""
+        stamps = await asyncio.wrap_future(self._copier.submit(self.mirror.stamps, load.document))
+        return stamps != load.imports
+
     async def builtins(self) -> Path:
         """The folder with the sources of `Agda.Builtin`."""
         if self._builtins is None:
