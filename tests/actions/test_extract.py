@@ -176,9 +176,12 @@ async def test_the_bare_goal_gets_the_time_limits_of_prove_in_every_slice(run, m
     assert limits["omega"] == 4
 
 
-async def test_a_step_is_not_accused_under_an_assumption_that_was_not_read(run):
-    prose = "Suppose that $x$ is wonderfully large. Then $x > 1$."
-    result, _ = await run("(x : ℝ) : x < x + 1", prose)
+@pytest.mark.parametrize(
+    "prose",
+    ["Suppose that $x$ is wonderfully large. Then $x > 1$.", "The even case: $x = 2k$. The odd: $x = 2k+1$."],
+)
+async def test_a_step_is_not_accused_under_an_assumption_that_was_not_read(run, prose):
+    result, _ = await run("(x : ℤ) : x < x + 1", prose)
     assert (result.attempt.status, false_steps(result.steps)) == ("proved", [])
 
 

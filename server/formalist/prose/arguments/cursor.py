@@ -78,6 +78,12 @@ class Cursor:
         qualifying = ("doubt", "if", "aim", "same", "absurd")
         return cue is not None and cue.meaning not in qualifying and not self.sees("⇒")
 
+    def is_presented(self) -> bool:
+        """The formula here comes as a result, and not as an equation to be solved."""
+        is_displayed = self.text[: self.rest[0].span.start].rstrip().endswith(("\\[", "$$"))
+        is_posed = self.sees("equation", "solve", "solving", offset=-1)
+        return self.sees("is", "into", offset=-1) or (is_displayed and not is_posed)
+
     def has_its_own_subject(self) -> bool:
         """The "is odd" here is said of words before it, and not of a formula."""
         return self.sees("is", "are") and not self.sees("<formula>", offset=-1)

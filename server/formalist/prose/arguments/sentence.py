@@ -36,6 +36,8 @@ _CLOSING = frozenset(
 )
 """Words that speak of the proof, and so leave nothing unread."""
 _STRONG = frozenset(["strong", "complete"])
+_PLAIN_PROPERTIES = ("even", "odd", "positive", "negative", "nonnegative", "divides")
+"""After ", which is", these can only be said of the value."""
 _LOOSE = frozenset(["sign", "signs", "between", "increasing", "decreasing"])
 """Writers differ on whether these allow equality."""
 _BACKWARDS = re.compile(r"[($\s]*(?:⇐|⟸|<=|\\(?:Longl|L)eftarrow|\\impliedby)[)$:\s]*")
@@ -92,6 +94,8 @@ class Scan:
         if step and self.awaited and self.purpose == "reason" and concept_of(step.meaning.term) == "or":
             reason = cursor.longest("<step>", cursor.distance_to(","))
             step = reason if reason and not cursor.sees("by", "from", offset=-1) else step
+        if self.awaited and self.purpose == "if" and not step:
+            return cursor.longest("<case in brief>")
         return (self.awaited and self.purpose == "write" and cursor.longest("<rewriting>")) or step
 
     def _cue(self, cue: Match) -> None:
@@ -198,6 +202,7 @@ class Scan:
         is_sure &= all(token.keys.isdisjoint(_LOOSE) for token in cursor.tokens[cursor.at : step.end])
         if term and steps.ends(term):
             self.last = term
+            self.after_stop |= cursor.is_presented() and _is_worked_out(term)
         self._say(step.end, [term] if term else [], is_sure, witnesses)
 
     def _comment(self, comment: Match) -> None:
@@ -212,7 +217,11 @@ class Scan:
             said = []
         if self.purpose not in SUPPOSING or not self.awaited:
             self._turn_to("claim")
-        self._say(comment.end, [term for term in said if term])
+        terms = [term for term in said if term]
+        is_next_to_it = self.cursor.sees("<formula>", offset=-1) and self.cursor.sees("which", offset=1)
+        is_next_to_it &= bool(self.found) and self.found[-1].literal and not self.backwards
+        is_plain = all(concept_of(term) in _PLAIN_PROPERTIES for term in terms)
+        self._say(comment.end, terms, comment.is_sure and is_equation and is_next_to_it and is_plain)
 
     def _say(
         self, end: int, terms: Sequence[Term], is_sure: bool = False, witnesses: frozenset[str] = frozenset()
@@ -222,6 +231,12 @@ class Scan:
         self.found += [Remark(self.purpose, span, self.number, t, (), witnesses, literal) for t in terms]
         self.backwards = self.purpose == "aim" if terms else self.backwards
         self.awaited, self.after_stop = None if terms else self.awaited, True
+
+
+def _is_worked_out(term: Term) -> bool:
+    """As in "Their product is ab = 6st", and unlike "One possibility is x = 0"."""
+    is_equation = all(concept_of(link) == "eq" for link in operands("and", term))
+    return is_equation and all(free_names(side) and not isinstance(side, Var) for side in steps.ends(term))
 
 
 def _is_law(term: Term) -> bool:

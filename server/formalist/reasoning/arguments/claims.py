@@ -43,7 +43,10 @@ def made(remark: Remark, now: Situation) -> Made:
     try:
         if remark.witnesses or _brings_in(remark, term, now):
             variables, fact = unpacked(now.existence(remark))
-            literal = remark.literal and now.sure and remark.role != "choose"
+            # With no fact about n to rest on, "n = 2k" opens a case.
+            old = set(free_names(fact)) - {variable.name for variable in variables}
+            is_derived = not old or any(old.intersection(free_names(each)) for each in now.facts)
+            literal = remark.literal and now.sure and remark.role != "choose" and is_derived
             obtained = Obtain(variables, fact, literal, span=remark.span)
             return [obtained], now.knowing(fact, variables=variables)
     except Unreadable as problem:

@@ -71,12 +71,15 @@ def inductive_parts(row: Row, now: Situation) -> Inductive | None:
         goal=substitute(claim, {name: _number(start)}),
         aliases={**now.aliases, name: given},
     )
+    letters = _letters(row[turn:], name, depth, now)
+    lag = offset(letters.get(name, variable), name) or 0
+    starts_later = any((_start_of(remark, name) or 0) - lag > start for remark in row[turn:])
     at_step = replace(
         replace(now, facts=others).knowing(app("le", _number(start), variable), claim),
         goal=_later(now.goal, name, depth),
-        aliases={**now.aliases, **_letters(row[turn:], name, depth, now)},
-        # A strong induction assumes more than the step is given here.
-        sure=now.sure and (depth > 1 or not is_strong),
+        aliases={**now.aliases, **letters},
+        # These assume more than the step is given here.
+        sure=now.sure and not starts_later and (depth > 1 or not is_strong),
     )
     base = [
         remark for remark in row[:turn] if not _value(remark) and remark.role not in (*SUPPOSING, "unread")
@@ -161,7 +164,7 @@ def _opens_step(remark: Remark, first: Remark, name: str, now: Situation) -> boo
 
 def _letters(step: Row, name: str, depth: int, now: Situation) -> dict[str, Term]:
     """The step may speak of k for n, or go from n - 1 to n."""
-    telling = (remark for remark in step if not (_renames(remark, name) or _is_a_start(remark, name)))
+    telling = (remark for remark in step if not _renames(remark, name) and _start_of(remark, name) is None)
     said = [remark.term for remark in telling if remark.term and not isinstance(remark.term, Call)]
     if not any(name in free_names(term) for term in said):
         letters = [letter for remark in step[:1] if not remark.term for letter in remark.letters]
@@ -197,12 +200,12 @@ def _renames(remark: Remark, name: str) -> bool:
     return False
 
 
-def _is_a_start(remark: Remark, name: str) -> bool:
+def _start_of(remark: Remark, name: str) -> int | None:
     """As in "Assume that it holds for n ≥ 1". The theorem's premises say where the induction starts."""
     match remark.term:
-        case App("ge" | "gt", (Var(subject), Num())):
-            return subject == name
-    return False
+        case App("ge" | "gt" as sign, (Var(subject), Num(digits))) if subject == name and digits.isdecimal():
+            return int(digits) + (sign == "gt")
+    return None
 
 
 def _step(row: Row, name: str, now: Situation) -> Row:
@@ -216,7 +219,7 @@ def _step(row: Row, name: str, now: Situation) -> Row:
         if remark in opening and remark.role == "unread" and not remark.literal:
             continue
         if remark in opening and remark.role in SUPPOSING:
-            if _is_a_start(remark, name):
+            if _start_of(remark, name) is not None:
                 continue
             witnesses = remark.witnesses - {name, *now.aliases}
             remark = replace(remark, role="write", literal=False, witnesses=witnesses)

@@ -45,6 +45,7 @@ from formalist.statement.terms import (
 from formalist.statement.tree import Statement, decompose
 
 MOST_REMARKS = 300
+_CONDITIONS = ("lt", "le", "gt", "ge", "even", "odd", "positive", "negative", "nonnegative")
 
 
 def read_argument(prose: str, goal: Statement, lexicon: Lexicon) -> Moves:
@@ -132,6 +133,8 @@ def _next(row: Row, now: Situation) -> tuple[int, Made]:
         return len(settings), instances(settings, now)
     if given := witness(first, now):
         return 1, given
+    if _picks_a_case(first, now):
+        return _next([replace(first, role="assume"), *row[1:]], now)
     if is_structural(row, now):
         return len(row), ([Unread("an induction on a list is left to proof search", span=first.span)], now)
     if (
@@ -158,6 +161,14 @@ def _next(row: Row, now: Situation) -> tuple[int, Made]:
     if _denies_the_goal(first, now):
         now = replace(now, sure=False)
     return 1, made(first if is_asserted else replace(first, literal=False), now)
+
+
+def _picks_a_case(remark: Remark, now: Situation) -> bool:
+    """As in "Say x < y" or "Take m to be even", which bring in no letter and give no value."""
+    if remark.role not in ("write", "choose") or remark.term is None or remark.witnesses:
+        return False
+    parts = map(concept_of, operands("and", remark.term))
+    return all(each in _CONDITIONS for each in parts) and not now.strangers(now.spoken(remark.term))
 
 
 def _denies_the_goal(remark: Remark, now: Situation) -> bool:
