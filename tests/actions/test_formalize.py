@@ -50,10 +50,28 @@ async def test_a_definition_takes_its_types_from_such_a_comment(attempt):
     assert "(n : Int)" in (await attempt("We call n *small* if n < 10.", above)).settled.draft.text
 
 
+@pytest.mark.parametrize(
+    ("prose", "doubt"),
+    [
+        ("For every natural number n, n < n * n.", "it is false for n = 0"),
+        (
+            "If a natural number n is greater than 3 and less than 2, then n = 7.",
+            "the premises contradict each other",
+        ),
+    ],
+)
+async def test_a_false_or_empty_reading_is_offered_but_not_settled(attempt, prose, doubt):
+    result = await attempt(prose)
+    assert (result.settled, [each.code for each in result.problems]) == (None, ["doubtful"])
+    assert result.offers[0].notes == (doubt,)
+
+
 async def test_commentary_is_offered_but_not_settled(attempt):
     result = await attempt("For all natural numbers m and n, m ≤ m + n. This was known to Euclid.")
     assert (result.settled, [each.code for each in result.problems]) == (None, ["partial"])
-    assert foresee(LeanProver().scanner, Document(Path("A.lean"), ""), result.comment) == [result.offers[0].choice]
+    assert foresee(LeanProver().scanner, Document(Path("A.lean"), ""), result.comment) == [
+        result.offers[0].choice
+    ]
 
 
 @pytest.mark.parametrize(

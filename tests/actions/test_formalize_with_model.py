@@ -229,7 +229,7 @@ CONTRARY_OUTLINE = {
 
 @pytest.mark.parametrize(("review", "codes"), [({}, ["doubtful"]), ({"3": "n > 1"}, [])])
 async def test_contradictory_premises_are_reviewed_once_and_noted_if_they_stay(bench, review, codes):
-    first = {"translations": {"3": "n < 1", "4": "n = 0"}}
+    first = {"translations": {"3": "n < 1", "4": "n ≠ 0"}}
     result = await bench(CONTRARY_OUTLINE, first, {"translations": review}, prose=CONTRARY)
     assert [problem.code for problem in result.problems] == codes
     assert "the premises contradict each other" in bench.prompts[2]

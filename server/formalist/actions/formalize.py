@@ -31,6 +31,7 @@ from formalist.prose.standing import Standing
 from formalist.prose.writer import say
 from formalist.provers.protocols import Comment, Draft, Inexpressible, Prover, Scanner
 from formalist.provers.untrusted import is_untrusted
+from formalist.reasoning.suspicions import suspicions
 from formalist.reasoning.translation.agreement import Poll, poll
 from formalist.reasoning.translation.candidates import Workplace
 from formalist.reasoning.translation.outline import outline_of
@@ -105,7 +106,8 @@ async def by_grammar(at: Workplace) -> Formalization:
         if verdict.status == "elaborates":
             outline = outline_of(reading, comment.prose)
             said = say(reading.statement, at.lexicon, project_of(at.document.path).settings.language)
-            offers.append(Offer(reading, choice, draft, verdict, "grammar", outline, said))
+            doubts = suspicions(reading.statement)
+            offers.append(Offer(reading, choice, draft, verdict, "grammar", outline, said, doubts))
         else:
             problems += rejection(comment, verdict, draft)
     if offers:
@@ -177,4 +179,5 @@ def _unheeded(offer: Offer, at: Workplace) -> Offer:
 
 
 def _choices(readings: list[Reading], comment: Comment) -> list[Choice]:
-    return [Choice(n, len(readings), notes_on(reading, comment)) for n, reading in enumerate(readings, 1)]
+    notes = ((*notes_on(reading, comment), *suspicions(reading.statement)) for reading in readings)
+    return [Choice(number, len(readings), each) for number, each in enumerate(notes, 1)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from formalist.actions.explain import read_back
 from formalist.prose.readings import Reading
 from formalist.provers.protocols import Comment, Draft, Verdict
+from formalist.reasoning.suspicions import suspicions
 from formalist.reasoning.translation.candidates import Candidate, Workplace
 from formalist.reasoning.translation.checking import composed
 from formalist.reasoning.translation.outline import Outline
@@ -82,7 +83,8 @@ def offer_of(candidate: Candidate, at: Workplace) -> Offer:
         *(f"has `{part.translation}`, which the text does not state" for part in unworded),
         *outline.doubts,
         *(doubt for part in parts for doubt in part.doubts),
-        *candidate.vacuities,
+        # The model is not told that its statement is false, or it would mend what the text says.
+        *dict.fromkeys([*candidate.vacuities, *(suspicions(elaborated.statement) if elaborated else ())]),
         *(() if elaborated else ["its meaning could not be read back from the prover"]),
     )
     notes = (*outline.notes, *dict.fromkeys(note for part in parts for note in part.notes), *doubts)

@@ -74,7 +74,7 @@ def _sentences(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
         elif sentence and not _abbreviates(tokens, index):
             yield sentence
             sentence = []
-    if sentence:
+    if any(")" not in token.keys for token in sentence):
         yield sentence
 
 

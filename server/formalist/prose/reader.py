@@ -28,7 +28,7 @@ from formalist.prose.syntax.asides import without_asides
 from formalist.prose.syntax.chart import MOST_PARSES, Chart, Grammar
 from formalist.prose.syntax.terminals import Token
 from formalist.statement.source import Span
-from formalist.statement.terms import App, Term, Var, app, free_names, subterms
+from formalist.statement.terms import App, Term, Var, app, children, concept_of, free_names, subterms
 from formalist.statement.tree import Variable
 
 LONGEST_PROSE = 10_000
@@ -163,6 +163,7 @@ def _continued(
                 break
             for sentence, discourse in outcomes(partial.discourse, interpret, tree):
                 if is_sound(sentence):
+                    discourse.inequality = _final_inequality(sentence)
                     best, said = cost, (*partial.sentences, sentence)
                     found.setdefault(said, _Partial(said, discourse))
         if len(found) > _MOST_READINGS or (len(parses) == MOST_PARSES and best == parses[-1][0]):
@@ -170,6 +171,12 @@ def _continued(
     if not found:
         raise diagnosis(tokens, chart.reached if not parses else 0, rules, text)
     return list(found.values())
+
+
+def _final_inequality(sentence: Sentence) -> Term | None:
+    term = sentence.conclusion.term if sentence.conclusion else None
+    term = children(term)[1] if term and concept_of(term) == "implies" else term
+    return term if term and concept_of(term) in ("le", "ge") else None
 
 
 def diagnosis(tokens: Sequence[Token], reached: int, rules: Grammar, text: str) -> Unreadable:

@@ -47,9 +47,19 @@ def test_page(page):
             "S : ℕ → Set ℤ → Set ℤ | 0, A => {0} | n + 1, A => S n A ∪ A",
         ),
         (
+            "All letters stand for positive integers.",
+            "We call n *split* if n = a + 2^k for some a and some k ≥ 0.",
+            "IsSplit (n : ℕ) : Prop := 0 < n ∧ ∃ a : ℕ, 0 < a ∧ ∃ k : ℕ, k ≥ 0 ∧ n = a + 2 ^ k",
+        ),
+        (
+            "Numbers today are natural numbers.",
+            "S is *rooted* if 0 ∈ S.",
+            "IsRooted (S : Set ℕ) : Prop := 0 ∈ S",
+        ),
+        (
             "The letter p always denotes a prime, and m, n positive integers.",
             "We say p *marks* n if p² divides n.",
-            "Marks (p n : ℕ) : Prop := p ^ 2 ∣ n",
+            "Marks (p n : ℕ) : Prop := Nat.Prime p ∧ 0 < n ∧ p ^ 2 ∣ n",
         ),
     ],
 )
@@ -65,3 +75,16 @@ def test_a_sequences_letter_before_a_bracket_is_no_factor():
 def test_counting_a_lists_elements_is_declined():
     with pytest.raises(Unreadable, match="repeated entries"):
         read("For a list l of integers, the number of elements of l greater than 0 is even.", defined([])[1])
+
+
+@pytest.mark.parametrize(
+    ("convention", "definition"),
+    [
+        ("Let * be a binary operation on a set S.", "An element a is *idempotent* if a * a = a."),
+        ("Numbers are written in base 2.", "The *weight* of n is the sum of its digits."),
+    ],
+)
+def test_a_sign_that_the_text_uses_otherwise_is_declined(convention, definition):
+    assert last_as_lean(definition)
+    with pytest.raises(Unreadable, match="the text"):
+        last_as_lean(definition, standing=[convention])

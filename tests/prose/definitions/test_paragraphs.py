@@ -29,3 +29,12 @@ def test_further_cases_and_amendments_stay_with_their_definition():
 def test_a_paragraph_that_defines_nothing_stays_whole():
     for paragraph in ("Conventions. Here f and g are maps ℕ → ℕ.", "Let f(x) = 2x. Then f is injective."):
         assert parts(paragraph) == [("prose", paragraph)]
+
+
+def test_a_convention_in_the_next_paragraph_belongs_to_its_definition():
+    passages = [
+        Passage("n is *lucky* if 7 divides n.", "definition"),
+        Passage("By convention, 1 is also lucky."),
+    ]
+    [joined] = with_tacit_definitions(passages, builtin())
+    assert joined.text == "n is *lucky* if 7 divides n. By convention, 1 is also lucky."

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.signatures import parse_type
+from formalist.prose.readings import Unreadable
 from formalist.statement.terms import App, Term, Var, children, subterms
 from formalist.statement.types import INT, NAT, NUMBERS, PROP, function, list_of, set_of
 
@@ -40,6 +41,14 @@ _LETTERS = re.compile(
     rf"|(?=positive|integer|real|natural))| ?(?::|\\colon|⊆|\\subset))"
     r"|\b(?:Fix|For) an? [a-z -]+? \$?([A-Za-z])\b"
 )
+_QUALITIES = re.compile(
+    r"(?<!non)(?<!non-)\bpositive (?:integer|whole|real|number)|\b(?:odd )?prime(?=s?\b(?! [fd]))"
+)
+_OWN_SIGN = re.compile(
+    r"(?<![\w*])([*∗·∘→≤<⊆+]|\\(?:ast|cdot|circ|to|rightarrow|leq?))\$? (?:be|is|denotes?) an? "
+    r"(?:\w+ ){0,2}(?:operation|relation|order)"
+)
+_BASE = re.compile(r"\bin (?:base \$?(?!10\b|ten\b)\w+|binary)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +57,8 @@ class Conventions:
     """By kind: number, set, list, sequence or function; and by letter."""
     usual: Mapping[str, Term]
     """Those of the project's latest definitions."""
+    qualities: Mapping[str, tuple[str, ...]]
+    """Such as being positive or prime: by letter, and under "number" for all."""
 
 
 def kind_of_type(type: Term) -> str:
@@ -62,7 +73,7 @@ def kind_of_type(type: Term) -> str:
 
 
 def conventions_in(standing: Sequence[str], lexicon: Lexicon) -> Conventions:
-    clauses = (clause for text in standing for clause in _NEXT_CLAUSE.split(" ".join(text.split())))
+    clauses = [clause for text in standing for clause in _NEXT_CLAUSE.split(" ".join(text.split()))]
     own = (parse_type(text) for c in lexicon.concepts.values() if c.constant for text in c.takes)
     definite = [type for type in own if not any(isinstance(part, Var) for part in subterms(type))]
     usual = {kind_of_type(type): type for type in definite}
@@ -76,7 +87,28 @@ def conventions_in(standing: Sequence[str], lexicon: Lexicon) -> Conventions:
         stated.setdefault("number", children(stated["relation"])[0])
     if stated.get("function") in (function(NAT, NAT), function(INT, INT)):
         stated.setdefault("number", children(stated["function"])[0])
-    return Conventions(stated, usual)
+    if stated.get("number") in (NAT, INT):
+        usual.setdefault("set", set_of(stated["number"]))
+    qualities = {
+        key: _qualities(clause) for clause in clauses for key, type in _stated(clause) if type in NUMBERS
+    }
+    return Conventions(stated, usual, qualities)
+
+
+def _qualities(clause: str) -> tuple[str, ...]:
+    found = _QUALITIES.search(clause)
+    return tuple(found[0].split()[: -1 if "positive" in found[0] else None]) if found else ()
+
+
+def refuse_other_meanings(text: str, standing: Sequence[str]) -> None:
+    """A text may make `*` an arbitrary operation, or write numbers in another base."""
+    for convention in standing:
+        if (found := _OWN_SIGN.search(convention)) and re.search(
+            rf"[\w)] ?{re.escape(found[1])}(?![a-z]{{2}}) ?[\w(]", text
+        ):
+            raise Unreadable(f"the text gives {found[1]} a meaning of its own")
+        if (found := _BASE.search(convention)) and "digit" in text:
+            raise Unreadable(f"digits are read in base 10, and the text says “{found[0]}”")
 
 
 def _stated(clause: str) -> Iterator[tuple[str, Term]]:

@@ -118,8 +118,14 @@ def guarded(rows: tuple[Row, ...], guard: Row | None) -> tuple[Row, ...]:
     if guard is None:
         return rows
     heads = {head_of(row.left)[0] for row in rows if row.left and concept_of(row.left) not in SIGNS.values()}
-    _refuse_equations(heads, guard.guard[1:])
+    _refuse_equations(heads, _after_the_first(guard.guard))
     return tuple(replace(row, guard=guard.guard, is_last=guard.is_last) for row in rows)
+
+
+def _after_the_first(guard: Sequence[Term]) -> Sequence[Term]:
+    """A first condition such as "f(n - 1) = 0" may well speak of what is being defined."""
+    is_compound = guard and (isinstance(guard[0], Bind) or concept_of(guard[0]) == "implies")
+    return guard if is_compound else guard[1:]
 
 
 def _refuse_equations(heads: set[Term], conditions: Sequence[Term]) -> None:
@@ -148,7 +154,9 @@ def by_rules(thing: Said | None, given: tuple[Row | Term, ...]) -> tuple[Said, .
     if any(not row.guard and later.left == row.left for row, later in pairwise(rows)):
         raise Rejected  # The first case has a condition too, which this parse has put elsewhere.
     if thing and isinstance(thing.notation, Call | App) and concept_of(thing.notation) not in SIGNS.values():
-        _refuse_equations({head_of(thing.notation)[0]}, [each for row in rows for each in row.guard[1:]])
+        _refuse_equations(
+            {head_of(thing.notation)[0]}, [each for row in rows for each in _after_the_first(row.guard)]
+        )
     kinds = tuple(each for each in given if isinstance(each, Term))
     if rows[0].is_last:
         raise Rejected

@@ -33,7 +33,7 @@ _PRESENTING = frozenset(["is", "are", "gives"])
 _COMPARING = re.compile(r"(?:as|like) (?!long|soon|well)|the [a-z ]+ being\b")
 _EXCEPTING = re.compile(
     r"\b(?:if|when|otherwise|else|unless|except|exclud|includ|convention|count|allow|also|but|however|must"
-    r"|requir|not\b|never|round|only|too\b|it\b|its\b|their|result)",
+    r"|ha(?:s|ve) to|leaves? out|requir|not\b|never|round|only|too\b|it\b|its\b|their|result)",
     re.IGNORECASE,
 )
 _RESTATING = re.compile(r"(?:that is|i\W*e|equivalently|or equivalently|in other words|for example|e\W*g)\b")
@@ -90,6 +90,7 @@ def extents(tokens: Sequence[Token], text: str) -> Iterator[tuple[int, int]]:
         )
         following = [each.keys for each in tokens[index + 1 : index + 3]]
         presents = token.keys & _PRESENTING and "the" in following[0] and "·stressed" in following[-1]
+        is_plain &= not ("," in token.keys and "a" in tokens[index - 1].keys)
         leads_in = bool(token.keys & _LEADING_IN or re.search(r"[Rr]ecall that$|^And$", lead))
         is_clause = bool(index and "," in tokens[index - 1].keys and "and" in token.keys)
         is_chatter = not _SETTING_UP.search(lead) and not any(map(_TELLING.match, lead.lower().split()))

@@ -12,7 +12,7 @@ from formalist.prose.definitions.terms import (
     stem,
     variables_in,
 )
-from formalist.prose.formula.relations import VAGUE, negation
+from formalist.prose.formula.relations import VAGUE
 from formalist.prose.meaning.determiners import introduced, nominal, restricted
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.predicates import OWNER
@@ -75,6 +75,8 @@ def definiens(claim: Claim) -> Term:
     for quantifier in claim.pending:
         is_loose = quantifier.force == "generic" and quantifier.conditions not in ((), (TRUE,))
         is_open = quantifier.force == "generic" and (quantifier.variables or is_loose) and not is_law
+        # "If it is divisible by any prime" may mean by some.
+        is_open |= quantifier.force == "any" and not quantifier.variables[1:]
         if is_open or (quantifier.trails == "a clause without it" and quantifier.force == "every"):
             raise Rejected
     if any(quantifier.force in ASIDES for quantifier in claim.pending[:1]) and _is_universal(close(claim)):
@@ -99,7 +101,7 @@ def naming(term: Words, also: Said | None, claim: Claim) -> tuple[Said, ...]:
 def failing(namings: tuple[Said, ...], term: Words) -> tuple[Said, ...]:
     (first,) = namings
     assert first.claim
-    return (first, Said((term,), claim=negation(first.claim)))
+    return (first, Said((term,), claim=first.claim, is_denied=True))
 
 
 def followed(first: tuple[object, ...], rest: tuple[object, ...]) -> tuple[object, ...]:

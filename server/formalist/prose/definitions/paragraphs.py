@@ -26,7 +26,7 @@ def with_tacit_definitions(passages: Sequence[Passage], lexicon: Lexicon) -> Ite
     def is_tacit(sentence: str) -> bool:
         return defines_tacitly(sentence, known, " ".join(before[-_REMEMBERED:]))
 
-    for passage in passages:
+    for passage in _with_amendments(passages):
         is_running = passage.kind == "prose" and not passage.declares
         for text, defines in _parts(passage.text, is_tacit) if is_running else [(passage.text, False)]:
             part = replace(passage, text=text, kind="definition" if defines else passage.kind)
@@ -35,6 +35,23 @@ def with_tacit_definitions(passages: Sequence[Passage], lexicon: Lexicon) -> Ite
                 known.update(stem + ending for stem in stems for ending in ("", "s"))
                 before.append(text)
             yield part
+
+
+def _with_amendments(passages: Sequence[Passage]) -> list[Passage]:
+    """A paragraph that begins "By convention" belongs to the definition above it."""
+    joined: list[Passage] = []
+    for passage in passages:
+        follows = joined and joined[-1].kind == "definition" and joined[-1].path == passage.path
+        if follows and passage.kind == "prose" and _amends(passage.text, joined[-1].text):
+            joined[-1] = replace(joined[-1], text=f"{joined[-1].text} {passage.text}")
+        else:
+            joined.append(passage)
+    return joined
+
+
+def _amends(paragraph: str, definition: str) -> bool:
+    terms = [found["term"] for found in emphasized(definition)] + _EQUATED.findall(definition)[:1]
+    return paragraph.startswith("By convention") and any(term in STOP.split(paragraph)[0] for term in terms)
 
 
 def _parts(paragraph: str, is_tacit: Callable[[str], bool]) -> Iterator[tuple[str, bool]]:

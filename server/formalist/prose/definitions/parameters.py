@@ -7,6 +7,7 @@ from functools import reduce
 
 from formalist.lexicon.concepts import Lexicon
 from formalist.prose.definitions.conventions import Conventions, kind_of_type
+from formalist.prose.elaboration.foresight import is_image
 from formalist.prose.elaboration.statements import elaborate, typing_notes
 from formalist.prose.formula.definitions import letters
 from formalist.prose.meaning.discourse import SELF
@@ -69,11 +70,16 @@ class Typer:
         numbers = {part for each in typed.parameters for part in subterms(each.type) if part in NUMBERS}
         inner = (part for each in (*typed.conditions, typed.claim) for part in subterms(each))
         # Beside whole numbers alone, "for all a and b" does not range over the reals.
-        loose = {p.name for p in inner if isinstance(p, Bind) and p.domain == REAL} & typed.reading.unstated
+        reals = [
+            part for part in inner if isinstance(part, Bind) and part.domain == REAL and not is_image(part)
+        ]
+        loose = {part.name for part in reals} & typed.reading.unstated
+        witnesses = loose & _COUNTING & {part.name for part in reals if part.binder == "exists"}
         is_whole = numbers and numbers <= {NAT, INT}
-        if loose := loose - set("εδ") if is_whole else loose & {"n"}:
+        if loose := loose - set("εδ") if is_whole else loose & {"n", *witnesses}:
             with suppress(Unreadable):
                 whole = dict.fromkeys(loose, INT if INT in numbers else NAT)
+                whole |= dict.fromkeys(() if is_whole else witnesses, INT)
                 typed, types = self.typed(names, conditions, claim, {**whole, **types}), {**whole, **types}
         shown = {name: each.name for name, each in zip(names, typed.parameters, strict=True)}
         chosen = (

@@ -1,31 +1,39 @@
 """From what a sentence says to a typed property or relation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import reduce
+from itertools import takewhile
 
 from formalist.lexicon.companions import KINDS
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.defined import name_for
+from formalist.prose.definitions.conventions import Conventions
 from formalist.prose.definitions.notation import head_of, template_of
-from formalist.prose.definitions.parameters import Typer
+from formalist.prose.definitions.parameters import Typed, Typer
 from formalist.prose.definitions.said import Said
 from formalist.prose.definitions.signs import name_of_sign, require_known
 from formalist.prose.definitions.wordings import predicate_wording, variables_of
 from formalist.prose.formula.definitions import letters
+from formalist.prose.formula.relations import negation
 from formalist.prose.meaning.discourse import ANONYMOUS
 from formalist.prose.meaning.scope import TRUE, arguments_of_functions, conjunction, relevant
 from formalist.prose.readings import Unreadable
 from formalist.prose.syntax.terminals import constrained
 from formalist.statement.definitions import NewDefinition
 from formalist.statement.terms import (
+    App,
     Bind,
     Call,
+    Num,
     Term,
     Var,
+    app,
     children,
     concept_of,
     free_names,
+    map_children,
     operands,
     substitute,
     subterms,
@@ -50,9 +58,16 @@ def built_predicate(said: Said, text: str, typer: Typer, notations: Lexicon) -> 
         raise Unreadable("an argument is named twice")
     claim = _about(said.claim, names, said.conditions, typer.lexicon)
     claim = _generalized(claim, names, said.conditions, typer.lexicon)
+    claim = negation(claim) if said.is_denied else claim
     conditions = relevant(said.conditions, {*names, *free_names(claim)})
     require_known([claim, *conditions])
     typed = typer.settled(names, conditions, claim, {})
+    if qualities := dict(_by_convention(typed, [claim, *conditions], typer.conventions)):
+        conditions = [*(each for name in names for each in qualities.get(name, ())), *conditions]
+        types = {name: each.type for name, each in zip(names, typed.parameters, strict=True)}
+        typed = replace(
+            typer.settled(names, conditions, _guarded(claim, qualities), types), reading=typed.reading
+        )
     if typed.reading.added:
         raise Unreadable("this must be a whole number in range", *filter(None, [typed.reading.added[0].span]))
     body = conjunction([*typed.conditions, typed.claim])
@@ -63,6 +78,38 @@ def built_predicate(said: Said, text: str, typer: Typer, notations: Lexicon) -> 
         raise Unreadable(f"this sets no condition on {idle[0]}")
     name = name_for(wordings[0], PROP) if wordings else name_of_sign(notation[0], PROP)
     return NewDefinition(name, typed.parameters, PROP, body, wordings, notation, notes=typed.reading.notes)
+
+
+def _by_convention(
+    typed: Typed, said: Sequence[Term], conventions: Conventions
+) -> Iterator[tuple[str, list[Term]]]:
+    """What "all letters are positive integers" adds for each letter that the definition does not declare."""
+    parts = [part for each in said for part in subterms(each)]
+    declared = {name for part in parts if _is_bound(part) for name in free_names(part)[:1]}
+    types = {part.name: part.domain for part in subterms(typed.claim) if isinstance(part, Bind)}
+    types |= {each.name: each.type for each in typed.parameters}
+    for name in (name for name in types if name not in declared and Var(name) in parts):
+        key = name if name in conventions.qualities else "number"
+        if types[name] == conventions.stated.get(key) and (own := conventions.qualities.get(key)):
+            yield name, [app(quality, Var(name)) for quality in own]
+
+
+def _is_bound(condition: Term) -> bool:
+    """As in "k ≥ 0", which the text would not say of a letter that follows its convention."""
+    match condition:
+        case App("is_a" | "positive" | "nonnegative" | "prime", (Var(), *_)):
+            return True
+        case App("gt" | "ge", (Var(), Num())) | App("lt" | "le", (Num(), Var())):
+            return True
+    return False
+
+
+def _guarded(claim: Term, qualities: Mapping[str, Sequence[Term]]) -> Term:
+    claim = map_children(claim, lambda child: _guarded(child, qualities))
+    if not isinstance(claim, Bind) or claim.name not in qualities or claim.binder == "lambda":
+        return claim
+    link = "implies" if claim.binder == "forall" else "and"
+    return replace(claim, body=app(link, conjunction(qualities[claim.name]), claim.body))
 
 
 def _may_be_idle(wording: str, count: int, body: Term) -> bool:
@@ -107,6 +154,29 @@ def _generalized(claim: Term, names: Sequence[str], conditions: Sequence[Term], 
         if each == children(part)[0] and concept_of(part) != "eq"
     }
     loose = [name for name in free_names(claim) if name in running and name not in fixed]
-    return reduce(
-        lambda body, name: Bind("forall", name, UNKNOWN, body, span=claim.span), reversed(loose), claim
+    if loose and any(_is_denial(part) for part in operands("and", claim)):
+        raise Unreadable("say whether this fails for all values or for some", *filter(None, [claim.span]))
+    apart, law = _apart(claim, set(loose)) if loose else ([], claim)
+    law = reduce(
+        lambda body, name: Bind("forall", name, UNKNOWN, body, span=claim.span), reversed(loose), law
     )
+    return conjunction([*apart, law])
+
+
+def _is_denial(claim: Term) -> bool:
+    return concept_of(claim) == "ne" and not isinstance(children(claim)[1], Num)
+
+
+def _apart(claim: Term, loose: set[str]) -> tuple[list[Term], Term]:
+    """The "p > 1" of "p > 1 and d ∣ p implies…", or of "p > 1 and … whenever d ∣ p", stands on its own."""
+    if concept_of(claim) != "implies":
+        return [], claim
+    sides = list(children(claim))
+    parts = operands("and", sides[first := int(_start(sides[1]) < _start(sides[0]))])
+    apart = list(takewhile(lambda part: loose.isdisjoint(free_names(part)), parts[:-1]))
+    sides[first] = conjunction(parts[len(apart) :])
+    return apart, App("implies", tuple(sides), span=claim.span) if apart else claim
+
+
+def _start(term: Term) -> int:
+    return min((part.span.start for part in subterms(term) if isinstance(part, App) and part.span), default=0)

@@ -10,7 +10,7 @@ from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.defined import with_definitions
 from formalist.prose.definitions import settings
 from formalist.prose.definitions.building import built
-from formalist.prose.definitions.conventions import conventions_in
+from formalist.prose.definitions.conventions import conventions_in, refuse_other_meanings
 from formalist.prose.definitions.declining import unread, with_words
 from formalist.prose.definitions.glosses import extents, nameable, with_own_term
 from formalist.prose.definitions.layout import flattened
@@ -221,6 +221,7 @@ class _Reader:
 
     def _definitions(self, span: Span, skip: int = 0) -> list[NewDefinition]:
         """All but the first `skip`, which the lexicon has."""
+        refuse_other_meanings(span.of(self._text), self._standing)
         tokens, notations = self._tokens(span)
         chart, problems = Chart(self._grammar(), tokens), []
         self._here.modulus = sole_modulus(tokens)

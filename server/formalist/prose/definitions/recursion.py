@@ -110,7 +110,7 @@ def as_branches(cases: Sequence[Case], names: Sequence[str]) -> list[Case]:
     """Cases over the same variables, those for single values first. The last takes whatever is left."""
     branches: list[Case] = []
     facts: list[Term] = []
-    for case in sorted(cases, key=lambda case: all(isinstance(pattern, Var) for pattern in case.patterns)):
+    for case in sorted(cases, key=lambda case: all(isinstance(p, Var) for p in _with_literal(case).patterns)):
         if not all(isinstance(pattern, Var | Num) for pattern in case.patterns):
             raise Unreadable("these cases cannot be told apart", *filter(None, [case.value.span]))
         pairs = zip(names, case.patterns, strict=True)

@@ -33,4 +33,6 @@ class Said:
     conditions: tuple[Term, ...] = ()
     """What is assumed of the arguments."""
     claim: Term | None = None
+    is_denied: bool = False
+    """It holds "otherwise", that is, where the claim fails."""
     rows: tuple[Row, ...] = ()

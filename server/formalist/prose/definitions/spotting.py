@@ -36,9 +36,11 @@ _ASKING = re.compile(
 )
 ASIDE = re.compile(r"\s*(?:for (?:example|instance)|e\.g|note|thus|so|by convention)\b", re.IGNORECASE)
 AMENDING = re.compile(
-    r"\s*(?:by convention|here|where|except|otherwise|however|in addition,? we"
+    r"\s*\(?(?:by convention|here|where|except|otherwise|however|in addition,? we"
     r"|(?:it|they) (?:must|should|ha(?:s|ve) to|may not|cannot)"
-    r"|(?:we )?(?:also )?(?:set|put|require|exclude|insist|agree|assume))\b",
+    r"|(?:we )?(?:also )?(?:set|put|require|exclude|insist|agree|assume)"
+    r"|(?!(?:so|thus|hence|note)\b)[^.]*\b"
+    r"(?:exclud\w+|leaves? out|left out|ha(?:s|ve) to be|required to|not (?:count|allow)\w*))\b",
     re.IGNORECASE,
 )
 NEXT_CASE = re.compile(r"\s*(?:If|When|For(?! example| instance))\b.*[(_].*=", re.DOTALL)
@@ -71,6 +73,7 @@ _CONVENTION = re.compile(
     r".* (?:are|range|go|denote|have)"
     r"|(?:number|set|function|sequence|list)\W* (?:always |will )?means?|we (?:study|work|stay|consider)"
     r"|in (?:this|these) \w+|conventions?|(?:letters|variables|numbers)\b.* (?:stand|denote|range|will)"
+    r"|letters are"
     r"|(?:lists|sets|sequences|functions|numbers) (?:here |below |today )?(?:are|will|have)"
     r"|think of an? (?:\w+ )?(?:list|set|sequence)|by an? \W?(?:number|relation)\W? we"
     r"|indices (?:run|range|start)"

@@ -17,6 +17,7 @@ from formalist.statement.terms import (
     Var,
     app,
     children,
+    concept_of,
     free_names,
     map_children,
     operands,
@@ -120,6 +121,12 @@ def _with_constants(term: Term, variables: set[str]) -> Term:
     # A project's words are said of variables, as in "e is idempotent".
     owned = (part.args for part in subterms(term) if isinstance(part, App) and part.concept.startswith("`"))
     free -= {arg.name for args in owned for arg in args if isinstance(arg, Var)}
+    compared = (
+        children(part) for part in subterms(term) if concept_of(part) in ("eq", "lt", "le", "gt", "ge")
+    )
+    # So is a letter that is compared with others, as in "i < j" or "e = v + f - 2".
+    free -= {a.name for a, b in compared if isinstance(a, Var) and set(free_names(b)) - {"e", "i", "n", "x"}}
+    free -= {"i"} if "j" in free_names(term) else set()
     if "e" in free and ("d" not in free_names(term) or any(part.args[0] == Var("e") for part in powers)):
         term = _exponentials(substitute(term, {"e": app("exp", Num("1"))}))
     if "i" in free and "i" not in arguments_of_functions(term):

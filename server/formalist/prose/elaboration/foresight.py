@@ -31,7 +31,7 @@ def foreseen(binder: Bind, lexicon: Lexicon) -> Term:
                 return function(NAT, UNKNOWN)
             case Call(head) if head == variable:
                 return function(UNKNOWN, UNKNOWN)
-            case App("compose", sides) if variable in sides:
+            case App("compose", sides) if variable in sides and not overloads(lexicon).own("compose"):
                 return function(UNKNOWN, UNKNOWN)
             case App(concept, args) if concept in _OF_LISTS and args[_OF_LISTS[concept]] == variable:
                 return list_of(UNKNOWN)

@@ -94,7 +94,8 @@ class Inference(Fitting):
         }
         for binder in self.unstated:
             is_free_form = binder.name in map(_name, coefficients) and binder.domain in (RAT, REAL, COMPLEX)
-            if is_free_form or binder.name in re.findall(r"[\w']+", code):
+            is_point = binder.name == "x" and binder.domain == function(REAL, REAL)
+            if is_free_form or is_point or binder.name in re.findall(r"[\w']+", code):
                 self._fail(f"say what kind of thing {binder.name} is", binder)
 
     def _filled(self, term: Term) -> Term:
@@ -212,6 +213,11 @@ class Inference(Fitting):
                 return self._infer(at_every_point(subject, term) if is_function else denial, types)
             case App("mul", (head, arg), span=Span()) if self._is_application(head, arg, types):
                 return self._infer(Call(head, (arg,), span=term.span), types)
+            case App("lt" | "gt", sides) if any(self._is_plainly_function(side, types) for side in sides):
+                # A prover's own order on functions is strict at one point only.
+                point = Var(fresh_name("xtn", free_names(term)))
+                there = tuple(Call(s, (point,)) if self._is_plainly_function(s, types) else s for s in sides)
+                return self._infer(Bind("forall", point.name, UNKNOWN, replace(term, args=there)), types)
             case App("at_point", (value, point)):
                 return self._infer(Call(value, (point,)) if self._is_function(value, types) else value, types)
             case App("is_a", (value, type)):
@@ -289,6 +295,10 @@ class Inference(Fitting):
         if isinstance(term, Call):
             return concept_of(self._type_of(self._infer(term, types))) == "function"
         return isinstance(self._pointwise(App("neg", (term,)), types), Bind)
+
+    def _is_plainly_function(self, term: Term, types: Types) -> bool:
+        is_named = isinstance(term, Var) and term.type is None
+        return concept_of(term) == "derivative" or (is_named and self._is_function(term, types))
 
     def _pointwise(self, term: App, types: Types) -> Term:
         own = term.concept in POINTWISE and self._overloads.own(term.concept)

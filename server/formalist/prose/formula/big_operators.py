@@ -19,6 +19,7 @@ from formalist.statement.terms import (
     free_names,
     fresh_name,
     joined,
+    operands,
 )
 from formalist.statement.types import NAT, UNKNOWN
 
@@ -48,6 +49,8 @@ class BigOperators(Operators):
                 indices = app("below", count)
             case App("divides", (Var(index), number)):
                 indices = app("divisors", number)
+            case _ if {"i", "j"} <= set(free_names(condition)) and operands("and", condition)[2:]:
+                self.fail("a sum over two indices is not read")
             case _:
                 index = (free_names(condition) or [""])[0]
                 members = Bind("set", index, UNKNOWN, condition)

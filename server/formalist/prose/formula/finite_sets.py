@@ -22,6 +22,7 @@ from formalist.statement.types import INT, NAT, set_of
 
 _MIRRORED = {"gt": "lt", "ge": "le", "multiple": "divides"}
 _POSITIVE = ("positive", "prime", "composite", "divides", "nonnegative", "is_square")
+_OF_ANY_NUMBERS = ("member", "is_zero_of", "fixed_point", "upper_bound", "lower_bound", "is_term", "eq")
 _ONE = Num("1")
 
 
@@ -133,7 +134,12 @@ def _are_said_natural(member: Var, conditions: list[Term]) -> bool:
         or (each.concept in ("le", "lt") and isinstance(each.args[0], Num) and each.args[1] == member)
         for each in atoms
     )
-    is_counted = kinds or member.name in "dijkmnp" or not member.name.isalpha()
+    # With no name, "a positive root" or "a positive element" may be any real.
+    is_foreign = any(each.concept.startswith("`") or each.concept in _OF_ANY_NUMBERS for each in atoms)
+    is_whole = any(each.concept in ("prime", "composite", "divides", "is_square") for each in atoms)
+    is_counted = (
+        kinds or member.name in "dijkmnp" or (not member.name.isalpha() and (is_whole or not is_foreign))
+    )
     return kinds <= {NAT, INT, App("number")} and (NAT in kinds or bool(is_positive and is_counted))
 
 

@@ -34,7 +34,7 @@ _INTERVALS = {"[]": "closed_interval", "(]": "left_open_interval", "[)": "right_
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan"}
 _PARTS = {"+": ">", "-": "<", "*": "≠", **{f"{sign}0": sign for sign in "><≥≤≠"}}
 _BESIDE_LISTS = frozenset(["", "++", "::", *"(),=≠"])
-_DIVIDING = ("div", "bracketed_fraction", "quotient", "mod")
+_DIVIDING = ("div", "bracketed_fraction", "quotient")
 _FOLDED = frozenset(["min", "max", "gcd", "lcm"])
 _SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MINUS_ONE = app("neg", Num("1"))
@@ -78,7 +78,10 @@ class Mathematics(BigOperators):
     def factor_follows(self) -> bool:
         if self.next.kind != "sign":
             if self.next.kind == "number":
-                return self.symbols[self.index - 1].text == ")" and self.symbols[self.index + 1].text == "^"
+                before, after = self.symbols[self.index - 1], self.symbols[self.index + 1]
+                return after.text == "^" and (
+                    before.text == ")" or (before.kind == "letters" and self.next.spaced)
+                )
             return not (self.integrating and self.next.text == "d")
         return self.sign in _OPENERS and not any(map(self.ahead, "([[", ("mod", "MOD", "ZMOD")))
 
@@ -98,6 +101,8 @@ class Mathematics(BigOperators):
         """The `mod` that ends `a + b mod n` may be of b or of the sum."""
         match term := super().sum(congruence):
             case App("add" | "sub" as sign, (rest, App("mod", (last, modulus), span=Span() as span))):
+                if "mod" in map(concept_of, subterms(rest)):
+                    return term
                 if not free_names(last):
                     return app("mod", app(sign, rest, last), modulus)
                 if not any(concept_of(p) in _DIVIDING and children(p)[1] == modulus for p in subterms(rest)):

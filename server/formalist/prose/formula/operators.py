@@ -29,6 +29,7 @@ from formalist.statement.terms import (
     Var,
     app,
     children,
+    concept_of,
     free_names,
     fresh_name,
     joined,
@@ -86,14 +87,12 @@ class Operators(Cursor, ABC):
         left = self.junction("∨", "or", lambda: self.junction("∧", "and", self.negation))
         if self.sign not in ("→", "⇒"):
             return left
-        arrow, right = self.take().text, self.implication()
-        return app(
-            "implies"
-            if arrow in self.implications or is_proposition(left) or is_proposition(right)
-            else "tends",
-            left,
-            right,
-        )
+        arrow, start = self.take().text, self.index
+        right, is_bare = self.implication(), self.symbols[start].text not in ("(", *_BINDERS)
+        if arrow == "⇒" and "→" not in self.implications and is_bare and concept_of(right) == "implies":
+            self.fail("a chain of ⇒ may claim each step; state them one by one")
+        is_claim = arrow in self.implications or is_proposition(left) or is_proposition(right)
+        return app("implies" if is_claim else "tends", left, right)
 
     def junction(self, sign: str, concept: str, part: Callable[[], Term]) -> Term:
         parts = [part()]

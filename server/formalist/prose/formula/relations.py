@@ -153,6 +153,10 @@ def as_type(term: Term) -> Term:
             return as_type(inner)
         case Var(name):
             return PLAIN_LETTERS.get(name, Var(name, type=TYPE))
+        case App("tends" | "implies", (Var("X" | "Y" | "Z" as first), Var("X" | "Y" | "Z" as second))) if (
+            first + second != "ZZ"
+        ):
+            return function(Var(first, type=TYPE), Var(second, type=TYPE))
         case App("tends" | "implies", (domain, codomain)):
             return function(as_type(domain), as_type(codomain))
         case App("cross", (first, second)):

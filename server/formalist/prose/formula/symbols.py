@@ -165,7 +165,7 @@ def _scan(text: str, start: int, notation: Notation) -> Iterator[Symbol]:
         elif group in (*_RESPELLED, "spaced"):
             yield from _at(span, _RESPELLED.get(group, value))
         elif (
-            value == "!=" and not spaced and (notation == "latex" or _ends_in_numeral(text[: match.start()]))
+            value == "!=" and not spaced and (notation == "latex" or _takes_factorial(text[: match.start()]))
         ):
             # LaTeX sets it as a factorial and an equals sign, and `3!=6` is meant so.
             yield from (Symbol("sign", sign, span) for sign in value)
@@ -197,8 +197,8 @@ def _scan(text: str, start: int, notation: Notation) -> Iterator[Symbol]:
         spaced = False
 
 
-def _ends_in_numeral(text: str) -> bool:
-    return bool(re.search(r"(?:^|\s)\d+$", text[-20:]))
+def _takes_factorial(text: str) -> bool:
+    return bool(re.search(r"(?:^|\s)\d+$|\([a-z] ?[+-] ?\d\)$", text[-20:]))
 
 
 def _at(span: Span, latex: str) -> list[Symbol]:

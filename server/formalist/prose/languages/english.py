@@ -17,7 +17,7 @@ _IRREGULAR |= {"maximum": "maxima", "minimum": "minima", "series": "series"}
 
 def plural(noun: str) -> str:
     """Inflects the head, which comes before any preposition."""
-    head, *tail = re.split(r"(?= (?:of|to|for|on|in|with|modulo|#\d)\b)", noun, maxsplit=1)
+    head, *tail = re.split(r"(?= (?:of|to|for|on|in|with|modulo|mod|#\d)\b)", noun, maxsplit=1)
     *before, last = head.split(" ")
     if re.search("[sx]is$", last):
         return " ".join([*before, last.removesuffix("is") + "es"]) + "".join(tail)

@@ -5,10 +5,8 @@ from functools import reduce
 
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.scope import connect
-from formalist.prose.meaning.values import (
-    Claim,
-    Rejected,
-)
+from formalist.prose.meaning.values import Claim, Rejected
+from formalist.statement.terms import Term, children, concept_of, subterms
 
 Chain = tuple[tuple[str, Claim], ...]
 """Clauses, each with the link before it: a comma, `and`, `or`, `, and` or `, or`."""
@@ -25,6 +23,8 @@ def chained(here: Discourse, chain: Chain, either: bool = False) -> Claim:
         return chain[0][1]
     if words[-1] == "," and set(words) != {","}:
         raise Rejected
+    if words[-1] == "," and declares_a_coefficient(chain[-2][1].term, chain[-1][1].term):
+        raise Rejected
     # A comma stands for the next word of its list.
     spelled = [next((w for w in words[i:] if w != ","), "and") for i in range(len(words))]
     kinds = {word.removeprefix(", ") for word in spelled}
@@ -40,3 +40,8 @@ def chained(here: Discourse, chain: Chain, either: bool = False) -> Claim:
 
 def _folded(concept: str, claims: Sequence[Claim]) -> Claim:
     return reduce(lambda left, right: connect(concept, left, right), claims)
+
+
+def declares_a_coefficient(before: Term, last: Term) -> bool:
+    """The end of "x = 2k, k ∈ ℤ" is no claim of its own."""
+    return concept_of(last) == "is_a" and concept_of(before) == "eq" and children(last)[0] in subterms(before)

@@ -7,6 +7,7 @@ from math import inf
 
 from formalist.prose.formula.relations import limit, negation, relate
 from formalist.prose.meaning.anaphora import with_another
+from formalist.prose.meaning.determiners import restricted
 from formalist.prose.meaning.discourse import Discourse, Mention
 from formalist.prose.meaning.laws import generalized
 from formalist.prose.meaning.possession import with_subjects_owner
@@ -49,6 +50,13 @@ def stated(term: Term) -> Claim:
     return Claim(term)
 
 
+def equality_when(here: Discourse, case: Claim) -> Claim:
+    """As in "Equality holds if and only if…", of the inequality that was stated last."""
+    if here.inequality is None:
+        raise Rejected
+    return connect("iff", Claim(App("eq", children(here.inequality))), case)
+
+
 def conditions_of(names: Names) -> Claim:
     """As in "a, b > 0" as a clause."""
     if not names.conditions:
@@ -78,8 +86,9 @@ def said(here: Discourse, subject: Phrase, predicate: Predicate | None) -> Claim
 def _may_be_an_example(subject: Phrase, value: Predicate) -> bool:
     """As in "A prime factor of 91 is 7"."""
     match subject.quantifiers[-1:]:
-        case [Quantifier("a", subject.terms, (App(noun, (_, owner)), *_))] if noun != "is_a":
-            return not free_names(app("both", owner, value.of((TRUE,)).term))
+        case [Quantifier("a", subject.terms, conditions)]:
+            nouns = [part for part in conditions if concept_of(part) in ("divides", "multiple", "eq")][:1]
+            return any(not free_names(app("both", children(n)[1], value.of((TRUE,)).term)) for n in nouns)
     return False
 
 
@@ -103,6 +112,8 @@ def exists(things: Phrase) -> Claim:
     forces = {quantifier.force for quantifier in things.quantifiers}
     if not forces or not forces.isdisjoint(["every", "each", "generic"]) or things.connective != "and":
         raise Rejected
+    if all(conjunction(quantifier.conditions) == TRUE for quantifier in things.quantifiers):
+        raise Rejected  # The "there are M" of "there are M and δ > 0 with…" is no claim yet.
     return Claim(TRUE, tuple(replace(q, force="some") if q.force == "any" else q for q in things.quantifiers))
 
 
@@ -337,6 +348,9 @@ def in_between(ends: Phrase, things: Phrase) -> Claim:
         "or", (app("and", app("lt", low, middle), app("lt", middle, high)) for low, high in orders)
     )
     claim = Claim(inside, exists(things).pending)
+    apart = app("ne", a, b)
+    if not ordered and not any(apart in operands("and", conjunction(q.conditions)) for q in ends.quantifiers):
+        ends = restricted(ends, Predicate(lambda terms: Claim(apart), collective=True))
     return before(ends, claim) if ends.quantifiers else claim
 
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from formalist.prose.formula.relations import negation
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.predicates import holds, related
-from formalist.prose.meaning.scope import close, conjunction, connect
+from formalist.prose.meaning.scope import TRUE, close, conjunction, connect
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
 from formalist.statement.terms import Term, app, operands
 
@@ -14,7 +14,8 @@ _OF_VALUES = frozenset(
     ["positive", "negative", "nonpositive", "nonnegative", "nonzero", "identity", "letter", "residue"]
 )
 _OF_VALUES |= {"eq", "ne", "lt", "le", "gt", "ge"}
-_DIVIDING = ("multiple", "divides")
+_TAKING_LISTS = (("multiple",), ("not",), ("eq",), ("congruent",))
+_WITH_OBJECTS = ("multiple", "divides")
 
 
 def pairwise_(predicate: Predicate) -> Predicate:
@@ -45,7 +46,7 @@ def combined(concept: str, first: Predicate, second: Predicate | None) -> Predic
         second.concepts == ("letter",) or first.concepts == second.concepts == ("identity",)
     ):
         raise Rejected
-    if first.concepts in (("multiple",), ("not",)) and second.concepts == ("identity",):
+    if first.concepts in _TAKING_LISTS and second.concepts in (("identity",), ("residue",)):
         raise Rejected  # The last number of "not equal to 0 and 1" is one more object.
     if "identity" in first.concepts and "residue" in second.concepts:
         raise Rejected  # The modulus of "1 or 2 mod 3" covers both.
@@ -72,9 +73,12 @@ def but_not(here: Discourse, first: Predicate, other: Phrase) -> Predicate:
     known = here.lexicon.concepts.get(first.concepts[0]) if len(first.concepts) == 1 else None
     if not known or len(known.takes) != 2 or other.quantifiers:
         raise Rejected
-    if first.concepts[0] not in _DIVIDING and not (known.constant and known.overloads in _DIVIDING):
+    if first.concepts[0] not in _WITH_OBJECTS and not (known.constant and known.overloads in _WITH_OBJECTS):
         raise Rejected
-    return grouped(combined("and", first, negated(related(here, first.concepts[0], other))))
+    second = related(here, first.concepts[0], other)
+    if close(second.of((TRUE,))) in operands("and", close(first.of((TRUE,)))):
+        raise Rejected  # "A multiple of 3 but not 3" is just another number.
+    return grouped(combined("and", first, negated(second)))
 
 
 def grouped(predicate: Predicate) -> Predicate:

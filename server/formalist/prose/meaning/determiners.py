@@ -19,7 +19,18 @@ from formalist.prose.meaning.values import (
     Rejected,
 )
 from formalist.prose.syntax.terminals import constrained
-from formalist.statement.terms import App, Num, Term, Var, app, free_names, operands, subterms
+from formalist.statement.terms import (
+    App,
+    Num,
+    Term,
+    Var,
+    app,
+    children,
+    concept_of,
+    free_names,
+    operands,
+    subterms,
+)
 from formalist.statement.types import NAT
 
 _POWERS = {"is_square": "2", "is_cube": "3"}
@@ -64,7 +75,12 @@ def introduced(here: Discourse, force: Force, nominal: Nominal, count: Term | No
         raise Rejected
     terms: tuple[Term, ...] = variables or tuple(here.anonymous(index) for index in range(number or 1))
     claim = holds(kind, Phrase(terms)) if kind else Claim(App("true"))
-    if kind and not variables and terms[1:]:
+    if (
+        kind
+        and not variables
+        and terms[1:]
+        and not any(map(here.own_version, _POWERS.keys() & kind.concepts))
+    ):
         terms, claim = _in_their_form(kind, terms, claim)
     variables = tuple(
         replace(v, span=v.span or here.span)
@@ -76,6 +92,8 @@ def introduced(here: Discourse, force: Force, nominal: Nominal, count: Term | No
     stated = (generalized(here, part, defining=True) for part in (names.conditions if names else ()))
     is_counted = bool(count and not names and terms == variables)
     own = Quantifier(force, variables, (*spanned, *stated), is_counted=is_counted)
+    if any(concept_of(part) == "divides" and not free_names(children(part)[1]) for part in own.conditions):
+        own = positive_if_divisor(own)
     here.mentions.append(Mention(terms, here.span.start, kind.concepts if kind else ()))
     return Phrase(
         terms,
@@ -180,7 +198,11 @@ def restricted(phrase: Phrase, modifier: Predicate | None) -> Phrase:
         raise Rejected
     *outer, own = phrase.quantifiers
     claim = holds(modifier, Phrase(phrase.terms))
-    if app("ne", phrase.terms[0], Num("1")) in operands("and", close(claim)):
+    parts = operands("and", close(claim))
+    is_small = (
+        len(parts) == 1 and concept_of(parts[0]) in ("lt", "le") and children(parts[0])[0] == phrase.terms[0]
+    )
+    if is_small or app("ne", phrase.terms[0], Num("1")) in parts:
         own = positive_if_divisor(own)
     return replace(phrase, quantifiers=(*outer, replace(own, conditions=(*own.conditions, close(claim)))))
 

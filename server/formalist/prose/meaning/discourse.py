@@ -45,6 +45,8 @@ class Discourse:
     subject: tuple[Term, ...] = ()
     predicate: Predicate | None = None
     equation: Term | None = None
+    inequality: Term | None = None
+    """The one that ends the sentence before."""
     function: str | None = None
     """The one that the last subject applies."""
     modulus: Term | None = None
@@ -70,6 +72,10 @@ class Discourse:
         if len(options) > 1 and not self.choices:
             raise Fork(len(options))
         return options[self.choices.pop(0)] if len(options) > 1 else options[0]
+
+    def own_version(self, concept: str) -> str | None:
+        concepts = self.lexicon.concepts.items()
+        return next((name for name, each in concepts if each.constant and each.overloads == concept), None)
 
     def anonymous(self, index: int = 0) -> Var:
         return Var(f"{ANONYMOUS}{self.span.start}.{index}", span=self.span)

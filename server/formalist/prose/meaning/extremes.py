@@ -6,6 +6,7 @@ from formalist.prose.meaning.atoms import atom
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.predicates import related
 from formalist.prose.meaning.scope import close, conjunction, positive_if_divisor
+from formalist.prose.meaning.solutions import where_defined
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
 from formalist.statement.terms import (
     Bind,
@@ -94,5 +95,8 @@ def extreme_value(here: Discourse, concept: str, quantity: Term, domain: Phrase 
     if not any(quantifier.variables for quantifier in ranges):
         raise Rejected
     value = here.anonymous()
-    attained = Claim(app("eq", value, quantity), tuple(replace(q, force="some") for q in ranges))
+    attained = Claim(
+        where_defined(app("eq", value, quantity), [] if domain else ranges[0].variables),
+        tuple(replace(q, force="some") for q in ranges),
+    )
     return related(here, concept, Phrase((Bind("set", value.name, UNKNOWN, close(attained)),)))

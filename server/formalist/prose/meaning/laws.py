@@ -55,7 +55,9 @@ def _is_law(here: Discourse, premise: Term, name: str, used_later: bool) -> bool
         if name in arguments_of_functions(left) and name in free_names(right) and name in _RUNNING | {"m"}:
             indexed = any(isinstance(part, Call) and part.type == INDEXED for part in subterms(left))
             return indexed or not used_later or not isinstance(right, Var)
-    return name in _RUNNING and not used_later and here.choose([True, False])
+    calls = {part for part in subterms(premise) if isinstance(part, Call) and name in free_names(part)}
+    is_recurrence = name in "nk" and len({call.function for call in calls}) < len(calls)
+    return name in _RUNNING and (is_recurrence or not used_later) and here.choose([True, False])
 
 
 def _defines(premise: Term, name: str) -> bool:

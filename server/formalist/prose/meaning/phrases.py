@@ -6,6 +6,7 @@ from functools import reduce
 from typing import Literal
 
 from formalist.prose.formula.definitions import letters
+from formalist.prose.formula.finite_sets import enclosed_set, finite_set
 from formalist.prose.meaning.atoms import atom, folded
 from formalist.prose.meaning.discourse import SELF, Discourse
 from formalist.prose.meaning.values import Phrase, Quantifier, Rejected
@@ -61,6 +62,8 @@ def applied(here: Discourse, concept: str, argument: Phrase) -> Phrase:
             raise Rejected
         return Phrase((atom(here, concept, *parts),), argument.quantifiers)
     if len(here.lexicon.concepts[concept].takes) == 1:
+        if argument.is_tuple or _is_misread(concept, argument.terms[0]):
+            raise Rejected
         return replace(
             argument, terms=tuple(atom(here, concept, term) for term in argument.terms), pronoun=False
         )
@@ -75,6 +78,16 @@ def applied(here: Discourse, concept: str, argument: Phrase) -> Phrase:
         )
     terms = argument.terms[::-1] if concept == "sub" and argument.ascending else argument.terms
     return Phrase((folded(here, concept, terms),), argument.quantifiers)
+
+
+def _is_misread(concept: str, members: Term) -> bool:
+    """Only natural numbers are summed, and the solutions of a congruence are counted modulo its modulus."""
+    if not isinstance(members, Bind) or members.binder != "set":
+        return False
+    if concept in ("list_sum", "list_product"):
+        return not (finite_set(members) or enclosed_set(members))
+    conditions = [concept_of(part) for part in operands("and", members.body) if concept_of(part) != "is_a"]
+    return (concept, conditions) == ("cardinality", ["congruent"])
 
 
 def gap_between(here: Discourse, two: Phrase) -> Phrase:
@@ -102,6 +115,8 @@ def composed(here: Discourse, concept: str, slots: Mapping[int, Phrase]) -> Phra
 
 
 def operation(here: Discourse, concept: str, left: Phrase, right: Phrase) -> Phrase:
+    if concept == "mod" and concept_of(left.terms[0]) == "cardinality":
+        raise Rejected  # "The number of squares modulo p" counts residues.
     return replace(composed(here, concept, {1: left, 2: right}), is_worded=False)
 
 

@@ -20,8 +20,10 @@ from formalist.statement.terms import (
     Term,
     Var,
     app,
+    children,
     concept_of,
     free_names,
+    map_children,
     operands,
     substitute,
     subterms,
@@ -35,17 +37,16 @@ def having(owned: Phrase) -> Predicate:
     owner = next((variable for variable in (OWNER, OWNERS) if variable.name in names), None)
     if owner is None:
         raise Rejected
-    if owned.quantifiers[-1].conditions == (app("divides", owned.terms[0], OWNERS),):
+    is_bare = owned.quantifiers[-1].force in ("a", "some", "any", "no")
+    if is_bare and owned.quantifiers[-1].conditions == (app("divides", owned.terms[0], OWNERS),):
         # To have a common factor is to have one other than 1.
         owned = restricted(owned, Predicate(lambda terms: Claim(app("lt", Num("1"), terms[0]))))
 
     def of(terms: tuple[Term, ...]) -> Claim:
         def owned_by(part: Term) -> Sequence[Term]:
-            return (
-                [substitute(part, {owner.name: t}) for t in terms]
-                if owner.name in free_names(part)
-                else [part]
-            )
+            if owner in children(part):
+                return [substitute(part, {owner.name: t}) for t in terms]
+            return [map_children(part, lambda child: conjunction(owned_by(child)))]
 
         conditions = (
             [c for whole in q.conditions for part in operands("and", whole) for c in owned_by(part)]

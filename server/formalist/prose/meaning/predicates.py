@@ -75,8 +75,8 @@ def filled(here: Discourse, concept: str, slots: Mapping[int, Phrase], known: Ma
     if not slots:
         return Claim(atom(here, concept, *_unpaired(here, concept, known)))
     (index, phrase), *rest = slots.items()
-    if concept == "eq" and phrase.connective == "and" and sum(isinstance(t, Num) for t in phrase.terms) > 1:
-        raise Rejected  # Nothing equals both 0 and 1.
+    if concept in ("eq", "congruent") and index == 2 and phrase.connective == "and" and phrase.terms[1:]:
+        raise Rejected  # In "a and b are congruent to 1 and 2", each has its own.
     if concept in ("eq", "ne") and index == 2 and _is_residue(phrase):
         residue, modulus = children(phrase.terms[-1])
         residues = replace(phrase, terms=(*phrase.terms[:-1], residue))

@@ -140,6 +140,7 @@ def with_extremes(here: Discourse, term: Term) -> Term:
             return term
     value = sought if isinstance(sought, Var) else Var(f"{ANONYMOUS}value")
     body = conjunction([*premises, *[app("eq", value, sought)] * (value != sought)])
+    body = body if premises else where_defined(body, [Var(name) for name in free_names(sought)])
     names = [name for name in free_names(body) if name != value.name]
     if free_names(answer) or any(here.first_use.get(name) == -1 for name in names):
         raise Unreadable("it is unclear which of these letters vary", *filter(None, [term.span]))

@@ -47,11 +47,14 @@ def set_of_those(members: Phrase) -> Phrase:
 
 
 def counted_set(here: Discourse, members: Phrase) -> Phrase:
-    """Its members are natural numbers if a word of the project is said only of those."""
+    """Its members are whole numbers if a word of the project is said only of those."""
     whole = set_of_those(members)
     if not isinstance(condition := whole.terms[0], Bind):
         return whole
     member, parts = Var(condition.name), operands("and", condition.body)
+    if own_word := here.own_version("proper_divisor"):
+        # The usual meaning shows the bound, and the project's may leave out more.
+        parts += [App(own_word, children(p)) for p in parts if concept_of(p) == "proper_divisor"]
     known = ((p, here.lexicon.concepts.get(p.concept)) for p in parts if isinstance(p, App))
     takes = {
         t
@@ -60,9 +63,11 @@ def counted_set(here: Discourse, members: Phrase) -> Phrase:
         for a, t in zip(p.args, own.takes, strict=False)
         if a == member
     }
-    if takes != {"nat"}:
+    if takes not in ({"nat"}, {"int"}):
         return whole
-    return replace(whole, terms=(replace(condition, body=conjunction([app("is_a", member, NAT), *parts])),))
+    return replace(
+        whole, terms=(replace(condition, body=conjunction([app("is_a", member, App(takes.pop())), *parts])),)
+    )
 
 
 def containing(here: Discourse, things: Phrase) -> Predicate:

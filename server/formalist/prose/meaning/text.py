@@ -115,11 +115,22 @@ def proposition(here: Discourse, sentences: Sequence[Sentence]) -> Term:
         raise Rejected
     whole = steps.pop()[1]
     for is_assumed, claim in reversed(steps):
-        whole = implies(here, claim, whole) if is_assumed else connect("and", claim, whole)
+        whole = implies(here, claim, whole) if is_assumed else _side_by_side(claim, whole)
     term = close(whole, located=False)
     if _leaks(term, ANONYMOUS):
         raise Rejected
     return term
+
+
+def _side_by_side(earlier: Claim, later: Claim) -> Claim:
+    """The later sentence may use the earlier one's variables, but its "for odd n" does not reach back."""
+    if any(quantifier.variables for quantifier in later.pending):
+        later = Claim(close(later))
+    if earlier.pending and all(
+        q.variables and q.names.isdisjoint(free_names(later.term)) for q in earlier.pending
+    ):
+        earlier = Claim(close(earlier))
+    return connect("and", earlier, later)
 
 
 def _continuations_joined(sentences: Sequence[Sentence]) -> list[Sentence]:

@@ -93,6 +93,8 @@ class Names:
     conditions: tuple[Term, ...] = ()
     others: tuple[Var, ...] = ()
     """Those that a plural noun covers too: the `b` of "reals 0 < a < b"."""
+    points: frozenset[str] = frozenset()
+    """The `x` of a name such as `f(x)`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from formalist.prose.meaning.chains import declares_a_coefficient
 from formalist.prose.meaning.discourse import Discourse
 from formalist.prose.meaning.values import Names, Phrase, Rejected
 from formalist.prose.syntax.terminals import constrained, named
@@ -12,8 +13,11 @@ from formalist.statement.types import NAT
 def names(symbol: Term, rest: Names | None = None) -> Names:
     """A condition on the last name covers the ones before it: "a, b > 0"."""
     variables = tuple(named(symbol))
+    points = frozenset(free_names(symbol)) - {variable.name for variable in variables}
     if rest is None:
-        return Names(variables)
+        return Names(variables, points=points)
+    if any(variable.name in points | rest.points for variable in variables + rest.variables):
+        raise Rejected  # In "the numbers n and s(n)", s is no new name.
     last, used = rest.variables[0], {name for part in rest.conditions for name in free_names(part)}
     if any(variable in rest.variables or variable.name in used for variable in variables):
         raise Rejected
@@ -28,6 +32,8 @@ def names(symbol: Term, rest: Names | None = None) -> Names:
 
 def counter(symbol: Term) -> Names:
     """Of natural numbers, all but finitely many are those from some point on."""
+    if not isinstance(symbol, Var) or symbol.name not in "ijkmn":
+        raise Rejected
     return Names(tuple(named(symbol)), (app("is_a", symbol, NAT),))
 
 
@@ -39,7 +45,7 @@ def bounded(here: Discourse, formula: Term, rest: Names | None = None) -> Names:
     others = tuple(variable for variable in new if variable not in variables)
     if rest is None:
         return Names(variables, (formula,), others)
-    if not set(variables).isdisjoint(rest.variables):
+    if not set(variables).isdisjoint(rest.variables) or declares_a_coefficient(formula, rest.conditions[0]):
         raise Rejected
     return Names(variables + rest.variables, (formula, *rest.conditions))
 

@@ -42,16 +42,21 @@ def with_shared_bounds(tokens: Sequence[Token]) -> list[Token]:
         if end >= len(tokens) or "," not in tokens[end - 1].keys:
             continue
         match token.term, tokens[end].term:
-            case App(first, (low, Var() as a)), App(second, (Var() as b, high)) if (
-                ({first, second} <= {"lt", "le"} or {first, second} <= {"gt", "ge"})
-                and a != b
-                and not isinstance(low, Var)
+            case App(first, (low, Var() as a)), App(second, (Var() as b, high)) if _is_interval(
+                {first, second}, low, a, b, high
             ):
                 letters = (a, *(each.term for each in tokens[start + 2 : end : 2] if each.term), b)
                 for index, letter in zip(range(start, end + 1, 2), letters, strict=True):
                     both = app("and", app(first, low, letter), app(second, letter, high))
                     found[index] = _bounded(tokens[index], both)
     return found
+
+
+def _is_interval(signs: set[str], low: Term, first: Var, last: Var, high: Term) -> bool:
+    """Not the two conditions of "0 ≤ c, a ≤ b" or "a ≤ b, c ≤ d"."""
+    is_one_way = signs <= {"lt", "le"} or signs <= {"gt", "ge"}
+    is_paired = isinstance(low, Var) and ord(first.name[0]) - ord(low.name[0]) == 1
+    return is_one_way and first.name < last.name and not is_paired and high not in (low, first)
 
 
 def _bounded(token: Token, condition: Term) -> Token:
