@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from formalist.prose.formula.relations import is_proposition
-from formalist.prose.meaning.clauses import after, before
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
+from formalist.prose.meaning.quantifying import after, before
 from formalist.prose.meaning.scope import TRUE, close, conjunction, connect
 from formalist.prose.meaning.values import Claim, Phrase, Rejected
 from formalist.statement.terms import (
