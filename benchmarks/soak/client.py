@@ -56,6 +56,12 @@ class RememberedFile(File):
                 wish = replace(wish, offset=max(wish.offset, end) - (end - start) + len(text))
             versions[self.version] = wish
 
+    def inherit(self, closed: "RememberedFile") -> None:
+        """A command that is still on its way meets the file as it is now."""
+        self.wishes = closed.wishes
+        for versions in self.wishes.values():
+            versions[self.version] = replace(versions[closed.version], offset=None)
+
     @contextmanager
     def wishing(self, wish: Wish) -> Iterator[dict[int, Wish]]:
         key = object()

@@ -119,8 +119,10 @@ class User:
 
     def _reopen(self) -> None:
         """What was not saved is lost."""
-        self._client.close(self._file)
-        self._file = self._client.open(self._file.path, self._file.path.read_bytes().decode())
+        old = self._file
+        self._client.close(old)
+        self._file = self._client.open(old.path, old.path.read_bytes().decode())
+        self._file.inherit(old)
         self._counts["reopenings"] += 1
 
     def _rename(self) -> None:

@@ -19,7 +19,7 @@ async def test_closing_a_file_that_has_grown_past_the_limit_releases_it():
     editor = Editor(server, Provers())
     sync.register(editor)
     uri, document = "file:///T.lean", Document(Path("T.lean"), " " * (FILE_SIZE + 1))
-    editor.buffers[uri] = Buffer(uri, Language("lean", {}, lambda: prover), document, "utf-16")
+    editor.buffers[uri] = Buffer(uri, Language("lean", {}, lambda **_: prover), document, "utf-16")
 
     before = asyncio.all_tasks()
     closed = types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(uri))

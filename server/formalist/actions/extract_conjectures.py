@@ -61,8 +61,10 @@ class Conjecturer:
     async def _formalized(self, conjecture: Conjecture) -> Statement | None:
         """The tries share one budget of tokens."""
         at = replace(self.at, comment=Comment(self.at.comment.span, conjecture.prose, "other"))
-        if offer := (await by_grammar(at)).settled:
-            return offer.reading.statement
+        offers = (await by_grammar(at)).offers
+        # One that seems false is kept, since the engine refutes it and tells the model.
+        if offers and offers[0].choice.count == 1 and offers[0].reading.is_whole:
+            return offers[0].reading.statement
         model = self.model.afresh()
         for sample in range(TRIES):
             try:
