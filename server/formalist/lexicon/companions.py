@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from formalist.lexicon.concepts import Concept
 from formalist.lexicon.legend import Legend, slots
+from formalist.lexicon.signs import name_in
 
 KINDS = ("number", "integer", "function", "map", "sequence", "set", "list", "relation")
 _LETTERS = "xyzuvwabc"
@@ -54,8 +55,17 @@ def variants(wording: str) -> Iterator[str]:
         yield wording.replace(" modulo ", " mod ")
 
 
+def spelled_out(legend: Legend, arity: int) -> Legend:
+    """With the argument that is understood."""
+    links = ("with respect to", "under")
+    return Legend(tuple(f"{w} {link} #{arity}" for link in links for w in legend.wordings), ())
+
+
 def companions(concept: Concept, legend: Legend) -> Iterator[Concept]:
     """Concepts that stand for a formula of the definition: it as a function, or being among its values."""
+    if legend.understood:
+        yield _under_its_letter(concept, legend)
+        return
     named = (re.fullmatch(r"([a-z]{4,})\(#1\)", template) for template in legend.notation)
     for name in filter(None, named) if concept.gives != "prop" and not legend.wordings else ():
         means = f"{concept.constant} #1"
@@ -91,6 +101,19 @@ def companions(concept: Concept, legend: Legend) -> Iterator[Concept]:
             whole = _function(concept, [], f"the {noun}s")
             names = (*whole.en, f"the sequence of {noun}s", f"the {noun.removesuffix(' number')} sequence")
             yield whole.model_copy(update={"en": names})
+
+
+def _under_its_letter(concept: Concept, legend: Legend) -> Concept:
+    """It can be said wherever that letter is a variable."""
+    args = [f"#{place}" for place in range(1, len(concept.takes))]
+    whole = (wording for wording in legend.wordings if len(slots(wording)) == len(args))
+    return Concept(
+        takes=concept.takes[:-1],
+        gives=concept.gives,
+        means=" ".join([concept.constant or "", *args, legend.understood]),
+        notation=(*filter(None, map(name_in, legend.notation)), *legend.notation),
+        en=tuple(variant for wording in whole for variant in variants(wording)),
+    )
 
 
 def _with_fewer_arguments(concept: Concept, wording: str) -> Iterator[Concept]:

@@ -16,7 +16,7 @@ _TRAILING = frozenset(["of", "and", "between", "to", "with", "modulo", "from"])
 
 
 def legend(definition: NewDefinition) -> str:
-    stated = Legend(definition.wordings, definition.notation, definition.first_index)
+    stated = Legend(definition.wordings, definition.notation, definition.first_index, definition.understood)
     return stated.text(definition.name, [parameter.name for parameter in definition.parameters])
 
 

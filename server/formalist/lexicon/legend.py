@@ -11,6 +11,7 @@ _LEGEND = re.compile(
     r"`[^`\s]+(?P<names>[^`]*)` (?=reads “|is written `)"
     r"(?:reads (?P<wordings>(?:“[^”]+”(?: or )?)+))?(?: and )?"
     r"(?:is written (?P<notation>(?:`[^`]+`(?: or )?)+))?\.(?: Indices start at (?P<first>\d+)\.)?"
+    r"(?: `(?P<understood>[^`\s]+)` is understood\.)?"
 )
 
 
@@ -19,6 +20,8 @@ class Legend:
     wordings: tuple[str, ...]
     notation: tuple[str, ...]
     first_index: int = 0
+    understood: str = ""
+    """The letter of the last argument, if the wordings and notation leave that out."""
 
     def text(self, name: str, parameters: Sequence[str]) -> str:
         def filled(template: str, quote: str) -> str:
@@ -28,13 +31,16 @@ class Legend:
         written = " or ".join(f"`{filled(template, '')}`" for template in self.notation)
         ways = " and ".join(filter(None, [said and f"reads {said}", written and f"is written {written}"]))
         start = f" Indices start at {self.first_index}." if self.first_index else ""
-        return ways and f"`{' '.join([name, *parameters])}` {ways}.{start}"
+        tacit = f" `{self.understood}` is understood." if self.understood else ""
+        return ways and f"`{' '.join([name, *parameters])}` {ways}.{start}{tacit}"
 
 
 def legend_in(documentation: str, arity: int) -> Legend | None:
     found = _LEGEND.search(" ".join(documentation.split()))
     if not found or len(names := found["names"].split()) != arity:
         return None
+    understood = found["understood"] if [found["understood"]] == names[-1:] else ""
+    names = names[: arity - bool(understood)]
 
     def slotted(text: str, before: str, after: str) -> str:
         any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
@@ -47,8 +53,9 @@ def legend_in(documentation: str, arity: int) -> Legend | None:
     )
     return Legend(
         tuple(text for text in wordings if len(set(slots(text))) == len(slots(text)) and "`" not in text),
-        tuple(text for text in notation if sorted(slots(text)) == list(range(1, arity + 1))),
+        tuple(text for text in notation if sorted(slots(text)) == list(range(1, len(names) + 1))),
         int(found["first"] or 0),
+        understood,
     )
 
 

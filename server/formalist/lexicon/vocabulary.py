@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import get_args
 
-from formalist.lexicon.companions import companions, variants
+from formalist.lexicon.companions import companions, spelled_out, variants
 from formalist.lexicon.concepts import Concept, Language, Lexicon
 from formalist.lexicon.documented import documented_wordings
 from formalist.lexicon.legend import legend_in, slots
@@ -36,6 +36,8 @@ def learned(definition: Definition) -> Concept:
     """Its documentation's wording comes first, and is the one that is written."""
     variables: dict[Term, str] = {}
     legend = legend_in(definition.documentation, len(definition.parameters))
+    if legend and legend.understood:
+        legend = spelled_out(legend, len(definition.parameters))
     stated = (w for w in legend.wordings if len(slots(w)) == len(definition.parameters)) if legend else ()
     documented = [v for w in stated for v in variants(w)] if legend else documented_wordings(definition)
     templates = legend.notation if legend else ()

@@ -1,6 +1,7 @@
 """Reading prose as a statement. Every word is read, or the ones that are not are marked."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -26,7 +27,9 @@ from formalist.prose.standing import Standing, bearing_on
 from formalist.prose.syntax.answers import with_answer_joined
 from formalist.prose.syntax.asides import without_asides
 from formalist.prose.syntax.chart import MOST_PARSES, Chart, Grammar
+from formalist.prose.syntax.relation_signs import with_relation_letter
 from formalist.prose.syntax.terminals import Token
+from formalist.prose.understood import introducing, refuse_rivals, unmentioned
 from formalist.statement.source import Span
 from formalist.statement.terms import App, Term, Var, app, children, concept_of, free_names, subterms
 from formalist.statement.tree import Variable
@@ -71,6 +74,9 @@ def read(
             problems.append(problem)
         except RecursionError:
             raise Unreadable("this is nested too deeply to read", whole) from None
+    if (lettered := with_relation_letter(text, lexicon)) != text:
+        with suppress(Unreadable, RecursionError):
+            return _read(lettered, lexicon, variables, _ENGLISH, standing)
     raise problems[0]
 
 
@@ -124,14 +130,16 @@ def _read(
 def _under(
     standing: Sequence[Standing], term: Term, lexicon: Lexicon, variables: Sequence[Variable]
 ) -> Reading:
-    bearing = list(bearing_on(term, standing))
+    understood = unmentioned(term, lexicon)
+    bearing = list(bearing_on(app("all", term, *understood), standing))
     for each, conditions in bearing:
         if not conditions:
             raise Unreadable(
                 f"this may rest on an earlier comment, which was not understood: “{each.sentence}”"
             )
         term = app("implies", conjunction(conditions), term)
-    reading = elaborate(term, lexicon, variables)
+    reading = elaborate(introducing(understood, term), lexicon, variables)
+    refuse_rivals(reading.statement, understood)
     return replace(reading, notes=(*(f"rests on “{each.sentence}”" for each, _ in bearing), *reading.notes))
 
 

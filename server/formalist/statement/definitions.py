@@ -40,6 +40,8 @@ class NewDefinition:
     origin: Origin = field(default="grammar", compare=False)
     instances: tuple[Term, ...] = ()
     """What it assumes of its type parameters. Only Lean writes these."""
+    understood: str = ""
+    """Its last parameter, if the text fixes that once and its words leave it out."""
 
     @property
     def values(self) -> list[Term]:

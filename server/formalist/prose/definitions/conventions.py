@@ -48,6 +48,12 @@ _OWN_SIGN = re.compile(
     r"(?<![\w*])([*∗·∘→≤<⊆+]|\\(?:ast|cdot|circ|to|rightarrow|leq?))\$? (?:be|is|denotes?) an? "
     r"(?:\w+ ){0,2}(?:operation|relation|order)"
 )
+_FIXED = re.compile(
+    r"(?:\b[Ff]ix an? [a-z -]+? \$?\(?([A-Za-z])\b"
+    r"|(?<![\w\\])([A-Za-z])(?:_n|ₙ)?\)?(?:_\{[^$]*\})? ?\$? (?:be|is|denotes) an? "
+    r"(?:\w+ ){0,2}(?:fixed|relation|sequence|function|preorder|order)\b)(?![^.]*(?:defined|given|=))"
+)
+_CARRIER = re.compile(r"\bon (?:a|the|some) (?:\w+ )?set \$?([A-Z])\b")
 _BASE = re.compile(r"\bin (?:base \$?(?!10\b|ten\b)\w+|binary)")
 
 
@@ -59,6 +65,10 @@ class Conventions:
     """Those of the project's latest definitions."""
     qualities: Mapping[str, tuple[str, ...]]
     """Such as being positive or prime: by letter, and under "number" for all."""
+    fixed: tuple[str, ...]
+    """The letters that stand for one thing throughout, the latest first."""
+    carriers: frozenset[str]
+    """The P of "a relation on a set P"."""
 
 
 def kind_of_type(type: Term) -> str:
@@ -92,7 +102,9 @@ def conventions_in(standing: Sequence[str], lexicon: Lexicon) -> Conventions:
     qualities = {
         key: _qualities(clause) for clause in clauses for key, type in _stated(clause) if type in NUMBERS
     }
-    return Conventions(stated, usual, qualities)
+    text = " ".join(" ".join(standing).split())
+    fixed = tuple(found[found.lastindex or 0] for found in _FIXED.finditer(text))
+    return Conventions(stated, usual, qualities, fixed[::-1], frozenset(_CARRIER.findall(text)))
 
 
 def _qualities(clause: str) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from formalist.lexicon.defined import name_for
 from formalist.lexicon.signs import ARITHMETIC, name_in
 from formalist.prose.definitions.notation import NEW, head_of, template_of
 from formalist.prose.definitions.parameters import Typer
-from formalist.prose.definitions.recursion import recurs
+from formalist.prose.definitions.recursion import Case, recurs
 from formalist.prose.definitions.rows import at_a_point, by_remainder, cases_of, parameter_names, with_self
 from formalist.prose.definitions.said import Said
 from formalist.prose.definitions.signs import name_of_sign, require_known
@@ -88,11 +88,7 @@ def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> N
         matched = {name for case in cases for pattern in case.patterns for name in free_names(pattern)}
         if not (is_sequence or set(names) <= set(worded)) or matched.intersection(missing):
             raise Unreadable("the words and the notation have different arguments")
-        names, template, more = [*names, *missing], None, tuple(map(Var, missing))
-        cases = [
-            replace(case, patterns=(*case.patterns, *more), value=_passing(case.value, more))
-            for case in cases
-        ]
+        names, template, cases = [*names, *missing], None, _with_arguments(cases, missing)
     is_indexed = bool(left and left.type == INDEXED)
     is_family = is_indexed or "_" in (template or "")
     is_operator = bool(re.search(r"#1\)?\(#2\)", template or "")) and not is_family
@@ -100,9 +96,10 @@ def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> N
     wordings = tuple(value_wording(title, names, text, is_family, is_operator) for title in titles)
     ordinals = (names[int(slot) - 1] for wording in wordings for slot in re.findall(r"#(\d)-th", wording))
     indices = {*ordinals, *names[:is_indexed]} - _NO_INDICES
-    value = value_of(names, cases, conditions, indices, typer)
-    value = value if concept_of(head) in ARITHMETIC else saturated(value)
-    if template and len(value.parameters) == len(names) + 1:
+    cases = _with_arguments(cases, said.understood)
+    value = value_of([*names, *said.understood], cases, conditions, indices, typer)
+    value = value if concept_of(head) in ARITHMETIC or said.understood else saturated(value)
+    if template and not said.understood and len(value.parameters) == len(names) + 1:
         template += f"{' ' * template[-1].isdigit()}(#{len(value.parameters)})" if names else "(#1)"
     if concept_of(head) in ARITHMETIC and all(each.type in NUMBERS for each in value.parameters):
         raise Unreadable("this sign has a meaning for numbers already", *where)
@@ -125,6 +122,11 @@ def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> N
         value.first_index,
         notes=value.notes,
     )
+
+
+def _with_arguments(cases: Sequence[Case], names: Sequence[str]) -> list[Case]:
+    more = tuple(map(Var, names))
+    return [replace(c, patterns=(*c.patterns, *more), value=_passing(c.value, more)) for c in cases]
 
 
 def _passing(term: Term, more: tuple[Term, ...]) -> Term:

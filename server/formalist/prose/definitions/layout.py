@@ -16,7 +16,9 @@ _ITEM = re.compile(r"(?:(?<=[:;,.] )|(?<=\band )|(?<=\bif ))\((?:[ivx]{1,4}|[a-f
 _REMARK = re.compile(
     r"""(?<=\s)\((?i:so|thus|hence|e\.g|i\.e|that\ is|equivalently|or\ equivalently|in\ other\ words
     |possibly|including
-    |for\ (?:example|instance)|see|think|read|pronounced|from\ the|named\ after)\b(?:[^()]|\([^()]*\))*\)""",
+    |for\ (?:example|instance)|see|think|read|pronounced|from\ the|named\ after|abbreviated)
+    \b(?:[^()]|\([^()]*\))*\)
+    |(?<=\s)\((?:(?:[A-Z]\.){2,}|its\ [a-z]+s)\)""",
     re.VERBOSE,
 )
 _BY_DEFINITION = re.compile(r":(?=\s*(?:\\iff|\\Leftrightarrow|\\Longleftrightarrow|[⇔⟺]))")

@@ -109,6 +109,9 @@ def followed(first: tuple[object, ...], rest: tuple[object, ...]) -> tuple[objec
 
 
 def _said_of(bearer: Words, term: Words) -> Words:
+    match bearer.parts:
+        case (member, "and", whole) if whole in term.parts:  # As in "g ∈ A is a bound of A".
+            bearer = Words((member,))
     copula = fixed("are" if "and" in bearer.parts else "is") if term.form == "copula" else None
     return replace(joined_words(Words(bearer.parts), copula, term), form=term.form)
 

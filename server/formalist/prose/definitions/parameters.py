@@ -180,8 +180,10 @@ class Typer:
 
     def _with_carriers(self, term: Term) -> Term:
         """An X that is no argument, and only holds things, is the type that a text is about."""
-        loose = _CARRIERS.intersection(free_names(term)).difference(
-            self.conventions.stated, letters(self.lexicon)
+        loose = (
+            (_CARRIERS | self.conventions.carriers)
+            .intersection(free_names(term))
+            .difference(self.conventions.stated, letters(self.lexicon))
         )
         parts = list(subterms(term))
         holding = [children(part)[1] for part in parts if concept_of(part) in ("member", "subset")]

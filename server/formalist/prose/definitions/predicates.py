@@ -57,6 +57,7 @@ def built_predicate(said: Said, text: str, typer: Typer, notations: Lexicon) -> 
     if len(set(names)) != len(names):
         raise Unreadable("an argument is named twice")
     claim = _about(said.claim, names, said.conditions, typer.lexicon)
+    shown, names = names, [*names, *said.understood]
     claim = _generalized(claim, names, said.conditions, typer.lexicon)
     claim = negation(claim) if said.is_denied else claim
     conditions = relevant(said.conditions, {*names, *free_names(claim)})
@@ -71,7 +72,7 @@ def built_predicate(said: Said, text: str, typer: Typer, notations: Lexicon) -> 
     if typed.reading.added:
         raise Unreadable("this must be a whole number in range", *filter(None, [typed.reading.added[0].span]))
     body = conjunction([*typed.conditions, typed.claim])
-    complete = (words for words in said.wordings if sorted(variables_of(words)) == sorted(names))
+    complete = (words for words in said.wordings if sorted(variables_of(words)) == sorted(shown))
     wordings = tuple(predicate_wording(words, names, text) for words in complete)
     idle = [each.name for each in typed.parameters if each.name not in free_names(body)]
     if idle and not (wordings and _may_be_idle(wordings[0], len(idle), body)):

@@ -30,6 +30,7 @@ from formalist.prose.passage import sentences_of, span_of
 from formalist.prose.reader import LONGEST_PROSE
 from formalist.prose.readings import Unreadable
 from formalist.prose.syntax.chart import Chart, Grammar
+from formalist.prose.syntax.relation_signs import with_relation_letter
 from formalist.prose.syntax.rules import State
 from formalist.prose.syntax.terminals import Token
 from formalist.prose.syntax.tokens import Run, Tokenizer
@@ -77,7 +78,11 @@ def read_passage(passage: str, lexicon: Lexicon, standing: Sequence[str] = ()) -
             [], [Unreadable(f"this is longer than the limit of {LONGEST_PROSE:,} characters", whole)]
         )
     try:
-        found = _Reader(passage, lexicon, standing).read()
+        text = flattened(passage)
+        found = _Reader(passage, text, lexicon, standing).read()
+        if not found.definitions and (lettered := with_relation_letter(text, lexicon, standing)) != text:
+            standing = [with_relation_letter(each, lexicon) for each in standing]
+            found = _Reader(passage, lettered, lexicon, standing).read()
     except Unreadable as problem:
         return Passage([], [problem])
     except RecursionError:
@@ -88,8 +93,8 @@ def read_passage(passage: str, lexicon: Lexicon, standing: Sequence[str] = ()) -
 
 
 class _Reader:
-    def __init__(self, passage: str, lexicon: Lexicon, standing: Sequence[str]) -> None:
-        self._passage, self._text = passage, flattened(passage)
+    def __init__(self, passage: str, text: str, lexicon: Lexicon, standing: Sequence[str]) -> None:
+        self._passage, self._text = passage, text
         self._lexicon, self._standing = lexicon, standing
         self._here = Discourse(lexicon)
         self._setting: Term = TRUE
@@ -213,7 +218,7 @@ class _Reader:
             return not ASIDE.match(text)
         if not (AMENDING.match(text) or is_next_case or re.fullmatch(".[₀-₉]+", last.name)):
             return False
-        reader = _Reader(self._passage, with_definitions(self._lexicon, earlier), self._standing)
+        reader = _Reader(self._passage, self._text, with_definitions(self._lexicon, earlier), self._standing)
         with suppress(Unreadable):
             known = {text for each in earlier for text in each.notation}
             return any(not known.isdisjoint(each.notation) for each in reader._definitions(span))
@@ -235,6 +240,7 @@ class _Reader:
                     readings.append(self._built(settings.set_in(Claim(self._setting), meaning), notations))
                 except Unreadable as problem:
                     problems.append(problem)
+            readings = [each for each in readings if not each[0].understood] or readings
             if any(reading != readings[0] for reading in readings):
                 raise Unreadable("this can be read in more than one way", span_of(tokens))
             if readings:

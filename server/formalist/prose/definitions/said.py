@@ -36,3 +36,5 @@ class Said:
     is_denied: bool = False
     """It holds "otherwise", that is, where the claim fails."""
     rows: tuple[Row, ...] = ()
+    understood: tuple[str, ...] = ()
+    """A further argument, which the text has fixed and the words leave out."""

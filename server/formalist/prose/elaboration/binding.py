@@ -55,6 +55,8 @@ def bind(term: Term, scope: Mapping[str, Term], defined: Mapping[str, tuple[str,
             term = local
         elif not (name in types and name in scope):
             outer.append(name)
+    # "R is a symmetric relation" claims its kind, and so brings in no R.
+    declared -= {name for part in operands("and", term) if _is(part, "is_a") for name in free_names(part)[:1]}
     refuse_unknown_things(term, [name for name in outer if name not in {*declared, *types, *scope}])
     spans = {part.name: part.span for part in reversed([*subterms(term)]) if isinstance(part, Var)}
     outer.sort(key=lambda name: name not in types)

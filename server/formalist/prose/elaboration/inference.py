@@ -248,6 +248,8 @@ class Inference(Fitting):
         self._make_room(term.concept, args)
         chosen = self._overloads.choose(term.concept, list(map(self._shape, args)), list(map(_name, args)))
         if (formula := expansion(chosen, self._lexicon)) and not self._lexicon.concepts[chosen].constant:
+            if understood := [name for name in free_names(formula) if name[0] != "#" and name not in types]:
+                self._fail(f"this depends on {understood[0]}; say what {understood[0]} is", term)
             if not self._overloads.sets_are_types:
                 self._concept(replace(term, concept=chosen), args)
             # A lambda goes in untyped, so that it can be applied at once.

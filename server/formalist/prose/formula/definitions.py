@@ -6,6 +6,7 @@ from functools import lru_cache
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.legend import slots
 from formalist.lexicon.signs import SIGNS, name_in
+from formalist.lexicon.vocabulary import concept_name
 from formalist.prose.formula.code import Code
 from formalist.prose.formula.names import Names
 from formalist.prose.formula.symbols import symbols
@@ -75,6 +76,8 @@ def expansion(concept: str, lexicon: Lexicon) -> Term | None:
     if means is None:
         return None
     by_name = {name: (name, len(entry.takes)) for name, entry in lexicon.concepts.items() if len(name) > 1}
+    # A definition's own name may be a single letter.
+    by_name |= {head: by_name[own] for head in means.split()[:1] if (own := concept_name(head)) in by_name}
     names = Names({**notation(lexicon), **by_name})
     try:
         return unplaced(Code(symbols(means or "…", 0, "code", {}), names).whole())

@@ -18,6 +18,7 @@ from formalist.prose.formula.relations import (
     relate,
 )
 from formalist.prose.formula.series import at_most, fill_dots
+from formalist.prose.formula.set_builders import set_builder
 from formalist.prose.formula.symbols import Symbol
 from formalist.statement.terms import (
     App,
@@ -279,7 +280,7 @@ class Operators(Cursor, ABC):
             return _counted(heads) or collection("insert", "empty_set", heads)
         if heads[1:] or self.take().text not in ("|", "∣", ":"):
             self.fail()
-        return _set_builder(heads[0], _spread(self.items("⦄}")[0])) or self.fail("this set names no variable")
+        return set_builder(heads[0], _spread(self.items("⦄}")[0])) or self.fail("this set names no variable")
 
 
 def collection(add: str, empty: str, elements: Sequence[Term]) -> Term:
@@ -320,17 +321,3 @@ def _spread(conditions: Sequence[Term]) -> list[Term]:
         shared = free_names(spread[0])[:1] if spread and isinstance(each, Var) else []
         spread.insert(0, substitute(spread[0], {shared[0]: each}) if shared else each)
     return spread
-
-
-def _set_builder(head: Term, conditions: Sequence[Term]) -> Term | None:
-    match head:
-        case Var(name):
-            return Bind("set", name, UNKNOWN, joined("and", conditions))
-        case _ if is_proposition(head) and free_names(head):
-            return Bind("set", free_names(head)[0], UNKNOWN, joined("and", [head, *conditions]))
-    element = fresh_name("xyz", free_names(App("and", (head, *conditions))))
-    firsts = dict.fromkeys(name for condition in conditions for name in free_names(condition)[:1])
-    bound = [name for name in firsts if name in free_names(head)]
-    body = joined("and", [*conditions, app("eq", Var(element), head)])
-    body = reduce(lambda body, name: Bind("exists", name, UNKNOWN, body), reversed(bound), body)
-    return Bind("set", element, UNKNOWN, body) if bound else None

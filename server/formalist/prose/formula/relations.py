@@ -82,6 +82,8 @@ def relate(sign: str, left: Term, right: Term, modulus: Term | None = None) -> T
             raise Unreadable(
                 "a pair is no number; for a common divisor write gcd", *filter(None, [right.span])
             )
+        case "=" | "≠", App("cons", (Var(), App("nil"))) if _is_bracketed_letter(right):
+            raise Unreadable("say what the brackets mean here", *filter(None, [left.span]))
         case "∈", _:
             return membership(left, right)
         case "⊆" | "⊂", _ if right in NUMBERS and left not in NUMBERS:
@@ -93,6 +95,14 @@ def relate(sign: str, left: Term, right: Term, modulus: Term | None = None) -> T
         case "≡", _:
             return app("equivalent", left, right)
     return app(_DIRECT[sign], left, right)
+
+
+def _is_bracketed_letter(term: Term) -> bool:
+    """`[x] = [y]` speaks of classes or whole parts, and hardly of lists."""
+    match term:
+        case App("cons", (Var(), App("nil"))):
+            return True
+    return False
 
 
 def is_congruence(left: Term, right: Term) -> bool:

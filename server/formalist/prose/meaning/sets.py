@@ -1,9 +1,9 @@
 """Sets and their members: "the set of all reals x such that…", "any two of its members"."""
 
 from dataclasses import replace
-from functools import reduce
 
 from formalist.prose.formula.series import fill_dots, index_ends
+from formalist.prose.formula.set_builders import of_member, values
 from formalist.prose.meaning.atoms import atom
 from formalist.prose.meaning.determiners import introduced, nominal, restricted
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
@@ -41,9 +41,8 @@ def set_of_those(members: Phrase) -> Phrase:
     match own.conditions:
         case (App("is_a", (_, type)),) if type in NUMBERS:
             return value(type)
-    return Phrase(
-        (Bind("set", variable.name, UNKNOWN, conjunction(own.conditions), span=variable.span),), tuple(outer)
-    )
+    body = of_member(variable.name, [conjunction(own.conditions)])
+    return Phrase((Bind("set", variable.name, UNKNOWN, body, span=variable.span),), tuple(outer))
 
 
 def counted_set(here: Discourse, members: Phrase) -> Phrase:
@@ -94,15 +93,10 @@ def closed_under(here: Discourse, concept: str) -> Predicate:
 
 def set_of_values(here: Discourse, value: Term, condition: Claim) -> Phrase:
     """As in "All a + b with a ∈ A and b ∈ B"."""
-    parts = operands("and", close(condition))
-    ranged = {name for part in parts for name in free_names(part)[:1]}
-    bound = [name for name in free_names(value) if name in ranged]
-    if isinstance(value, Var) or not bound:
+    found = values(here.anonymous().name, value, operands("and", close(condition)))
+    if isinstance(value, Var) or not found:
         raise Rejected
-    element = here.anonymous()
-    body = conjunction([*parts, app("eq", element, value)])
-    body = reduce(lambda body, name: Bind("exists", name, UNKNOWN, body), reversed(bound), body)
-    return Phrase((Bind("set", element.name, UNKNOWN, body, span=here.span),))
+    return Phrase((replace(found, span=here.span),))
 
 
 def members_of(here: Discourse, container: Phrase) -> Phrase:

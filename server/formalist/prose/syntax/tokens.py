@@ -56,6 +56,7 @@ _INFIX |= {*FREE_SIGNS, "#"}
 _PREFIX = _BINDERS | {*"¬√∑∏⋃⋂∫,", "frac", "binom", "lim", "hat", "tilde", *"∇∂"}
 _TAKES_MORE = _INFIX | _PREFIX
 _PUNCTUATION = frozenset('.,;:?"“”«»—\n')
+_AS_MARKS = str.maketrans("\n⦃⦄", ",{}")
 _WITHOUT_BRACKETS = frozenset(["sin", "cos", "tan", "log", "ln", "exp", "sqrt", "sinh", "cosh", "cot", "sec"])
 _LONGEST_PRODUCT = 4
 _BESIDE_SIGN = re.compile(r"(?<=\S [+−] )|.. [+=] |(?<=\S = )[A-Z]")
@@ -64,6 +65,7 @@ _EPONYM = re.compile(r"(?!(?:It|Let|There|That|What|Here)\b)[A-Z][^\W\d_]+['’]
 _BARE_KIND = re.compile(r"\s+(?:function|number|sequence|rule|map|constant)s?\b")
 _COMPARISONS = {"<": "less than", "≤": "at most", ">": "greater than", "≥": "at least", "≠": "different from"}
 """As in "every term is ≤ 0"."""
+_VERBS = {"=": "equals", "∈": "belongs to"}
 _LOOKAHEAD = 16
 _MOST_DIGITS = 1000
 
@@ -155,7 +157,9 @@ def _punctuated(items: list[Word | _Piece]) -> list[Word | _Piece]:
             opened.append((index, False))
         elif text in _CLOSING and opened:
             at, holds_words = opened.pop()
-            if holds_words and item.delimited is None:
+            if holds_words and (item.delimited is None or text == "⦄"):
+                if text in "}⦄":
+                    items[at + 1 : index] = _set_builder(items[at + 1 : index])
                 items[at], items[index] = _as_word(items[at]), _as_word(item)
         elif (
             text in _PUNCTUATION
@@ -164,6 +168,23 @@ def _punctuated(items: list[Word | _Piece]) -> list[Word | _Piece]:
         ):
             items[index], binding = _as_word(item), False
     return items
+
+
+def _set_builder(inside: Sequence[Word | _Piece]) -> Iterator[Word | _Piece]:
+    """In `{n : n > 0, n is even}` the colon and the commas after it are the sentence's."""
+    marks = {at: item.symbol.text for at, item in enumerate(inside) if isinstance(item, _Piece)}
+    bars = [at for at, text in marks.items() if text in ("|", "∣")]
+    colon = next(
+        (at for at, text in marks.items() if text == ":"), bars[0] if len(bars) == 1 else len(inside)
+    )
+    depth = 0
+    for at, item in enumerate(inside):
+        text = marks.get(at)
+        depth += (text in _OPENING) - (text in _CLOSING)
+        if at == colon:
+            yield Word(":", _as_word(item).span)
+        else:
+            yield _as_word(item) if at > colon and text == "," and not depth else item
 
 
 def _is_preposition(piece: _Piece, before: Sequence[Word | _Piece]) -> bool:
@@ -188,7 +209,7 @@ def _holds_formula(items: Sequence[Word | _Piece], index: int, binding: bool) ->
 
 
 def _as_word(item: Word | _Piece) -> Word:
-    return item if isinstance(item, Word) else Word(item.symbol.text.replace("\n", ","), item.symbol.span)
+    return item if isinstance(item, Word) else Word(item.symbol.text.translate(_AS_MARKS), item.symbol.span)
 
 
 def _grouped(items: Sequence[Word | _Piece], letter_words: str) -> Iterator[Word | Run]:
@@ -255,8 +276,9 @@ def _trimmed(token: Word | Run) -> Iterator[Word | Run]:
     if [symbol.text for symbol in found] == ["…"]:
         yield Word("…", token.span)
         return
-    if found[1:] and found[-1].text == "=" and token.notation != "code":
-        yield from (*_trimmed(replace(token, symbols=found[:-1])), Word("equals", found[-1].span))
+    if found[1:] and found[-1].text in _VERBS and token.notation != "code":
+        yield from _trimmed(replace(token, symbols=found[:-1]))
+        yield from (Word(word, found[-1].span) for word in _VERBS[found[-1].text].split())
         return
     if found[1:] and found[0].text in _COMPARISONS and token.notation != "code":
         yield from (Word(word, found[0].span) for word in _COMPARISONS[found[0].text].split())
