@@ -29,6 +29,8 @@ _SETTLING_SHARE = 0.06
 """Of a cycle's time, at most. That leaves half."""
 _QUICK_SHARE = 0.08
 """Enough for what is easy."""
+_FIRST_SHARE, _PROLONGED_SHARE = 0.6, 0.3
+"""Of the argument's time, for the whole argument: at least, and after each gap that closes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,7 +189,7 @@ class Engine:
                 await self.search_alone(share(0.2))
                 await self._recall(sketch, share(0.3))
             return
-        sketch = await self._attempt(Plan(), share(0.6))
+        sketch = await self._while_gaps_close(share(1))
         await self._without_open_steps(sketch, share(0.4))
         if self.is_done:
             return
@@ -200,7 +202,20 @@ class Engine:
         sketch = await self._attempt(Plan(), share(0.8))
         await self._without_open_steps(sketch, share(1))
 
-    async def _attempt(self, plan: Plan, seconds: float) -> Sketch:
+    async def _while_gaps_close(self, seconds: float) -> Sketch:
+        """The whole argument. On a slow machine, turning to other plans would only restart its steps."""
+        loop = asyncio.get_running_loop()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_FIRST_SHARE * seconds) as limit:
+
+                def prolong() -> None:
+                    if not limit.expired():
+                        limit.reschedule(max(limit.when() or 0, loop.time() + _PROLONGED_SHARE * seconds))
+
+                return await self._attempt(Plan(), seconds, prolong)
+        return await self._attempt(Plan(), 0)
+
+    async def _attempt(self, plan: Plan, seconds: float, closed: Callable[[], None] = lambda: None) -> Sketch:
         """The gaps take turns step by step, so the cheap steps of all come first, on a slow machine too.
 
         A step that is refuted is taken out at once, or those after it would be proved from it.
@@ -209,6 +224,8 @@ class Engine:
 
         async def attack(sketch: Sketch, gap: Gap) -> None:
             await self._solver.attack(gap, deadline - time.monotonic(), rivals=len(left) - 1)
+            if gap.goal in self._solver.proofs:
+                closed()
             # In Agda a test holds up every step, so it waits until the gap has had one.
             if plan == Plan() and self._solver.search(gap.goal).outcomes:
                 await self._solver.test(gap.goal)

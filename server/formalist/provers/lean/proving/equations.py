@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from formalist.provers.lean.proving.shapes import INTEGERS, Formula, Shape
+from formalist.provers.lean.proving.libraries import library_of
+from formalist.provers.lean.proving.shapes import INTEGERS, ORDERED_FIELDS, Formula, Shape
 from formalist.provers.proving import Step
 
 _TOWER = (*INTEGERS, "Rat", "Real")
@@ -37,13 +38,21 @@ def _carried(shape: Shape) -> Iterator[Step]:
 
 
 def _nonzero_factors(shape: Shape) -> Iterator[Step]:
-    """Of a divisor that is a product. `grind` does not ask whether each is zero."""
+    """Of a divisor that is a product, or has a natural number in it. `grind` does not ask if each is zero."""
     quotients = (p for p in shape.target.parts() if p.head == "HDiv.hDiv" and p.type not in INTEGERS)
-    products = [each.args[1] for each in quotients if each.args[1].head == "HMul.hMul"]
-    factors = dict.fromkeys(factor for product in products for factor in _factors(product))
-    lines = [f"have : ({each.written()} : {each.type}) ≠ 0 := by grind" for each in factors if not each.value]
+    divisors = [
+        each.args[1] for each in quotients if each.args[1].head == "HMul.hMul" or _casts(each.args[1])
+    ]
+    factors = dict.fromkeys(factor for divisor in divisors for factor in _factors(divisor))
+    casts = dict.fromkeys(cast for divisor in divisors for cast in _casts(divisor))
+    lines = [f"have : 0 ≤ {each.written()} := {library_of(shape).natural}" for each in casts]
+    lines += [f"have : ({e.written()} : {e.type}) ≠ 0 := by grind" for e in factors if not e.value]
     if lines and shape.target.head == "Eq":
         yield Step("\n".join([*lines, "grind"]), 1.2, 2)
+
+
+def _casts(term: Formula) -> list[Formula]:
+    return [part for part in term.parts() if part.head == "Nat.cast" and part.type in ORDERED_FIELDS]
 
 
 def _factors(term: Formula) -> list[Formula]:
