@@ -42,6 +42,20 @@ CHAIN = "A *chain* is a subset of $P$ in which any two elements are comparable."
             "Comparable {α : Type*} (x y : α) (R : α → α → Prop) : Prop := R x y ∨ R y x",
         ),
         (
+            ["Let $E$ be a binary relation on a set $V$."],
+            [r"A set $S$ is a *cover* if $u\,E\,v$ implies $u\in S$ or $v\in S$."],
+            "IsCover {α : Type*} (S : Set α) (R : α → α → Prop) : Prop := ∀ u v : α, R u v → u ∈ S ∨ v ∈ S",
+        ),
+        (
+            [r"Let $\preceq$ be a binary relation on a set $P$."],
+            [
+                r"$x$ and $y$ are *comparable* if $x \preceq y$ or $y \preceq x$.",
+                "An *antichain* is a subset of $P$ in which no two distinct elements are comparable.",
+            ],
+            "IsAntichain {P : Type*} (A : Set P) (R : P → P → Prop) : Prop := "
+            "¬∃ a b : P, a ∈ A ∧ b ∈ A ∧ a ≠ b ∧ Comparable a b R",
+        ),
+        (
             ["Let $(x_n)$ be a sequence of real numbers."],
             ["The index $n$ *has a sea view* if $x_n>x_m$ for all $m>n$."],
             "HasSeaView (n : ℕ) (x : ℕ → ℝ) : Prop := ∀ m > n, x n > x m",

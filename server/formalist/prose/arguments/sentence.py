@@ -38,8 +38,8 @@ _CLOSING = frozenset(
 _STRONG = frozenset(["strong", "complete"])
 _PLAIN_PROPERTIES = ("even", "odd", "positive", "negative", "nonnegative", "divides")
 """After ", which is", these can only be said of the value."""
-_LOOSE = frozenset(["sign", "signs", "between", "increasing", "decreasing"])
-"""Writers differ on whether these allow equality."""
+_LOOSE = frozenset(["sign", "signs", "between", "increasing", "decreasing", "it", "its", "they"])
+"""Writers differ on whether the first of these allow equality. A pronoun may mean a whole formula."""
 _BACKWARDS = re.compile(r"[($\s]*(?:⇐|⟸|<=|\\(?:Longl|L)eftarrow|\\impliedby)[)$:\s]*")
 
 
@@ -71,7 +71,9 @@ class Scan:
         while cursor.rest:
             cue, step = cursor.longest("<cue>"), self._longest_step()
             comment = cursor.longest("<comment>") if self.last and not cursor.has_its_own_subject() else None
-            if step and (not cue or step.end > cue.end) and (not comment or step.end >= comment.end):
+            # "It is even" speaks of the latest value sooner than of the latest letter.
+            is_comment = comment and step and step.end < comment.end + cursor.sees("it")
+            if step and (not cue or step.end > cue.end) and not is_comment:
                 self._step(step)
             elif comment and (not cue or comment.end > cue.end):
                 self._comment(comment)

@@ -58,7 +58,9 @@ def built_predicate(said: Said, text: str, typer: Typer, notations: Lexicon) -> 
         raise Unreadable("an argument is named twice")
     claim = _about(said.claim, names, said.conditions, typer.lexicon)
     shown, names = names, [*names, *said.understood]
-    claim = _generalized(claim, names, said.conditions, typer.lexicon)
+    # The page's own relation or function is not arbitrary.
+    given = [name for name in typer.conventions.fixed if Var(name) in _applied(claim)]
+    claim = _generalized(claim, [*names, *given], said.conditions, typer.lexicon)
     claim = negation(claim) if said.is_denied else claim
     conditions = relevant(said.conditions, {*names, *free_names(claim)})
     require_known([claim, *conditions])
@@ -130,10 +132,13 @@ def _about(claim: Term, names: Sequence[str], conditions: Sequence[Term], lexico
     if len(names) != 1 or not names[0].startswith(ANONYMOUS) or names[0] in free_names(claim):
         return claim
     loose = {*free_names(claim)}.difference(letters(lexicon), *map(free_names, conditions))
-    heads = {part.function for part in subterms(claim) if isinstance(part, Call)}
     is_function = any(concept_of(part) == "function" for each in conditions for part in children(each))
-    fitting = [name for name in loose if (Var(name) in heads) == is_function]
+    fitting = [name for name in loose if (Var(name) in _applied(claim)) == is_function]
     return substitute(claim, {fitting[0]: Var(names[0])}) if len(fitting) == 1 else claim
+
+
+def _applied(claim: Term) -> set[Term]:
+    return {part.function for part in subterms(claim) if isinstance(part, Call)}
 
 
 def _generalized(claim: Term, names: Sequence[str], conditions: Sequence[Term], lexicon: Lexicon) -> Term:

@@ -44,7 +44,7 @@ __all__ = ["Passage", "UnknownWords", "read_definitions", "read_passage"]
 _SHORT_WORD = re.compile(
     r"\$[^$]*\$|\\\w+|(?<![\w^{])(?=\w*[aeiouy])(?!abc|xy)([A-Za-z][a-z]{2,3})\b(?![(_^])"
 )
-_APPLIED_NAME = re.compile(r"\b([A-Za-z]{2,})\((?!s\))\w(?:, ?\w)*\)")
+_APPLIED_NAME = re.compile(r"\b([A-Za-z]{2,})\((?!s\))(?:\w|[xyz]s|\[\])(?:, ?(?:\w|[xyz]s|\[\]))*\)")
 _SEQUENCE = re.compile(r"\bsequence \$?([abuv])\b")
 _SAME_BEARER = re.compile(r"\s*(?:It is|They are|We (?:call|say(?: that)?) (?:it|them|they))\b")
 _ONE_CASE = re.compile(r"\b(?:if|when|for)\b", re.IGNORECASE)
@@ -80,9 +80,10 @@ def read_passage(passage: str, lexicon: Lexicon, standing: Sequence[str] = ()) -
     try:
         text = flattened(passage)
         found = _Reader(passage, text, lexicon, standing).read()
-        if not found.definitions and (lettered := with_relation_letter(text, lexicon, standing)) != text:
-            standing = [with_relation_letter(each, lexicon) for each in standing]
-            found = _Reader(passage, lettered, lexicon, standing).read()
+        if not found.definitions:
+            lettered, *earlier = (with_relation_letter(each, lexicon, standing) for each in (text, *standing))
+            if earlier != list(standing) or lettered != text:
+                found = _Reader(passage, lettered, lexicon, earlier).read()
     except Unreadable as problem:
         return Passage([], [problem])
     except RecursionError:

@@ -8,7 +8,7 @@ from formalist.prose.meaning.atoms import atom
 from formalist.prose.meaning.determiners import introduced, nominal, restricted
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.phrases import value
-from formalist.prose.meaning.predicates import holds, related, undergone
+from formalist.prose.meaning.predicates import holds, mutual, related, undergone
 from formalist.prose.meaning.scope import close, conjunction
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
 from formalist.statement.terms import (
@@ -106,9 +106,11 @@ def members_of(here: Discourse, container: Phrase) -> Phrase:
     )
 
 
-def several_members(here: Discourse, count: Term, whole: Phrase) -> Phrase:
+def several_members(here: Discourse, determiner: str, count: Term, whole: Phrase) -> Phrase:
     """As in "Any two of its members"."""
-    return restricted(introduced(here, "any", nominal(None, None), count), related(here, "member", whole))
+    return restricted(
+        introduced(here, determiner, nominal(None, None), count), related(here, "member", whole)
+    )
 
 
 def image_of(here: Discourse, concept: str, members: Phrase, other: Term | None = None) -> Phrase:
@@ -142,10 +144,14 @@ def _values(here: Discourse, value: Term, ranging: Quantifier) -> Phrase:
     return Phrase((Bind("set", element.name, UNKNOWN, close(attained), span=here.span),))
 
 
-def among_members(here: Discourse, count: Term, predicate: Predicate) -> Predicate:
+def among_members(
+    here: Discourse, determiner: str, count: Term, predicate: Predicate, distinct: bool = False
+) -> Predicate:
     """As in "Any two of whose elements are coprime"."""
     whole = here.anonymous(5)
-    claim = close(holds(predicate, told_apart(several_members(here, count, Phrase((whole,))), predicate)))
+    members = several_members(here, determiner, count, Phrase((whole,)))
+    members = restricted(members, mutual(here, "ne")) if distinct else told_apart(members, predicate)
+    claim = close(holds(predicate, members))
     return Predicate(lambda terms: Claim(substitute(claim, {whole.name: terms[0]})))
 
 
