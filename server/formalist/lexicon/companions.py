@@ -120,6 +120,8 @@ def _with_fewer_arguments(concept: Concept, wording: str) -> Iterator[Concept]:
     """A ball is the ball of some x and r, and the drift of f is its drift at each point."""
     if found := re.fullmatch(r"(#1 is [^#]+ with) ([^#]+) #2", wording):
         yield _for_some(concept, [1], f"{found[1]} some {found[2]}")
+    elif found := re.fullmatch(r"#1 has (?:the )?([^#]+) #2 (at|on|for|under) #3", wording):
+        yield from (_for_some(concept, [1, 3], f"#1 has {a} {found[1]} {found[2]} #2") for a in ("a", "some"))
     elif concept.gives.startswith("set") and (found := _SET.fullmatch(wording)):
         noun = f"{'an' if found[1][0].lower() in 'aeio' else 'a'} {found[1]}"
         yield _for_some(concept, [], f"#1 is {noun}")

@@ -16,7 +16,7 @@ from formalist.prose.languages.language import (
     with_decimal_points,
 )
 from formalist.prose.meaning.discourse import Discourse
-from formalist.prose.meaning.moduli import sole_modulus
+from formalist.prose.meaning.omissions import sole_modulus
 from formalist.prose.meaning.questions import with_extremes
 from formalist.prose.meaning.scope import conjunction
 from formalist.prose.meaning.text import interpret, is_sound, outcomes, proposition

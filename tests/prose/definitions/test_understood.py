@@ -95,3 +95,11 @@ def test_another_relation_is_not_taken_for_it():
     _, lexicon = defined([COMPARABLE, CHAIN], RELATION)
     with pytest.raises(Unreadable, match="say what R is"):
         readings("If S is a relation, every subset of a chain is a chain.", lexicon)
+
+
+def test_words_may_leave_out_only_the_one_relation_in_question():
+    _, lexicon = defined(["Integers x and y are *linked* under a relation R if R(x,y) or R(y,x)."])
+    assert readings("If R(x,y) then x and y are linked.", lexicon)[0].endswith("LinkedUnder x y R")
+    for prose in ["If R(x,y) and S(x,y) then x and y are linked.", "1 and 2 are linked."]:
+        with pytest.raises(Unreadable):
+            readings(prose, lexicon)

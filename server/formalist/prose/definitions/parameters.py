@@ -60,7 +60,9 @@ class Typer:
         given = set(types)
         typed, types = self._first_typed(names, conditions, claim, types)
         self._refuse_terms_as_products(claim, typed)
-        for name, parameter in zip(names, typed.parameters, strict=True):
+        # Numbers come last, since they follow the lists and functions beside them.
+        for place in sorted(range(len(names)), key=lambda place: typed.parameters[place].type in NUMBERS):
+            name, parameter = names[place], typed.parameters[place]
             if parameter.name in typed.reading.unstated and name not in types:
                 for type in self._preferred(name, parameter.type, typed):
                     with suppress(Unreadable):

@@ -143,6 +143,8 @@ def _applied(claim: Term) -> set[Term]:
 
 def _generalized(claim: Term, names: Sequence[str], conditions: Sequence[Term], lexicon: Lexicon) -> Term:
     """In "f(-x) = f(x)" or "x ∈ A implies -x ∈ A", x is arbitrary. Other loose letters are declined."""
+    if (laws := operands("and", claim))[1:] and concept_of(laws[-1]) == "implies":
+        return conjunction(_generalized(each, names, conditions, lexicon) for each in laws)
     fixed = {*names, *letters(lexicon), *(name for each in conditions for name in free_names(each))}
     if any(isinstance(part, Bind) and part.binder.startswith("exists") for part in subterms(claim)):
         running = set[str]()

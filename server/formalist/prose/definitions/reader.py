@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
 
+from formalist.lexicon.companions import KINDS
 from formalist.lexicon.concepts import Lexicon
 from formalist.lexicon.defined import with_definitions
 from formalist.prose.definitions import settings
@@ -22,7 +23,7 @@ from formalist.prose.definitions.spotting import AMENDING, ASIDE, LABEL, NEXT_CA
 from formalist.prose.formula.definitions import notation
 from formalist.prose.languages.language import grammar
 from formalist.prose.meaning.discourse import Discourse
-from formalist.prose.meaning.moduli import sole_modulus
+from formalist.prose.meaning.omissions import sole_modulus
 from formalist.prose.meaning.scope import TRUE, assumed, conjunction
 from formalist.prose.meaning.text import interpret, outcomes
 from formalist.prose.meaning.values import Claim
@@ -45,6 +46,7 @@ _SHORT_WORD = re.compile(
     r"\$[^$]*\$|\\\w+|(?<![\w^{])(?=\w*[aeiouy])(?!abc|xy)([A-Za-z][a-z]{2,3})\b(?![(_^])"
 )
 _APPLIED_NAME = re.compile(r"\b([A-Za-z]{2,})\((?!s\))(?:\w|[xyz]s|\[\])(?:, ?(?:\w|[xyz]s|\[\]))*\)")
+_LONG_WORD = re.compile(rf"(?<![\\\w])(?!modulo|between|{'|'.join(KINDS)})[a-z]{{6,}}")
 _SEQUENCE = re.compile(r"\bsequence \$?([abuv])\b")
 _SAME_BEARER = re.compile(r"\s*(?:It is|They are|We (?:call|say(?: that)?) (?:it|them|they))\b")
 _ONE_CASE = re.compile(r"\b(?:if|when|for)\b", re.IGNORECASE)
@@ -263,11 +265,16 @@ class _Reader:
             if best is not None and cost > best:
                 break
             for meaning, _ in outcomes(replace(self._here, lexicon=self._lexicon), interpret, tree):
-                words = (p for each in meaning for w in each.wordings for p in w.parts if isinstance(p, Span))
-                if (not marked or is_glossed or any(map(marked.touches, words))) and meaning not in meanings:
+                if (not marked or is_glossed or self._names(meaning, marked)) and meaning not in meanings:
                     best = cost
                     meanings.append(meaning)
         return meanings
+
+    def _names(self, meaning: Sequence[Said], term: Span) -> bool:
+        """The "triangular" of "a *square triangular* number is one that…" is no condition."""
+        words = [p for each in meaning for w in each.wordings for p in w.parts if isinstance(p, Span)]
+        long = (Span(*found.span()) for found in _LONG_WORD.finditer(self._text, term.start, term.end))
+        return all(any(map(each.touches, words)) for each in (term, *long))
 
     def _built(self, meaning: Sequence[Said], notations: Lexicon) -> list[NewDefinition]:
         found: list[NewDefinition] = []

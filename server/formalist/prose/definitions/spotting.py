@@ -62,7 +62,7 @@ _SYMBOL = re.compile(
     re.VERBOSE,
 )
 _BEARER = re.compile(
-    r"(?:We (?:call|say(?: that)?) )?((?:[Aa]n? |\$)(?:[^*.,(]|\([^*.()]*\))+?)"
+    r"(?:We (?:call|say(?: that)?) )?((?:[Aa]n? |The |\$)(?:[^*.,(]|\([^*.()]*\))+?)"
     r"(?:(?: is (?:called |said to be )?| has | )(?:an? )?\*|(?<= \w) is [\w-]+ if )"
 )
 _NAMING = re.compile(
@@ -79,7 +79,7 @@ _CONVENTION = re.compile(
     r"|indices (?:run|range|start)"
     r"|stands? for|everything\b|unless (?:we|otherwise|stated)|from now on|in what follows|for us|always"
     r"|(?:a|every|all|our) \*?(?:sequence|list|set|function|number|relation)s?\W* "
-    r"(?:here |below )?(?:is|are|will))\b",
+    r"(?:here |below )?(?:is|are|will|hold|contain))\b",
     re.IGNORECASE,
 )
 _SETTING = re.compile(

@@ -40,6 +40,9 @@ def entries(wording: str, concept: Concept) -> Iterator[Entry]:
         found = re.fullmatch(r"(.+) modulo #(\d)", entry.words)
         if found and (concept.constant or found[1].startswith("congruent")):
             yield replace(entry, words=found[1], modulus=int(found[2]))
+        found = re.fullmatch(r"(.+) (?:under|for) #(\d)", entry.words)
+        if found and concept.constant and concept.takes[int(found[2]) - 1].startswith("function"):
+            yield replace(entry, words=found[1], function=int(found[2]))
 
 
 def _entries(wording: str, concept: Concept) -> Iterator[Entry]:
@@ -74,6 +77,9 @@ def _entries(wording: str, concept: Concept) -> Iterator[Entry]:
         if modular := re.fullmatch(rf"#1 is (an? )?({WORDS}) modulo #2", wording):
             yield Entry("<modular noun>" if modular[1] else "<modular adjective>", modular[2], "modular")
             yield from [Entry("<modular nouns>", plural(modular[2]), "modular")] * bool(modular[1])
+    elif found := re.fullmatch(r"(#\d) (\w+ly) (\w+s\b.*)", wording):
+        verbs = (each for each in _entries(f"{found[1]} {found[3]}", concept) if each.role == "predicate")
+        yield from (replace(each, words=f"{found[2]} {each.words}") for each in verbs)
     elif found := re.fullmatch(r"#(\d) (\w+s)\b(.*)", wording):
         stem = _stem(found[2])
         gerund = re.sub(r"(?<![eo])e$", "", re.sub(r"ie$", "y", stem)) + "ing"
@@ -97,8 +103,9 @@ def _values(wording: str) -> Iterator[Entry]:
     else:
         yield from _NOUNS.values(wording)
     if found := re.fullmatch(rf"the ({WORDS}) of #([12])( (?!and ){WORDS} #[12])", wording):
-        yield Entry("<worded value>", f"its {found[1]}{found[3]}", "possessed", int(found[2]))
-    elif found := re.fullmatch(rf"the (#[12] {WORDS}) of #([12])", wording):
+        for its in ("its", "its own"):
+            yield Entry("<worded value>", f"{its} {found[1]}{found[3]}", "possessed", int(found[2]))
+    elif found := re.fullmatch(rf"the (#[12][ -]{WORDS}) of #([12])", wording):
         yield Entry("<worded value>", f"its {found[1]}", "possessed", int(found[2]))
 
 
@@ -114,7 +121,9 @@ def _titles(wording: str) -> Iterator[Entry]:
 def _complements(words: str, subject: int) -> Iterator[Entry]:
     if nouns := _NOUNS.complements(words, subject, compound="<compound noun>"):
         yield from nouns
-        if subject == 1 and (found := re.fullmatch(rf"an? ({WORDS}) of #2( mod(?:ulo)? #3)", words)):
+        if subject == 1 and (
+            found := re.fullmatch(rf"an? ({WORDS}) of #2( (?:mod|modulo|under|for) #3)", words)
+        ):
             yield Entry("<worded noun>", found[1] + found[2], "owned")
     elif re.fullmatch(rf"#\d {WORDS}", words):
         yield Entry("<worded adjective>", words, "predicate", subject)

@@ -11,7 +11,7 @@ from formalist.lexicon.concepts import Concept, Language, Lexicon
 from formalist.prose.formula.definitions import notation
 from formalist.prose.languages import english, french, swedish
 from formalist.prose.languages.wordings import Entry, Role, Wordings
-from formalist.prose.meaning import anaphora, moduli, nouns, phrases, predicates, text
+from formalist.prose.meaning import anaphora, nouns, omissions, phrases, predicates, text
 from formalist.prose.meaning.values import Phrase
 from formalist.prose.syntax.chart import Grammar
 from formalist.prose.syntax.rules import Action, State, Step, load
@@ -52,7 +52,7 @@ def grammar(language: Language, lexicon: Lexicon) -> Grammar:
                 seen.add(key)
                 # A project's "prime factor" is one noun, also where "prime" is an adjective.
                 is_compound = entry.category in _PREFERRED and steps[1:] and not any(n for _, n in steps)
-                cost = -bool(concept.constant and (is_compound or entry.modulus))
+                cost = -bool(concept.constant and (is_compound or entry.modulus)) + 2 * bool(entry.function)
                 added.setdefault(entry.category, State()).add(steps, _action(name, entry), cost)
     return Grammar({**_rules(language), **added})
 
@@ -174,5 +174,9 @@ def _action(concept: str, entry: Entry) -> Action:
     }
     action = actions[entry.role]
     if entry.modulus:
-        return lambda here, slots: action(here, {**slots, entry.modulus: moduli.understood_modulus(here)})
+        return lambda here, slots: action(here, {**slots, entry.modulus: omissions.understood_modulus(here)})
+    if entry.function:
+        return lambda here, slots: action(
+            here, {**slots, entry.function: omissions.understood_function(here)}
+        )
     return action

@@ -39,7 +39,8 @@ class Entry:
     role: Role
     subject: int = 1
     modulus: int = 0
-    """The slot of a modulus that the words leave out."""
+    function: int = 0
+    """The slots of a modulus, and of a function or relation, that the words leave out."""
 
 
 class Wordings(Protocol):

@@ -23,6 +23,7 @@ from formalist.statement.terms import (
 )
 
 _ANOTHER = Var(f"{ANONYMOUS}another")
+_NUMBERS = frozenset(["number", "nat", "int", "rat", "real"])
 
 
 def referred(here: Discourse, kind: Predicate | None) -> Phrase:
@@ -132,3 +133,10 @@ def with_another(claim: Claim, subject: Phrase) -> Claim:
     kind = (substitute(each, {own.variables[0].name: _ANOTHER}) for each in own.conditions)
     other = Quantifier("some", (_ANOTHER,), (*kind, app("ne", _ANOTHER, own.variables[0])))
     return replace(claim, pending=(*claim.pending, other))
+
+
+def owner_for(here: Discourse, function: str) -> Phrase:
+    """In "every natural number is in its range", a number has no range."""
+    is_number = any(m.terms == here.subject and _NUMBERS.intersection(m.concepts) for m in here.mentions)
+    needs_more = here.lexicon.concepts[function].takes[0].startswith(("function", "set", "list"))
+    return other_possessor(here) if is_number and needs_more else possessor(here)

@@ -3,6 +3,7 @@
 from functools import reduce
 
 from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.predicates import holds
 from formalist.prose.meaning.scope import conjunction
 from formalist.prose.meaning.sets import closed_under
 from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
@@ -51,3 +52,8 @@ def further_laws(first: str, rest: str) -> str:
 
 def _universal(law: Term) -> Term:
     return reduce(lambda body, name: Bind("forall", name, UNKNOWN, body), reversed(free_names(law)), law)
+
+
+def related_by(relation: Phrase, other: Phrase) -> Predicate:
+    """As in "Related to y by R"."""
+    return Predicate(lambda terms: holds(relating_them(Phrase(terms), other), relation))

@@ -14,7 +14,19 @@ from formalist.prose.meaning.scope import arguments_of_functions, close, conjunc
 from formalist.prose.meaning.sets import members_of
 from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
 from formalist.prose.meaning.variables import names
-from formalist.statement.terms import App, Bind, Call, Cast, Term, Var, app, concept_of, free_names, subterms
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Call,
+    Cast,
+    Term,
+    Var,
+    app,
+    concept_of,
+    free_names,
+    fresh_name,
+    subterms,
+)
 from formalist.statement.types import NAT, UNKNOWN
 
 
@@ -118,3 +130,7 @@ def named_function(here: Discourse, concept: str) -> Phrase:
     if here.lexicon.concepts[concept].takes not in (("N",), ("real",)):
         raise Rejected
     return value(Bind("lambda", "x", UNKNOWN, app(concept, Var("x")), span=here.span))
+
+
+def constant_function(value: Term) -> Phrase:
+    return Phrase((Bind("lambda", fresh_name("xyz", free_names(value)), UNKNOWN, value, span=value.span),))

@@ -58,6 +58,11 @@ def after(here: Discourse, claim: Claim, things: Phrase) -> Claim:
     if things.connective != "and" or not things.quantifiers:
         raise Rejected
     indices, used = arguments_of_functions(claim.term), free_names(close(claim))
+    if all(
+        q.force == "a" and q.names.isdisjoint(used) and conjunction(q.conditions) == TRUE
+        for q in things.quantifiers
+    ):
+        raise Rejected  # The end of "a least element for R" is no quantifier.
     things = replace(things, quantifiers=tuple(_over_the_used(here, q, used) for q in things.quantifiers))
 
     def placed(quantifier: Quantifier) -> Quantifier:
@@ -175,3 +180,10 @@ def for_a(here: Discourse, claim: Claim, thing: Phrase, further: Phrase | None) 
 def for_those(here: Discourse, predicate: Predicate, things: Phrase) -> Predicate:
     """As in "That is k-smooth for some k"."""
     return replace(predicate, of=lambda terms: Claim(close(after(here, predicate.of(terms), things))))
+
+
+def quantified_after(claim: Claim) -> Claim:
+    """As in "x R x for all x", which is complete before a comma."""
+    if not any(quantifier.trails and quantifier.force == "every" for quantifier in claim.pending):
+        raise Rejected
+    return Claim(close(claim))

@@ -10,7 +10,7 @@ from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.phrases import value
 from formalist.prose.meaning.predicates import holds, mutual, related, undergone
 from formalist.prose.meaning.scope import close, conjunction
-from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
+from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
 from formalist.statement.terms import (
     App,
     Bind,
@@ -106,7 +106,7 @@ def members_of(here: Discourse, container: Phrase) -> Phrase:
     )
 
 
-def several_members(here: Discourse, determiner: str, count: Term, whole: Phrase) -> Phrase:
+def several_members(here: Discourse, determiner: Force, count: Term, whole: Phrase) -> Phrase:
     """As in "Any two of its members"."""
     return restricted(
         introduced(here, determiner, nominal(None, None), count), related(here, "member", whole)
@@ -145,7 +145,7 @@ def _values(here: Discourse, value: Term, ranging: Quantifier) -> Phrase:
 
 
 def among_members(
-    here: Discourse, determiner: str, count: Term, predicate: Predicate, distinct: bool = False
+    here: Discourse, determiner: Force, count: Term, predicate: Predicate, distinct: bool = False
 ) -> Predicate:
     """As in "Any two of whose elements are coprime"."""
     whole = here.anonymous(5)
