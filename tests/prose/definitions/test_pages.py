@@ -88,3 +88,11 @@ def test_a_sign_that_the_text_uses_otherwise_is_declined(convention, definition)
     assert last_as_lean(definition)
     with pytest.raises(Unreadable, match="the text"):
         last_as_lean(definition, standing=[convention])
+
+
+def test_its_after_a_defined_function_may_be_of_either():
+    _, lexicon = defined(["Let the *weight* of a natural number n be n mod 7."])
+    assert [each.split(": ")[-1] for each in readings("The weight of n divides its square.", lexicon)] == [
+        "weight n ∣ n ^ 2",
+        "weight n ∣ weight n ^ 2",
+    ]

@@ -11,7 +11,7 @@ from formalist.prose.definitions.said import Row, Said, Words
 from formalist.prose.definitions.settings import set_in
 from formalist.prose.definitions.terms import fixed, joined_words
 from formalist.prose.formula.finite_sets import enclosed_set, extreme_member
-from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.phrases import interval
 from formalist.prose.meaning.predicates import OWNER, holds
 from formalist.prose.meaning.scope import TRUE, assumed
@@ -97,6 +97,11 @@ def _is_special(left: Term) -> bool:
 
 
 def case(claim: Claim) -> Row:
+    """In "if a prime divides n", some prime does."""
+    unnamed = [q for q in claim.pending if q.force == "generic" and ANONYMOUS in "".join(q.names)]
+    claim = replace(
+        claim, pending=tuple(replace(q, force="some") if q in unnamed else q for q in claim.pending)
+    )
     return Row(None, TRUE, tuple(part for part in operands("and", assumed(claim).term) if part != TRUE))
 
 

@@ -103,7 +103,10 @@ def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> N
         template += f"{' ' * template[-1].isdigit()}(#{len(value.parameters)})" if names else "(#1)"
     if concept_of(head) in ARITHMETIC and all(each.type in NUMBERS for each in value.parameters):
         raise Unreadable("this sign has a meaning for numbers already", *where)
-    if len(cases) == 1 and (idle := [name for name in names[:-1] if name not in used]):
+    # The φ of "the golden ratio φ is…" is no argument, but f(x) = 1 may have one.
+    if len(cases) == 1 and (
+        idle := [name for name in (names[:-1] if template or used else names) if name not in used]
+    ):
         raise Unreadable(f"this does not depend on {idle[0]}", *where)
     if len(cases) == 1 and any(SELF in subterms(each) for each in cases[0].guard):
         raise Unreadable("these cases cannot be told apart", *where)

@@ -15,7 +15,7 @@ _BREAK = re.compile(r"[,;]?\s*(?:\\\\(?:\[\w+\])?|&)|[,;](?=\s*\}\s*\\\\)")
 _ITEM = re.compile(r"(?:(?<=[:;,.] )|(?<=\band )|(?<=\bif ))\((?:[ivx]{1,4}|[a-f]|[A-Z]?\d)\)(?= )")
 _REMARK = re.compile(
     r"""(?<=\s)\((?i:so|thus|hence|e\.g|i\.e|that\ is|equivalently|or\ equivalently|in\ other\ words
-    |possibly|including
+    |possibly|including|(?:an\ |the\ )?empty\ (?:product|sum)
     |for\ (?:example|instance)|see|think|read|pronounced|from\ the|named\ after|abbreviated)
     \b(?:[^()]|\([^()]*\))*\)
     |(?<=\s)\((?:(?:[A-Z]\.){2,}|its\ [a-z]+s)\)""",

@@ -73,7 +73,7 @@ _CONVENTION = re.compile(
     r".* (?:are|range|go|denote|have)"
     r"|(?:number|set|function|sequence|list)\W* (?:always |will )?means?|we (?:study|work|stay|consider)"
     r"|in (?:this|these) \w+|conventions?|(?:letters|variables|numbers)\b.* (?:stand|denote|range|will)"
-    r"|letters are"
+    r"|letters are|(?:sequences|functions|lists|sets)(?=: )"
     r"|(?:lists|sets|sequences|functions|numbers) (?:here |below |today )?(?:are|will|have)"
     r"|think of an? (?:\w+ )?(?:list|set|sequence)|by an? \W?(?:number|relation)\W? we"
     r"|indices (?:run|range|start)"

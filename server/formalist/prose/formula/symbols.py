@@ -92,7 +92,7 @@ _SILENT = frozenset(
     ]
 )
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵏᵐⁱʲᵖˣʸᵃᵇᶜ", "0123456789+-()nkmijpxyabc", strict=True))
-_LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ₙₖₘᵢⱼ", "0123456789+-nkmij", strict=True))
+_LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ₙₖₘᵢⱼₗₚᵣₛₜ", "0123456789+-nkmijlprst", strict=True))
 _SCRIPTS = "".join(_RAISED) + "".join(_LOWERED)
 LETTER = rf"[^\W\d_{_SCRIPTS}ℕℤℚℝℂπ½⅓¼¾]"
 _FRACTIONS = {"½": "(1/2)", "⅓": "(1/3)", "¼": "(1/4)", "¾": "(3/4)"}

@@ -12,6 +12,7 @@ from formalist.prose.meaning.values import (
     Rejected,
 )
 from formalist.statement.terms import (
+    App,
     Term,
     Var,
     app,
@@ -70,6 +71,13 @@ def pronoun(here: Discourse, plural: bool = False, reflexive: bool = False) -> P
 
 def possessor(here: Discourse) -> Phrase:
     """Of "its": the subject, or the one thing inside it, as in "the square of a number is its double"."""
+    # In "its weight equals its volume", both are of one thing.
+    if not (here.subject and here.owner and here.owner[0] in subterms(here.subject[0])):
+        here.owner = _new_possessor(here).terms
+    return Phrase(here.owner)
+
+
+def _new_possessor(here: Discourse) -> Phrase:
     if here.subject and not free_names(here.subject[0]) and (others := _besides_the_subject(here)):
         return Phrase(here.choose(others))
     inside = [
@@ -81,6 +89,9 @@ def possessor(here: Discourse) -> Phrase:
         and m.terms != here.subject
         and m.terms[0] in subterms(here.subject[0])
     ]
+    match here.subject:
+        case (App(concept, (Var() as letter,)),) if concept.startswith("`") and not inside:
+            inside = [(letter,), here.subject]  # As in "the weight of n equals its volume".
     return Phrase(here.choose(inside)) if inside else pronoun(here, reflexive=True)
 
 

@@ -43,6 +43,8 @@ class Discourse:
     """Of the phrase being interpreted."""
     sentence_start: int = 0
     subject: tuple[Term, ...] = ()
+    owner: tuple[Term, ...] = ()
+    """Of the last "its"."""
     predicate: Predicate | None = None
     equation: Term | None = None
     inequality: Term | None = None

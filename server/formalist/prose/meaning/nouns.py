@@ -10,7 +10,7 @@ from formalist.prose.meaning.determiners import TUPLES
 from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.predicates import MODULUS, OWNER, OWNERS, holds, in_steps, related, step_between
 from formalist.prose.meaning.scope import TRUE, close, conjunction
-from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected
+from formalist.prose.meaning.values import Claim, Phrase, Predicate, Quantifier, Rejected
 from formalist.prose.readings import Unreadable
 from formalist.statement.terms import App, Bind, Call, Num, Term, Var, app, operands, substitute
 from formalist.statement.types import NAT, NUMBERS, PROP, REAL, UNKNOWN, function
@@ -75,6 +75,16 @@ def relational(here: Discourse, noun: tuple[str, bool], other: Phrase | None) ->
 
 def shared(here: Discourse, noun: tuple[str, bool], others: Phrase | None) -> Predicate:
     return relational(here, noun, others or Phrase((OWNERS,)))
+
+
+def positive_power(here: Discourse, base: Phrase) -> Predicate:
+    """It is the exponent that is positive."""
+    exponent = here.anonymous(7)
+    conditions = (app("is_a", exponent, NAT), app("lt", Num("0"), exponent))
+    power = Phrase(
+        (app("pow", *base.terms, exponent),), (*base.quantifiers, Quantifier("some", (exponent,), conditions))
+    )
+    return Predicate(lambda terms: Claim(close(related(here, "eq", power).of(terms))))
 
 
 def _split(members: Predicate, element: Term) -> tuple[Term, Term]:

@@ -208,3 +208,8 @@ def both_applied(here: Discourse, first: str, second: str, operands: Phrase) -> 
 def recurring(argument: Phrase) -> Phrase:
     """As in "The skyline of l", inside the definition of the skyline."""
     return Phrase((Call(SELF, argument.terms),), argument.quantifiers)
+
+
+def again(phrase: Phrase) -> Phrase:
+    """The "itself" of "the product of a number by itself"."""
+    return Phrase(phrase.terms)
