@@ -72,6 +72,12 @@ async def test_a_failure_holds_back_only_its_dependants_and_the_library_word_doe
     assert [box.get("fill") for box in boxes] == [COLOURS[each.status] for each in learning.entries]
 
 
+async def test_the_absolute_value_does_not_stand_in_for_a_norm_that_failed(learned):
+    norm = r"The *glitter* of an integer $n$, written $\|n\|$, is how much it sparkles."
+    learning = await learned(norm, r"An integer $n$ is *dull* if $\|n\| < 2$.")
+    assert statuses(learning) == {"glitter": "failed", "dull": "held back"}
+
+
 async def test_a_cycle_is_broken_and_reported(learned):
     learning = await learned(SMALL.replace("$n < 10$", "$n$ is not tiny"), TINY)
     assert statuses(learning) == {"small": "failed", "tiny": "held back"}

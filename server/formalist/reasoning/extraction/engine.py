@@ -24,7 +24,7 @@ from formalist.reasoning.translation.agreement import all_of
 from formalist.statement.argument import Cases, Have, Introduce, Moves, Obtain, Witness
 from formalist.statement.terms import Call, Term, subterms
 
-_ARGUED_SHARE = 0.44
+_ARGUED_SHARE, _FRAGMENTS_SHARE = 0.44, 0.15
 _SETTLING_SHARE = 0.06
 """Of a cycle's time, at most. That leaves half."""
 _QUICK_SHARE = 0.08
@@ -100,10 +100,10 @@ class Engine:
         """
         deadline, cycle = time.monotonic() + seconds, sqrt(USUAL_SECONDS * max(seconds, USUAL_SECONDS))
         while not self.is_done and (length := min(cycle, deadline - time.monotonic())) > 0:
-            began = time.monotonic()
+            began, argued = time.monotonic(), self._argued_share() * length
             with suppress(TimeoutError):
-                async with asyncio.timeout(_ARGUED_SHARE * length):
-                    await self._argue(_ARGUED_SHARE * length)
+                async with asyncio.timeout(argued):
+                    await self._argue(argued)
             if not self.is_done:
                 await settle(_SETTLING_SHARE * length)
             await self.search_alone(began + length - time.monotonic())
@@ -176,6 +176,11 @@ class Engine:
                     if lemma := await self._composition.lemma(claim.goal, proof):
                         keep(lemma)
                     self._restated.add(claim.goal)
+
+    def _argued_share(self) -> float:
+        """An argument that was mostly not read is seldom followed to its end."""
+        unread = sum(line.status == "unread" for line in self.lines)
+        return _FRAGMENTS_SHARE if 2 * unread > len(self.lines) else _ARGUED_SHARE
 
     async def _argue(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds

@@ -1,11 +1,18 @@
 """The order in which notions are defined."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from formalist.reasoning.learning.mentions import Mentions, phrase_of, spellings
 from formalist.reasoning.learning.notions import Notion
+
+_NORM = r"(?:‖|\\\||\\[lr]Vert)"
+_OWN_NORM = re.compile(
+    rf"\b(?:denoted|written|write|by|is|Notation:|[Dd]efine|[Ll]et|[Pp]ut) \$?{_NORM} ?\w ?{_NORM}"
+)
+"""The sign would otherwise be read as an absolute value, with nothing amiss to show."""
 
 
 class Users:
@@ -18,6 +25,7 @@ class Users:
             for word in (word for word in notion.words if len(word) > 1 or not word.isascii()):
                 self._defining[word].append(notion)
         self._mentions = Mentions(self._defining)
+        self._norm = next((each for each in notions if _OWN_NORM.search(each.says)), None)
         self._first = {token: each for each in reversed(notions) for token in phrase_of(each.says)}
 
     def defining(self, unknown: str) -> Notion | None:
@@ -29,7 +37,8 @@ class Users:
 
     def needed_by(self, notion: Notion, text: str) -> list[Notion]:
         words = (word for word in self._mentions.within(text) if word not in notion.words)
-        return list(dict.fromkeys(self._defining[word][0] for word in words))
+        norm = [self._norm] if self._norm and self._norm is not notion and re.search(_NORM, text) else []
+        return list(dict.fromkeys([*(self._defining[word][0] for word in words), *norm]))
 
 
 def layers(notions: Sequence[Notion]) -> list[list[Notion]]:
