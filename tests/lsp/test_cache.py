@@ -61,7 +61,7 @@ async def test_two_editors_fill_one_cache_at_once_and_damage_to_it_is_repaired(r
     plugins.mkdir(parents=True)
     # Compiling each module again would take a minute, so only the last step of the build is left to do.
     for compiled in linked.parent.iterdir():
-        if compiled.is_dir() and compiled != linked:
+        if compiled.is_dir() and compiled != linked and not compiled.suffix:  # Not one being built.
             (plugins / compiled.name).symlink_to(compiled)
 
     await asyncio.gather(*(work(root, endpoint, XDG_CACHE_HOME=tmp_path / "cache") for _ in range(2)))
