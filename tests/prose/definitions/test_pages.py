@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from formalist.prose.definitions.spotting import is_convention, is_definition
 from formalist.prose.reader import read
 from formalist.prose.readings import Unreadable
 from tests.prose.definitions.pages import defined, last_as_lean
@@ -96,3 +97,15 @@ def test_its_after_a_defined_function_may_be_of_either():
         "weight n ∣ n ^ 2",
         "weight n ∣ weight n ^ 2",
     ]
+
+
+def test_a_letter_is_not_both_a_type_and_a_set():
+    maps = r"We say $f$ *maps* $A$ *into* $B$ if $f(x) \in B$ for every $x \in A$."
+    embeds = "$A$ *embeds* in $B$ if some function is one-to-one on $A$ and maps $A$ into $B$."
+    with pytest.raises(Unreadable, match="both as a type and as a value"):
+        defined([maps, embeds])
+
+
+def test_naming_a_sequences_terms_is_a_convention():
+    setting = r"Let $a = (a_n)_{n \ge 0}$ be a sequence of integers."
+    assert is_convention(setting) and not is_definition(setting)

@@ -27,7 +27,7 @@ _CUE = re.compile(
     | \blet\b.*\bdenote\b(?!\s+(?:an?\s|(?!the\b|its\b|their\b)(?:[a-z]+\s+)?[a-z]{3,}s\b))
     | := | ≔ | \\coloneqq
     | (?:^|,\s|\b(?:we|so|now|finally|next)\s)\s*(?:let|put|set)\s
-      (?:[^,(]|\([^()]*\))*?(?:=|\bbe\s+the\b)(?!.*\b(?:then|show|prove)\b)""",
+      (?:[^,(]|\([^()]*\))*?(?:=|\bbe\s+the\b)(?!.*\b(?:then|show|prove)\b|\s*\(\w_\w\)\S*[^.]*\bbe\s+an?\s)""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 _DEFINING = re.compile(r"\b(?:if|when|whenever|iff|provided|is|are|be|consists|counts|equals|mean)\b|=")

@@ -128,6 +128,8 @@ class Inference(Fitting):
         if term.type not in (None, PROP, INDEXED) and not isinstance(term, Cast):
             return term
         match term:
+            case Var(name) if name not in types:
+                self._fail(f"{name} is used both as a type and as a value", term)
             case Var(name):
                 return replace(term, type=types[name])
             case Num():
