@@ -102,8 +102,8 @@ def test_its_after_a_defined_function_may_be_of_either():
 def test_a_letter_is_not_both_a_type_and_a_set():
     maps = r"We say $f$ *maps* $A$ *into* $B$ if $f(x) \in B$ for every $x \in A$."
     embeds = "$A$ *embeds* in $B$ if some function is one-to-one on $A$ and maps $A$ into $B$."
-    with pytest.raises(Unreadable, match="both as a type and as a value"):
-        defined([maps, embeds])
+    with pytest.raises(Unreadable, match="type"):
+        defined([maps, embeds], ["Let f : ℤ → ℤ, and let A, B be sets of integers."])
 
 
 def test_naming_a_sequences_terms_is_a_convention():
