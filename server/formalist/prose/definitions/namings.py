@@ -29,7 +29,6 @@ from formalist.statement.terms import (
     concept_of,
     free_names,
     operands,
-    substitute,
     subterms,
 )
 from formalist.statement.types import UNKNOWN
@@ -93,10 +92,8 @@ def _is_universal(term: Term) -> bool:
 
 def naming(term: Words, also: Said | None, claim: Claim) -> tuple[Said, ...]:
     body = definiens(claim)
-    unnamed = [part for part in term.parts if isinstance(part, Var) and part.name.startswith(ANONYMOUS)]
-    if len(unnamed) == 1:  # As in "a cluster point of a sequence if some subsequence…".
-        body = substitute(body, {OWNER.name: unnamed[0]})
-    if any(each.name not in free_names(body) for each in unnamed):
+    unnamed = (part.name for part in term.parts if isinstance(part, Var) and part.name.startswith(ANONYMOUS))
+    if any(name not in free_names(body) for name in unnamed):
         raise Rejected
     return (besides(Said((term,), claim=body), also),)
 
