@@ -22,7 +22,7 @@ from tests.provers.agda.projects import installed_agda, make_project
 LONG = 1000
 """Steps. A shorter run has fewer files and rounds, and is still warming up, so its memory is not judged."""
 SERVER_TOLERANCE, PROVER_TOLERANCE = 0.1, 0.5
-_ASKED_FOR = ("step", "false-step", "spelled-out")
+_ASKED_FOR = ("step", "false-step", "spelled-out", "drift-unmatched")
 
 
 @dataclass
@@ -118,7 +118,8 @@ def _shown(client: Client, uri: str) -> Counter[str]:
         is_declined = (mark.source, mark.severity) == ("formalist", types.DiagnosticSeverity.Warning) and any(
             hint.start <= mark.range.start < hint.end for hint in hints
         )
-        return uri in client.files and (is_declined or mark.code in _ASKED_FOR)
+        is_by_model = "As a model reads it" in mark.message
+        return uri in client.files and (is_declined or is_by_model or mark.code in _ASKED_FOR)
 
     kept = (each for each in found if not is_asked_for(each))
     return Counter(f"{each.range} {each.code}: {each.message}" for each in kept)
