@@ -186,6 +186,9 @@ def report(rows: list[list[Result]]) -> None:
         print(
             f"median on both, {label}: Formalist {mine:.4f} s, try? {other:.4f} s; ratio {other / mine:.1f}"
         )
+        # The times fall in two clusters, so a median jumps with the share of proofs by `rfl`.
+        mean = statistics.geometric_mean(getattr(b, label) / getattr(a, label) for a, b in both)
+        print(f"geometric mean of the ratios, {label}: {mean:.1f}")
 
 
 def main() -> None:

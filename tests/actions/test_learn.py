@@ -334,3 +334,14 @@ async def test_a_recursion_that_halves_a_positive_number_ends(learned):
     cases = "$v(n) = 0$ if $n$ is odd, and $v(n) = 1 + v(n/2)$ if $n$ is even."
     learning = await learned(f"For a positive integer $n$, the *twoness* of $n$ is given by {cases}")
     assert statuses(learning) == {"twoness": "new"}
+
+
+async def test_a_function_that_calls_itself_last_need_not_be_seen_to_end(learned, lean):
+    learning = await learned(
+        "Define S(0) = 0 and S(n) = (n mod 10) + S(⌊n/10⌋) for n > 0.",
+        "For a natural number n, the *digital root* ρ(n) is n if n < 10, and ρ(S(n)) otherwise.",
+    )
+    assert statuses(learning)["digital root"] == "new"
+    assert "digitalRoot (S n)\npartial_fixpoint" in learning.after.text
+    use = "\nexample : digitalRoot 7 = 7 := by rw [digitalRoot]; rfl\n"
+    assert await errors(lean, Document(learning.after.path, learning.after.text + use)) == []

@@ -17,6 +17,7 @@ _PARTICIPLES |= {
     "splits": "split",
     "hits": "hit",
     "cuts": "cut",
+    "undoes": "undone",
 }
 _SET = re.compile(
     r"the ([^#]+?)(?:( of(?: [a-z]+)?) #(\d)(?:(?! and #).*| and .*)| (?:at|for|with|about|around|modulo) .*)"

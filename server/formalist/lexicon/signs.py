@@ -24,6 +24,7 @@ SIGNS = {
     "𝒫(#1)": "powerset",
     "#1!": "factorial",
     "\\binom{#1}{#2}": "choose",
+    "(\\frac{#1}{#2})": "legendre",
 }
 """The notation that formulas always know. A definition that is written so overloads the concept."""
 

@@ -1,3 +1,5 @@
+import pytest
+
 from formalist.lexicon.files import builtin
 from formalist.prose.corpus.passages import Passage
 from formalist.prose.definitions.paragraphs import with_tacit_definitions
@@ -38,3 +40,22 @@ def test_a_convention_in_the_next_paragraph_belongs_to_its_definition():
     ]
     [joined] = with_tacit_definitions(passages, builtin())
     assert joined.text == "n is *lucky* if 7 divides n. By convention, 1 is also lucky."
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The familiar one first: let $A(a, b) = (a + b)/2$.",
+        "For $n \\ge 1$ define $J(n)$ by $J(1) = 1$ and $J(n+1) = 2J(n)$.",
+        "Then put E(n) = n! + 1.",
+        'The "munch" of a and b is a + 2b.',
+        "The even part of f is the function x ↦ (f(x) + f(−x))/2.",
+        "A real number p is a period of f if p > 0 and f(p) = f(0).",
+    ],
+)
+def test_a_definition_is_spotted_in_running_text(sentence):
+    assert parts(f"Lamps are fun. {sentence}") == [("prose", "Lamps are fun."), ("definition", sentence)]
+
+
+def test_a_fact_in_known_words_is_no_definition():
+    assert parts(fact := "A number is even if it is divisible by 4.") == [("prose", fact)]

@@ -61,6 +61,8 @@ def test_wrapping_and_line_ends_change_nothing():
         "Definition. A *sequence* is a function from ℕ to ℝ.",
         "Definition. We work mod 7, and the *twist* of an integer n is 3n.",
         "Definition. What remains after rounding down is the *half* of n, namely h(n) = n/2.",
+        "Definition. The *half* of n is n/2, the remainder being discarded.",
+        "Definition. We now work modulo 7: let t(n) = 3n.",
         "Definition. The *turn* of a list moves it; the turn of the empty list is empty.",
         "",
     ],

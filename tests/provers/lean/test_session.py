@@ -162,7 +162,7 @@ async def test_the_plugin_reads_the_messages_that_lean_would_publish(start, tmp_
 async def test_progress_is_reported_while_imports_load(start, tmp_path, in_batch):
     said = []
     await start(in_batch).diagnostics(Document(tmp_path / "A.lean", "def a := 1"), said.append)
-    assert said[:2] == ["Starting Lean", "Loading imports"]
+    assert [each.partition(",")[0] for each in said[:2]] == ["Starting Lean", "Loading imports"]
 
 
 @pytest.mark.parametrize("victim", ["--worker", "--server"])

@@ -10,7 +10,7 @@ from formalist.prose.readings import Unreadable
 from formalist.statement.terms import App, Term, Var, children, subterms
 from formalist.statement.types import INT, NAT, NUMBERS, PROP, function, list_of, set_of
 
-_ANY_NUMBERS = (
+ANY_NUMBERS = (
     r"(?P<nat>(?i:natural|(?:a|an odd) prime\b|(?:non-?negative|positive) (?:integer|whole number)"
     r"|whole numbers\W+0)"
     r"|ℕ|\\(?:mathbb\W*)?N\b)"
@@ -53,7 +53,10 @@ _FIXED = re.compile(
     r"|(?<![\w\\])([A-Za-z])(?:_n|ₙ)?\)?(?:_\{[^$]*\})? ?\$? (?:be|is|denotes) an? "
     r"(?:\w+ ){0,2}(?:fixed|relation|sequence|function|preorder|order)\b)(?![^.]*(?:defined|given|=))"
 )
-_CARRIER = re.compile(r"\bon (?:a|the|some) (?:\w+ )?set \$?([A-Z])\b")
+_CARRIER = re.compile(
+    r"(?:\b(?:on|[Ff]ix) (?:a|the|some) (?:\w+ )?set \$?|\b(?=[A-Z]\$? (?:be|is) an? (?:\S+ )?set\b(?! of)))"
+    r"([A-Z])\b(?! ?(?:⊆|\\subset|=)|\$? of)"
+)
 _BASE = re.compile(r"\bin (?:base \$?(?!10\b|ten\b)\w+|binary)")
 
 
@@ -125,7 +128,7 @@ def refuse_other_meanings(text: str, standing: Sequence[str]) -> None:
 
 def _stated(clause: str) -> Iterator[tuple[str, Term]]:
     clause = _OF_INDICES.sub("", clause)
-    types = [App(found.lastgroup or "") for found in re.finditer(_ANY_NUMBERS, clause)]
+    types = [App(found.lastgroup or "") for found in re.finditer(ANY_NUMBERS, clause)]
     collection, kind = _COLLECTION.search(clause), _KIND.search(clause.lower())
     letters = _LETTERS.search(clause)
     word = (
@@ -138,7 +141,7 @@ def _stated(clause: str) -> Iterator[tuple[str, Term]]:
         else "number"
     )
     if word != "number" and (arrow := _ARROW.search(clause)):
-        before = len(re.findall(_ANY_NUMBERS, clause[: arrow.start()]))
+        before = len(re.findall(ANY_NUMBERS, clause[: arrow.start()]))
         types = types[before - 1 : before + 1] if before else []
     if not types or not (type := _type_of(word, types, clause)):
         return

@@ -15,7 +15,7 @@ from formalist.prose.definitions.said import Said
 from formalist.prose.definitions.signs import name_of_sign, require_known
 from formalist.prose.definitions.values import saturated, value_of
 from formalist.prose.definitions.wordings import value_wording, variables_of
-from formalist.prose.formula.relations import INDEXED
+from formalist.prose.formula.relations import INDEXED, as_list
 from formalist.prose.meaning.discourse import SELF
 from formalist.prose.readings import Unreadable
 from formalist.statement.definitions import NewDefinition
@@ -39,6 +39,8 @@ _NO_INDICES = frozenset("fghABRS")
 
 def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> NewDefinition:
     said = replace(said, rows=tuple(by_remainder(at_a_point(row)) for row in said.rows))
+    if "list" in typer.conventions.stated and "set" not in typer.conventions.stated:
+        said = replace(said, rows=tuple(replace(row, value=as_list(row.value)) for row in said.rows))
     shown = said.notation
     while isinstance(shown, Bind):
         shown = shown.body
@@ -56,7 +58,9 @@ def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> N
         and not (left and left.type == INDEXED and said.rows[0].value == head)
     ):
         raise Unreadable("it is unclear what is being defined", *filter(None, [head.span]))
-    lefts = [*filter(None, [shown]), *(row.left for row in said.rows if row.left)]
+    lefts = [row.left for row in said.rows if row.left]
+    # A name that is shown alone has no letters of its own.
+    lefts = [shown, *lefts] if shown and not (lefts and isinstance(said.notation, Bind)) else lefts
     names = parameter_names([each for _, each in map(head_of, lefts) if len(each) == len(args)] or [args])
     # `|x|` and `A + B` are defined by the signs' usual meaning, and `n!` in terms of itself.
     is_usual = isinstance(head, App) and not head.concept.startswith(NEW) and len(said.rows) == 1
@@ -67,15 +71,14 @@ def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> N
 
     cases = list(cases_of(said.rows, head, args, names))
     cases = [replace(case, value=own(case.value), guard=tuple(map(own, case.guard))) for case in cases]
-    conditions = [
-        substitute(each, {head.name: SELF}) if isinstance(head, Var) and not is_start else each
-        for each in said.conditions
-    ]
+    conditions = [each if is_start else _about_itself(each, head) for each in said.conditions]
     require_known([*conditions, *(term for case in cases for term in (case.value, *case.guard))])
     used = {name for case in cases for name in free_names(case.value)}
-    if len(worded) == len(names) and {*names, *used}.isdisjoint(worded):
-        same = dict(zip(worded, map(Var, names), strict=True))
-        conditions, worded = [substitute(each, same) for each in conditions], names
+    in_words, in_signs = [w for w in worded if w not in names], [n for n in names if n not in worded]
+    if in_words and len(in_words) == len(in_signs) and used.isdisjoint(in_words):
+        same = dict(zip(in_words, map(Var, in_signs), strict=True))
+        conditions = [substitute(each, same) for each in conditions]
+        worded = [same.get(name, Var(name)).name for name in worded]
         renamed = (
             replace(w, parts=tuple(same.get(p.name, p) if isinstance(p, Var) else p for p in w.parts))
             for w in said.wordings
@@ -125,6 +128,14 @@ def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> N
         value.first_index,
         notes=value.notes,
     )
+
+
+def _about_itself(condition: Term, head: Term) -> Term:
+    """As `f : ℕ → ℕ` is, and `lit : ℕ → ℕ`, where the name stands for a lambda."""
+    match condition:
+        case App("is_a", (Bind("lambda", _, _, body), type)) if head_of(body)[0] == head:
+            return replace(condition, args=(SELF, type))
+    return substitute(condition, {head.name: SELF}) if isinstance(head, Var) else condition
 
 
 def _with_arguments(cases: Sequence[Case], names: Sequence[str]) -> list[Case]:

@@ -28,18 +28,23 @@ _ASSUMING = re.compile(
     r"|\b(?:round\w* (?:down|up)|ignoring)\b",
     re.IGNORECASE,
 )
-_SETTING_UP = re.compile(rf"\d|\b(?:all|every|each|always|base|work|reduc|{_NUMBERS.pattern})", re.IGNORECASE)
+_SETTING_UP = re.compile(
+    rf"\d|\b(?:all|every|each|always|in base|work|reduc|{_NUMBERS.pattern})", re.IGNORECASE
+)
 _PRESENTING = frozenset(["is", "are", "gives"])
 _COMPARING = re.compile(r"(?:as|like) (?!long|soon|well)|the [a-z ]+ being\b")
 _EXCEPTING = re.compile(
     r"\b(?:if|when|otherwise|else|unless|except|exclud|includ|convention|count|allow|also|but|however|must"
-    r"|ha(?:s|ve) to|leaves? out|requir|not\b|never|round|only|too\b|it\b|its\b|their|result)",
+    r"|ha(?:s|ve) to|leaves? out|requir|not\b|never|round|discard|ignor|drop|only"
+    r"|too\b|it\b|its\b|their|result)",
     re.IGNORECASE,
 )
 _RESTATING = re.compile(r"(?:that is|i\W*e|equivalently|or equivalently|in other words|for example|e\W*g)\b")
 _REMARKING = re.compile(
     r"(?:so(?! that| long)|thus|hence|for instance|as (?:happens|in|with)|in particular|informally"
-    r"|possibly|the empty \w+ being|(?:which|it|this) (?:measures|counts|records|tells|says))\b"
+    r"|possibly|the empty \w+ being|(?:which|it|this) (?:measures|counts|records|tells|says|is how))\b"
+    r"|(?:giving|which gives) \W*\d+, ?\d|which is (?:about|approximately|roughly)"
+    r"|an? (?:real|rational) number$"
 )
 _GOING_ON = re.compile(
     r"\b(?:if|when|whenever|otherwise|else|provided|unless|except|where|for all)\b"
@@ -57,6 +62,8 @@ _LEADING_IN = {
     "finally",
     "lastly",
     "similarly",
+    "likewise",
+    "also",
     "so",
 }
 _TELLING = re.compile(
@@ -64,6 +71,11 @@ _TELLING = re.compile(
     r"|round|floor|whole|truncat|ignor|mod|quotient|approx|about|roughly|never|wrong|false|otherwise"
 )
 """These words may bear on what a formula beside them means."""
+_INSTRUCTING = re.compile(r"\W*(?:we |let us )?(?:let|put|set|define|write|call|say)\b")
+_EQUATING = re.compile(r"\W*(?:we )?(?:let|put|set|define)\b(?![^=]*\b(?:if|when)\b)[^=]*(?:=|\bbe the\b)")
+_REDEFINING = re.compile(r"=|\b(?:mod|modulo|base|round|[Ll]et|[Ss]uppose|[Aa]ssume|integers?|real)\b")
+_SHORT_WORDS = frozenset(["a", "go", "do", "me", "my", "he"])
+_PURPOSE = re.compile(r"To [a-z][^,;:]*,")
 _GLOSSING = re.compile(r"(?:the|read|pronounced|which (?:is|we read))\b")
 
 
@@ -83,38 +95,63 @@ def nameable(token: Token, is_sure: bool, is_stressed: bool) -> Token:
 def extents(tokens: Sequence[Token], text: str) -> Iterator[tuple[int, int]]:
     """The whole sentence, then without a lead-in that has no mathematics, or without a restatement."""
     starts, ends = [0], [len(tokens)]
-    for index, token in enumerate(tokens[:-1]):
-        lead = Span(tokens[0].span.start, token.span.end).of(text)
-        is_plain = all(
-            each.term is None or not each.keys.isdisjoint(["a", "<numeral>"]) for each in tokens[: index + 1]
-        )
-        following = [each.keys for each in tokens[index + 1 : index + 3]]
-        presents = token.keys & _PRESENTING and "the" in following[0] and "·stressed" in following[-1]
-        is_plain &= not ("," in token.keys and "a" in tokens[index - 1].keys)
-        leads_in = bool(token.keys & _LEADING_IN or re.search(r"[Rr]ecall that$|^And$", lead))
-        is_clause = bool(index and "," in tokens[index - 1].keys and "and" in token.keys)
-        is_chatter = not _SETTING_UP.search(lead) and not any(map(_TELLING.match, lead.lower().split()))
-        leads_in = leads_in or (is_clause and is_chatter and not _ASSUMING.search(lead))
-        # What only gives a reason, or presents a term, may say "for" and "not".
-        qualifying = _ASSUMING if presents or token.keys & {"so", ":"} else _QUALIFYING
-        is_cleft = presents and lead.startswith("What ") and is_chatter
-        if is_plain and (is_cleft or ((leads_in or presents) and not qualifying.search(lead))):
-            starts.append(index + 1)
-        rest = span_of(tokens[index + 1 :]).of(text)
-        is_remark = bool(_REMARKING.match(rest) and not _GOING_ON.search(rest))
-        is_remark |= (";" in token.keys or bool(_COMPARING.match(rest))) and _is_chatter(
-            tokens[index + 1 :], rest
-        )
-        is_remark |= bool(_GLOSSING.match(rest) and _is_gloss(tokens[:index], tokens[index + 1 :]))
-        if token.keys & {*",;:—"} and (is_remark or (_RESTATING.match(rest) and "otherwise" not in rest)):
-            ends.append(index)
+    for cut in range(1, len(tokens)):
+        lead, rest = span_of(tokens[:cut]).of(text), span_of(tokens[cut:]).of(text)
+        is_plain, keys = not _has_variable(tokens[:cut]), tokens[cut - 1].keys
+        is_plain &= not ("," in keys and "a" in tokens[cut - 2].keys)
+        is_motive = keys & {*",;:", "so"} and _INSTRUCTING.match(rest) and _is_motive(lead, is_plain, rest)
+        if is_motive or (is_plain and _leads_in(tokens, cut, lead, rest)):
+            starts.append(cut)
+        if keys & {*",;:—"} and _is_remark(tokens, cut, rest):
+            ends.append(cut - 1)
     yield from ((start, end) for start in starts for end in ends if start < end)
+
+
+def _leads_in(tokens: Sequence[Token], cut: int, lead: str, rest: str) -> bool:
+    keys, following = tokens[cut - 1].keys, [each.keys for each in tokens[cut : cut + 2]]
+    presents = keys & _PRESENTING and "the" in following[0] and "·stressed" in following[-1]
+    is_idle = not any(map(_TELLING.match, lead.lower().split()))
+    is_chatter = is_idle and not _SETTING_UP.search(lead)
+    if presents and lead.startswith("What ") and (is_chatter or (is_idle and ", namely" in rest)):
+        return True
+    is_clause = cut > 1 and "," in tokens[cut - 2].keys and "and" in keys
+    leads_in = bool(keys & _LEADING_IN or re.search(r"[Rr]ecall that$|^And$", lead))
+    leads_in = leads_in or (is_clause and is_chatter and not _ASSUMING.search(lead))
+    # What only gives a reason, or presents a term, may say "for" and "not".
+    qualifying = _ASSUMING if presents or keys & {"so", ":"} else _QUALIFYING
+    return bool((leads_in or presents) and not qualifying.search(lead))
+
+
+def _is_remark(tokens: Sequence[Token], cut: int, rest: str) -> bool:
+    is_aside = ";" in tokens[cut - 1].keys or _COMPARING.match(rest)
+    return bool(
+        (_REMARKING.match(rest) and not _GOING_ON.search(rest))
+        or (is_aside and _is_chatter(tokens[cut:], rest))
+        or (_GLOSSING.match(rest) and _is_gloss(tokens[: cut - 1], tokens[cut:]))
+        or (_RESTATING.match(rest) and "otherwise" not in rest)
+    )
+
+
+def _is_motive(lead: str, is_plain: bool, rest: str) -> bool:
+    """It tells why a definition is made: "To follow it for k moves,", "For the other root,"."""
+    if _PURPOSE.fullmatch(lead):
+        return True
+    if lead.endswith(","):
+        is_telling = _SETTING_UP.search(lead) or any(map(_TELLING.match, re.findall("[a-z]+", lead.lower())))
+        return is_plain and not (is_telling or _ASSUMING.search(lead))
+    if _EQUATING.match(rest):  # A condition would only leave some of its values arbitrary.
+        return not (_REDEFINING.search(lead) or (not is_plain and _NUMBERS.search(lead)))
+    return is_plain and not _ASSUMING.search(lead.replace("only", ""))
+
+
+def _has_variable(words: Sequence[Token]) -> bool:
+    formulas = (word for word in words if word.keys.isdisjoint(_SHORT_WORDS))
+    return any(word.problem or (word.term and free_names(word.term)) for word in formulas)
 
 
 def _is_chatter(words: Sequence[Token], text: str) -> bool:
     """It has no variable, and no word that could make an exception."""
-    has_variable = any(word.term and free_names(word.term) and "a" not in word.keys for word in words)
-    return not (has_variable or _EXCEPTING.search(text))
+    return not (_has_variable(words) or _EXCEPTING.search(text))
 
 
 def _is_gloss(before: Sequence[Token], words: Sequence[Token]) -> bool:

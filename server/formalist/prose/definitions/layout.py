@@ -10,6 +10,7 @@ _CASES = re.compile(
     (?P<rows>.*?)(?P<close>(?:\\\\\s*)?(?:\\end\{[dr]?cases\*?\}|\\end\{array\}\s*\\right\s*\.))""",
     re.VERBOSE | re.DOTALL,
 )
+_NEXT_SENTENCE = re.compile(r"\s*(?:\$\$|\\\])\s+[A-Z][a-z]* [a-z$]")
 _TEXT = re.compile(r"\\(?:text|textrm|mbox)\s*\{[^{}]*\}")
 _BREAK = re.compile(r"[,;]?\s*(?:\\\\(?:\[\w+\])?|&)|[,;](?=\s*\}\s*\\\\)")
 _ITEM = re.compile(r"(?:(?<=[:;,.] )|(?<=\band )|(?<=\bif ))\((?:[ivx]{1,4}|[a-f]|[A-Z]?\d)\)(?= )")
@@ -42,7 +43,8 @@ def _listed(cases: re.Match[str]) -> str:
     def mark(found: re.Match[str]) -> str:
         return ("," if "&" in found[0] else ";" if "\\" in found[0] else "").ljust(len(found[0]))
 
-    return _blank(cases["open"]) + _BREAK.sub(mark, cases["rows"]) + _blank(cases["close"])
+    stop = "." * bool(_NEXT_SENTENCE.match(cases.string, cases.end()) and "." not in cases["rows"][-4:])
+    return _blank(cases["open"]) + _BREAK.sub(mark, cases["rows"]) + stop.ljust(len(cases["close"]))
 
 
 def _blank(text: str) -> str:

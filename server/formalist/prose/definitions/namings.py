@@ -22,6 +22,7 @@ from formalist.prose.meaning.values import Claim, Phrase, Predicate, Rejected, S
 from formalist.statement.terms import (
     App,
     Bind,
+    Num,
     Term,
     Var,
     app,
@@ -105,6 +106,14 @@ def failing(namings: tuple[Said, ...], term: Words) -> tuple[Said, ...]:
 
 
 def followed(first: tuple[object, ...], rest: tuple[object, ...]) -> tuple[object, ...]:
+    return first + rest
+
+
+def and_next(first: tuple[Said, ...], rest: tuple[Said, ...]) -> tuple[Said, ...]:
+    """A remark such as "; the first interesting case is 36" names no constant."""
+    rows = (row for each in rest if not each.notation for row in each.rows[:1])
+    if any(row.left is None and isinstance(row.value, Num) and not row.guard for row in rows):
+        raise Rejected
     return first + rest
 
 

@@ -12,7 +12,10 @@ from formalist.prose.languages.language import grammar
 
 _REMEMBERED = 200
 _SETTING = re.compile(r"(?:Let|Suppose|Assume|Fix|Consider)\b(?! us\b| me\b|['’]s)")
-_CLAIMING = re.compile(r"(?:Then|Prove|Show|Find|Determine|Compute)\b")
+_CLAIMING = re.compile(
+    r"(?:Then(?!,? (?:we )?(?:put|set|let|define|call|say)\b)|Prove|Show|Find|Determine|Compute)\b"
+)
+_MATHEMATICS = re.compile(r"[$=(\\]|\b(?:[b-zB-HJ-Z])\b")
 _ANNOUNCING = re.compile(r"\b(?:the following|as follows|recursively\.|cases\.)")
 _REFERRING = re.compile(r"(?:Its?|They|Their)\b")
 _EQUATED = re.compile(r"(\\?[^\W\d_]+)\}?(?:[(_₀-₉ₙₖ][^=]{0,20})?\s*:?=")
@@ -62,7 +65,9 @@ def _parts(paragraph: str, is_tacit: Callable[[str], bool]) -> Iterator[tuple[st
         if defines and _goes_on(part, sentence):
             part += f" {sentence}"
             continue
-        is_premise = _CLAIMING.match(following) and not emphasized(sentence)
+        is_premise = (
+            _CLAIMING.match(following) and _MATHEMATICS.search(following) and not emphasized(sentence)
+        )
         is_new = not (is_premise or _CLAIMING.match(sentence)) and (
             is_definition(sentence) or is_tacit(sentence)
         )

@@ -172,10 +172,10 @@ class Typer:
         term = self._with_carriers(term)
         reading = elaborate(term, self.lexicon, [Variable(name, type) for name, type in types.items()])
         variables = [each for each in reading.statement.variables if each.type != TYPE]
+        if any(each.name in names for each in reading.statement.variables if each.type == TYPE):
+            raise Unreadable("a whole type cannot be an argument here")
         if stray := [each.name for each in variables[: max(len(variables) - len(names), 0)]]:
             raise unknown(stray, term)
-        if len(variables) < len(names):
-            raise Unreadable("a whole type cannot be an argument here")
         premises = [each.term for each in reading.statement.premises if each not in reading.added]
         parameters = tuple(replace(each, in_scope=False) for each in variables)
         return Typed(parameters, tuple(premises), children(reading.statement.claim)[1], reading)

@@ -128,11 +128,10 @@ class _Reader:
                     index += count
                     continue
             index += 1
-            if self._assume(span):
+            is_last = index == len(sentences) and not found.definitions
+            if not (problem and is_last) and self._assume(span):
                 continue
-            if problem and (
-                has_cue(span.of(self._passage)) or (index == len(sentences) and not found.definitions)
-            ):
+            if problem and (has_cue(span.of(self._passage)) or is_last):
                 found.problems.append(problem)
                 # One case of a declined definition is no definition.
                 while index < len(sentences) and NEXT_CASE.match(sentences[index].of(self._text)):

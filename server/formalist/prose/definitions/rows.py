@@ -29,6 +29,8 @@ from formalist.statement.types import UNKNOWN
 def at_a_point(row: Row) -> Row:
     """A left side that awaits its last argument gets one, and `(f * g)(n)` gives its own up."""
     match row.left:
+        case App("bracketed_fraction", args):
+            return replace(row, left=App("legendre", args))
         case Call(App(concept) as sign, (Var(name),)) if concept in ARITHMETIC:
             return replace(row, left=sign, value=Bind("lambda", name, UNKNOWN, row.value))
     if not isinstance(row.left, Bind):

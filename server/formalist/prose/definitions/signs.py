@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from formalist.lexicon.defined import name_for
-from formalist.lexicon.signs import name_in
+from formalist.lexicon.signs import SIGNS, name_in
 from formalist.prose.definitions.notation import NEW
 from formalist.prose.definitions.parameters import unknown
 from formalist.statement.terms import App, Term, Var, subterms
@@ -14,6 +14,7 @@ from formalist.statement.terms import App, Term, Var, subterms
 def name_of_sign(template: str, result: Term) -> str:
     """Its own name, or Unicode's for its sign: `circledPlus`."""
     signs = re.sub(r"#\d|[\s^_{}(),=\\]", "", template)
+    signs = SIGNS.get(template, signs) if signs == "frac" else signs
     spelled = signs if signs.isascii() and signs.isalpha() else unicodedata.name(signs[:1] or " ").lower()
     return (name_in(template) or "").replace("𝒫", "P") or name_for(
         re.sub(r"operator|greek \w+ letter|white| above .*", "", spelled), result

@@ -21,18 +21,24 @@ _OTHER_LABEL = re.compile(
     re.IGNORECASE,
 )
 _CUE = re.compile(
-    r"""\b(?:we|we['’]ll|one|us|I)\s+(?:shall\s+|will\s+|also\s+|then\s+|now\s+)?(?:say|call|define|write|denote|mean|term)s?\b
+    r"""\b(?:we|we['’]ll|one|us|I)\s+(?:shall\s+|will\s+|also\s+|then\s+|now\s+)?
+      (?:say(?!\s+otherwise)|call|define|write|denote|mean|term)s?\b
     | \b(?:is|are|be)\s+(?:then\s+|also\s+)?(?:called|said\s+to|termed|known\s+as|defined|denoted)\b
-    | (?:^|[,:]\s|\b(?:and|so|now|finally|next)\s)\s*(?:define|call|say|write(?!\s+down)|denote)\b
+    | (?:^|[,:]\s|\b(?:and|so|now|finally|next)\s)\s*
+      (?:define|call(?!\s+and\b)|say|write(?!\s+(?:down|out|an?\s+[a-z]{3,})\b)|denote)\b
     | \blet\b.*\bdenote\b(?!\s+(?:an?\s|(?!the\b|its\b|their\b)(?:[a-z]+\s+)?[a-z]{3,}s\b))
-    | := | ≔ | \\coloneqq
+    | := | ≔ | \\coloneqq | \bdefine\s+(?:\$|\\\(|\w+[(_])
+    | (?:\b(?:let|put)|(?<!the\s)(?<!a\s)\bset)\s+(?:\$+|\\[(\[])?\s*
+      (?!\(\w_\w\))\\?[^\W\d_][\w{}\\]*?(?:_\w|\(\w(?:,\s?\w)*\))
+      \s*(?:=|\$?\s+be\s+the\b)(?!.*\b(?:then|show|prove)\b)
     | (?:^|,\s|\b(?:we|so|now|finally|next)\s)\s*(?:let|put|set)\s
       (?:[^,(]|\([^()]*\))*?(?:=|\bbe\s+the\b)(?!.*\b(?:then|show|prove)\b|\s*\(\w_\w\)\S*[^.]*\bbe\s+an?\s)""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 _DEFINING = re.compile(r"\b(?:if|when|whenever|iff|provided|is|are|be|consists|counts|equals|mean)\b|=")
 _ASKING = re.compile(
-    r"(?:^|[,;]\s)\s*(?:prove|show|find|determine|compute|how|what(?=.*\?| is\b| are\b))\b", re.IGNORECASE
+    r"(?:^|[,;]\s)\s*(?:prove|show|find|determine|compute|how|what(?=.*\?| is\b| are\b)(?!.*\bcalled))\b",
+    re.IGNORECASE,
 )
 ASIDE = re.compile(r"\s*(?:for (?:example|instance)|e\.g|note|thus|so|by convention)\b", re.IGNORECASE)
 AMENDING = re.compile(
@@ -45,7 +51,8 @@ AMENDING = re.compile(
 )
 NEXT_CASE = re.compile(r"\s*(?:If|When|For(?! example| instance))\b.*[(_].*=", re.DOTALL)
 STOP = re.compile(
-    r"(?:(?<=[.?!])|(?<=\.[*_$)])|(?<=\.\$\$)|(?<=\.\\\]))(?<!\bi\.e\.)(?<!\be\.g\.)\s+(?=[A-Z*_$]|\\\()"
+    r"(?:(?<=[.?!])|(?<=\.[*_$)])|(?<=\.\$\$)|(?<=\.\\\])|(?<=cases\}\$\$))"
+    r"(?<!\bi\.e\.)(?<!\be\.g\.)\s+(?=[A-Z*_$]|\\\()"
 )
 _TERMS = re.compile(
     r"""\b(?:called|termed|said\s+to\s+be|known\s+as)\s+(?:an?\s+|the\s+)?(?P<a>[a-z][a-z' -]*?)

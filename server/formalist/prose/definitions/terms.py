@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from formalist.prose.definitions.said import Words
 from formalist.prose.meaning.discourse import Discourse, Mention
+from formalist.prose.meaning.predicates import OWNER
 from formalist.prose.meaning.values import Nominal, Phrase, Rejected
 from formalist.prose.syntax.terminals import named
 from formalist.statement.source import Span
-from formalist.statement.terms import Call, Term, Var, concept_of, operands
+from formalist.statement.terms import Call, Term, Var, children, concept_of, operands
 
 _DECLARING = ("a", "any", "each", "every", "generic")
 
@@ -57,9 +58,10 @@ def ordinal_n(here: Discourse) -> Words:
 def conditions_on(phrase: Phrase) -> tuple[Term, ...]:
     if phrase.connective != "and" or any(q.force not in _DECLARING for q in phrase.quantifiers):
         raise Rejected
-    return tuple(
-        part for q in phrase.quantifiers for whole in q.conditions for part in operands("and", whole)
-    )
+    conditions = [whole for quantifier in phrase.quantifiers for whole in quantifier.conditions]
+    if any(concept_of(each) in ("member", "subset") and OWNER in children(each) for each in conditions):
+        raise Rejected  # "A point a" is not of any set.
+    return tuple(part for whole in conditions for part in operands("and", whole))
 
 
 def bearing(here: Discourse, phrase: Phrase) -> Words:

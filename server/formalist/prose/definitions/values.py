@@ -88,13 +88,17 @@ def saturated(value: Value) -> Value:
 def _computable(term: Term) -> Term:
     """`⌊n/2⌋` is a quotient of whole numbers, and a bounded set is counted by going through it."""
     match term := map_children(term, _computable):
-        case App("floor", (App("div" | "bracketed_fraction", (top, Num(digits) as bottom)),)) if digits.strip(
-            "0"
-        ):
+        case App("floor", (App("div" | "bracketed_fraction", (top, bottom)),)) if _is_positive(bottom):
             return app("quotient", top, bottom) if set(free_names(top)) <= set("nmk") else term
         case App("cardinality" | "abs", (Bind("set") as members,)) if indices := finite_set(members):
             return app("finset_cardinality", indices)
     return term
+
+
+def _is_positive(term: Term) -> bool:
+    """A numeral other than 0, or a power of one."""
+    base = children(term)[0] if concept_of(term) == "pow" else term
+    return isinstance(base, Num) and bool(base.digits.strip("0"))
 
 
 def _value(

@@ -25,7 +25,7 @@ from formalist.statement.terms import (
     subterms,
 )
 from formalist.statement.tree import decompose
-from formalist.statement.types import TYPE, UNKNOWN, set_of
+from formalist.statement.types import TYPE, UNKNOWN, function, set_of
 
 _CONNECTIVES = ("and", "or", "not", "iff", "implies", "native")
 
@@ -48,7 +48,7 @@ def bind(term: Term, scope: Mapping[str, Term], defined: Mapping[str, tuple[str,
         for part in subterms(App("all", (term, *casts)))
         if isinstance(part, Var) and part.type == TYPE
     }
-    term = _as_types(term, types)
+    term = _as_types(_curried(term, term), types)
     outer, running = [], _on_both_sides(term) - scope.keys() - types
     for name in dict.fromkeys([*free_names(term), *sorted(types)]):
         if name in running and (local := _along_spine(term, name)):
@@ -201,6 +201,18 @@ def _declared(term: Term, scope: Mapping[str, Term]) -> Term:
         found = _take_declaration(body, term.name, term.binder) if term.binder != "lambda" else None
         domain, body = found or (scope.get(term.name, UNKNOWN), body)
     return replace(term, domain=domain, body=_declared(body, {**scope, term.name: domain}))
+
+
+def _curried(term: Term, whole: Term) -> Term:
+    """`f : ℝ × ℝ → ℝ` takes two arguments, unless a word such as "injective" speaks of the pairs."""
+    match term:
+        case App("is_a", (Var() as name, App("function", (App("pair", (first, second)), result)))):
+            parts = list(subterms(whole))
+            arities = {len(part.args) for part in parts if isinstance(part, Call) and part.function == name}
+            words = {part.concept for part in parts if isinstance(part, App) and name in part.args}
+            if arities == {2} and all(word.startswith("`") for word in words - {"is_a"}):
+                return replace(term, args=(name, function(first, function(second, result))))
+    return map_children(term, lambda child: _curried(child, whole))
 
 
 def _assumed_types(term: Term) -> dict[str, Term]:

@@ -16,7 +16,7 @@ from formalist.prose.elaboration.holes import COUNTING_LETTERS, Hole, Traits
 from formalist.prose.elaboration.overloads import NUMERAL, PROJECTS_ONLY, overloads
 from formalist.prose.elaboration.pointwise import at_every_point, pointwise, reduced
 from formalist.prose.formula.definitions import expansion
-from formalist.prose.formula.relations import INDEXED, VAGUE
+from formalist.prose.formula.relations import INDEXED, VAGUE, as_list
 from formalist.prose.formula.series import index_ends
 from formalist.prose.meaning.discourse import ANONYMOUS
 from formalist.statement.source import Span
@@ -314,7 +314,9 @@ class Inference(Fitting):
         return pointwise(term, functions, self._written_out) if functions or has_lambda else term
 
     def _for(self, parameter: str, arg: Term) -> Term:
-        """`(a, b)` is an interval where a set is needed."""
+        """`(a, b)` is an interval where a set is needed, and `[a, b]` a list where one is."""
+        if parameter.startswith("list"):
+            return as_list(arg)
         is_pair = isinstance(arg, App) and arg.concept == "tuple" and parameter.startswith("set")
         return App("open_interval", children(arg), span=arg.span) if is_pair else arg
 

@@ -85,7 +85,11 @@ def _are_natural(members: Bind, conditions: list[Term]) -> bool:
     """With no kind and no sign, a k or an n counts something if it is an argument or an exponent."""
     member = Var(members.name)
     is_counter = members.name in "kmn" and not any(_is_kind(each, members) for each in conditions)
-    is_counter &= any(member in _counting_places(part) for part in subterms(members.body))
+    is_counter &= any(
+        member in operands("add", place)
+        for part in subterms(members.body)
+        for place in _counting_places(part)
+    )
     return is_counter or _are_said_natural(member, conditions)
 
 

@@ -8,7 +8,7 @@ from itertools import accumulate
 from formalist.prose.formula.big_operators import BigOperators
 from formalist.prose.formula.names import Names
 from formalist.prose.formula.relations import INDEXED, NUMBER_SETS, RELATIONS, is_proposition
-from formalist.prose.formula.symbols import Symbol
+from formalist.prose.formula.symbols import FREE_SIGNS, Symbol
 from formalist.prose.readings import Unreadable
 from formalist.statement.source import Span
 from formalist.statement.terms import (
@@ -33,7 +33,7 @@ _OPENERS = frozenset([*"([{⌊⌈√∑∏∫π", "frac", "binom", "bar", "lim",
 _INTERVALS = {"[]": "closed_interval", "(]": "left_open_interval", "[)": "right_open_interval"}
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan"}
 _PARTS = {"+": ">", "-": "<", "*": "≠", **{f"{sign}0": sign for sign in "><≥≤≠"}}
-_BESIDE_LISTS = frozenset(["", "++", "::", *"(),=≠"])
+_BESIDE_LISTS = frozenset(["", "++", "::", *"(),=≠", *FREE_SIGNS])
 _DIVIDING = ("div", "bracketed_fraction", "quotient")
 _FOLDED = frozenset(["min", "max", "gcd", "lcm"])
 _SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -338,6 +338,8 @@ class Mathematics(BigOperators):
         args = self.arguments(arity)
         if not args and arity == 1 and not base and not exponent:
             return Bind("lambda", "x", UNKNOWN, app(concept, Var("x")))
+        while concept.startswith("`") and len(args) < arity and self.skip("("):
+            args += self.items(")")[0]
         if concept in _FOLDED and len(args) > 2:
             args = [args[0], reduce(lambda right, left: app(concept, left, right), reversed(args[1:]))]
         if len(args) != arity:

@@ -33,7 +33,8 @@ class Names:
     def split(self, symbol: Symbol, before_bracket: bool) -> list[Symbol]:
         """A run of letters is one known name, or a product of variables; never an unknown word."""
         text, start = symbol.text, symbol.span.start
-        if len(text) == 1 or text in self.variables or text in _LIST_NAMES or text in self.notation:
+        is_named = text in self.notation and not (text == "id" and self.variables.issuperset(text))
+        if len(text) == 1 or text in self.variables or text in _LIST_NAMES or is_named:
             return [symbol]
         consecutive = max(map(ord, text)) - min(map(ord, text)) < len(text) == len(set(text))
         known = sum(letter in self.variables for letter in text)

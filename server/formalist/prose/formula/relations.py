@@ -153,6 +153,13 @@ def membership(element: Term, container: Term) -> Term:
     return app("member", element, container)
 
 
+def as_list(term: Term) -> Term:
+    match term:
+        case App("closed_interval", (first, second)):
+            return app("cons", first, app("cons", second, App("nil")))
+    return term
+
+
 def _concepts(term: Term) -> set[str]:
     return {part.concept for part in subterms(term) if isinstance(part, App)}
 

@@ -111,6 +111,7 @@ def _pattern(letters: str) -> re.Pattern[str]:
         | (?P<then>(?<=[A-Z}})n]);(?=[A-Z]\b)) | (?P<row>\\\\)
         | (?P<append>(?:\\mathbin\s*\{{\s*)\+(?:\\!|\s)*\+\s*\}} | \+(?:\\!)+\+)
         | \\math(?:bin|rel)\s*\{{\s*(?P<spaced>\\[A-Za-z\#]+|[^\w\s{{}}])\s*\}}
+        | \\text(?:rm|it|sf|tt|sc)?\{{(?!(?:if|and|or|for)\}})(?P<applied>[A-Za-z]{{2,}})\}}(?=\(|_)
         | \\(?:text|textrm|textit|mbox)\s*\{{(?P<text>[^{{}}$]*)\}}
         | \\(?:operatorname|mathrm|mathit|mathsf|mathtt|mathrel)\s*\{{\s*(?P<operator>[^{{}}]*?)\s*\}}
         | \\(?:mathbb|mathbf|Bbb)\s*(?P<bold>\{{\s*[NZQRC]\s*\}}|[NZQRC])
@@ -185,7 +186,7 @@ def _scan(text: str, start: int, notation: Notation) -> Iterator[Symbol]:
             yield Symbol("sign", value, span, spaced)
         elif group == "letters" or (group == "operator" and len(value) == 1):
             yield Symbol("letters", value, span, spaced)
-        elif group in ("command", "operator", "bold"):
+        elif group in ("command", "operator", "applied", "bold"):
             yield Symbol(
                 "command" if group == "command" else "operator",
                 value.strip("{ }") if group == "bold" else value,

@@ -12,7 +12,8 @@ SPELLING: dict[str, tuple[str, ...]] = {}
 LETTER_WORDS = "aA"
 
 _IRREGULAR = {"radius": "radii", "matrix": "matrices", "vertex": "vertices", "modulus": "moduli"}
-_IRREGULAR |= {"maximum": "maxima", "minimum": "minima", "series": "series"}
+_IRREGULAR |= {f"{stem}um": f"{stem}a" for stem in ("maxim", "minim", "suprem", "infim", "extrem", "spectr")}
+_IRREGULAR |= {"series": "series"}
 
 
 def plural(noun: str) -> str:
@@ -89,6 +90,10 @@ def _entries(wording: str, concept: Concept) -> Iterator[Entry]:
                 yield Entry(category, form + found[3].replace("#2 and #3", "them"), "of both")
         if (found[1], found[3]) == ("1", " #2"):
             yield from (Entry("<transitive verb>", form, "concept") for form in (found[2], stem))
+        if found[1] == "1" and concept.constant and (last := re.fullmatch(r"([^#]*) (\w+) #2", found[3])):
+            yield from (
+                Entry(f"<verb before {last[2]}>", form + last[1], "concept") for form in (found[2], stem)
+            )
         if (found[1], found[2]) == ("1", "has") and concept.constant:
             yield from (Entry("<worded complement>", word + found[3], "predicate") for word in ("with", "of"))
         if (found[1], found[2]) == ("1", "has") and (owned := re.fullmatch(rf" ({WORDS}) #2", found[3])):

@@ -151,3 +151,15 @@ def owner_for(here: Discourse, function: str) -> Phrase:
     is_number = any(m.terms == here.subject and _NUMBERS.intersection(m.concepts) for m in here.mentions)
     needs_more = here.lexicon.concepts[function].takes[0].startswith(("function", "set", "list"))
     return other_possessor(here) if is_number and needs_more else possessor(here)
+
+
+def besides_it(here: Discourse, things: Phrase) -> Phrase:
+    """In "d is in S and every other element of S…", they are other than d."""
+    *outer, own = things.quantifiers
+    said = {*own.names, *free_names(App("all", own.conditions))}
+    singles = (mention.terms[0] for mention in here.mentions if not mention.terms[1:])
+    other = here.choose(
+        [each for each in dict.fromkeys(singles) if isinstance(each, Var) and each.name not in said]
+    )
+    apart = app("ne", things.terms[0], other)
+    return replace(things, quantifiers=(*outer, replace(own, conditions=(*own.conditions, apart))))

@@ -11,7 +11,7 @@ from formalist.prose.meaning.laws import generalized
 from formalist.prose.meaning.possession import with_subjects_owner
 from formalist.prose.meaning.predicates import OTHER, holds, reciprocally
 from formalist.prose.meaning.quantifying import before
-from formalist.prose.meaning.scope import TRUE, close, conjunction, connect
+from formalist.prose.meaning.scope import TRUE, arguments_of_functions, close, conjunction, connect
 from formalist.prose.meaning.sets import told_apart
 from formalist.prose.meaning.values import (
     Claim,
@@ -147,7 +147,10 @@ def join(concept: str, left: Claim, right: Claim) -> Claim:
 def implies(here: Discourse, premise: Claim, conclusion: Claim) -> Claim:
     bound = {name for quantifier in premise.pending for name in quantifier.names}
     declared, here.declared = here.declared, here.declared | bound
-    law = generalized(here, premise.term, set(free_names(close(conclusion))))
+    # In "f(x) = f(y) implies x = y for all x and y", the premise is no law of its own.
+    trailing = {name for quantifier in conclusion.pending if quantifier.trails for name in quantifier.names}
+    shared = trailing - arguments_of_functions(conclusion.term)
+    law = generalized(here, premise.term, shared.union(free_names(close(conclusion))))
     here.declared = declared
     return connect("implies", replace(premise, term=law), conclusion)
 

@@ -25,6 +25,7 @@ from formalist.statement.terms import (
     concept_of,
     free_names,
     fresh_name,
+    substitute,
     subterms,
 )
 from formalist.statement.types import NAT, UNKNOWN
@@ -103,7 +104,11 @@ def everywhere(here: Discourse, predicate: Predicate) -> Predicate:
 
 def throughout(here: Discourse, predicate: Predicate) -> Predicate:
     """It holds of each member."""
-    return _of_one(predicate, lambda terms: Claim(close(holds(predicate, members_of(here, Phrase(terms))))))
+    whole = here.anonymous(5)
+    members = members_of(here, Phrase((whole,)))
+    return _of_one(
+        predicate, lambda terms: Claim(substitute(close(holds(predicate, members)), {whole.name: terms[0]}))
+    )
 
 
 def on_part(here: Discourse, adjective: Predicate, part: Phrase) -> Predicate:
@@ -128,6 +133,15 @@ def sign_as_function(sign: App) -> Phrase:
 def named_function(here: Discourse, concept: str) -> Phrase:
     """As in "The floor function"."""
     if here.lexicon.concepts[concept].takes not in (("N",), ("real",)):
+        raise Rejected
+    return value(Bind("lambda", "x", UNKNOWN, app(concept, Var("x")), span=here.span))
+
+
+def own_function(here: Discourse, concept: str) -> Phrase:
+    """As in "A fixed point of hunt", after "Define hunt(n) = …"."""
+    known = here.lexicon.concepts[concept]
+    name = (known.means or "").removesuffix(" #1")
+    if known.en != (f"the {name} of #1",):
         raise Rejected
     return value(Bind("lambda", "x", UNKNOWN, app(concept, Var("x")), span=here.span))
 

@@ -9,12 +9,26 @@ from formalist.prose.formula.relations import negation
 from formalist.prose.meaning.anaphora import possessor
 from formalist.prose.meaning.atoms import atom
 from formalist.prose.meaning.compounds import qualified
-from formalist.prose.meaning.discourse import Discourse
+from formalist.prose.meaning.discourse import ANONYMOUS, Discourse
 from formalist.prose.meaning.phrases import operation
 from formalist.prose.meaning.scope import close
-from formalist.prose.meaning.values import Force, Phrase, Predicate, Quantifier, Rejected
-from formalist.statement.terms import App, Bind, Cast, Num, Term, Var, app, concept_of, free_names, fresh_name
+from formalist.prose.meaning.values import Claim, Force, Phrase, Predicate, Quantifier, Rejected
+from formalist.statement.terms import (
+    App,
+    Bind,
+    Cast,
+    Num,
+    Term,
+    Var,
+    app,
+    concept_of,
+    free_names,
+    fresh_name,
+    substitute,
+)
 from formalist.statement.types import NAT, UNKNOWN
+
+_NEXT = Var(f"{ANONYMOUS}next")
 
 
 def mapped(here: Discourse, concept: str, entries: Phrase) -> Phrase:
@@ -103,3 +117,15 @@ def _each_entry(entry: Var, value: Term, entries: Phrase) -> Phrase:
     return Phrase(
         (app("map", Bind("lambda", entry.name, UNKNOWN, value), entries.terms[0]),), entries.quantifiers
     )
+
+
+def the_next() -> Phrase:
+    return Phrase((_NEXT,))
+
+
+def with_the_next(here: Discourse, entries: Phrase | None, predicate: Predicate) -> Claim:
+    """As in "Each entry is at most the next"."""
+    pair = neighbours(here, "each", entries)
+    if _NEXT.name not in free_names(claim := close(predicate.of(pair.terms[:1]))):
+        raise Rejected
+    return Claim(substitute(claim, {_NEXT.name: pair.terms[1]}), pair.quantifiers)

@@ -55,8 +55,9 @@ def over_range(concept: str, summand: Term, members: Phrase) -> Phrase:
                     indices = finite_set(
                         replace(condition, body=conjunction([app("is_a", Var(name), NAT), body]))
                     )
-                case _:
-                    indices = finite_set(condition)
+                case parts:
+                    is_given = "member" in map(concept_of, parts)
+                    indices = finite_set(condition) or (enclosed_set(condition) if is_given else None)
             if indices:
                 return Phrase((app(concept, indices, Bind("lambda", name, NAT, summand)),), whole.quantifiers)
     raise Rejected

@@ -16,6 +16,11 @@ def names(symbol: Term, rest: Names | None = None) -> Names:
     points = frozenset(free_names(symbol)) - {variable.name for variable in variables}
     if rest is None:
         return Names(variables, points=points)
+    match rest:
+        case Names(
+            (_,), (App(_, (Var() as listed, _)),)
+        ):  # The N of "m, n ≥ N" may be new, but is not listed.
+            rest = replace(rest, variables=(listed,), others=())
     if any(variable.name in points | rest.points for variable in variables + rest.variables):
         raise Rejected  # In "the numbers n and s(n)", s is no new name.
     last, used = rest.variables[0], {name for part in rest.conditions for name in free_names(part)}
@@ -73,3 +78,13 @@ def names_and(here: Discourse, symbol: Term, rest: Names) -> Names:
 def variable(here: Discourse, name: str) -> Term:
     here.first_use.setdefault(name, here.span.start)
     return Var(name, span=here.span)
+
+
+def included(formula: Term) -> Names:
+    """As in "A subset T ⊆ S"."""
+    match formula:
+        case App("subset" | "subset_either_way", (Var() as part, _)) | App(
+            "is_a", (Var() as part, App("set"))
+        ):
+            return Names((part,), (formula,))
+    raise Rejected

@@ -106,7 +106,7 @@ def _parts(term: Term, predicates: Container[str]) -> set[str]:
         return {"<formula>", "<bounded>"} if constrained(term) else {"<formula>"}
     roles = {"<symbol>": named(term), "<numbers>": term in NUMBERS, "<numeral>": isinstance(term, Num)}
     is_binary = isinstance(term, Call) and len(term.args) == 2
-    roles["<formula>"] = is_binary and children(term)[0] in (Var("R"), Var("S"))
+    roles["<formula>"] = is_binary and children(term)[0] in [*map(Var, "ERS")]
     return {"<value>", *(role for role, plays in roles.items() if plays)}
 
 

@@ -26,6 +26,8 @@ from formalist.statement.types import PROP
 
 _CLASSICAL = "open Classical in\n"
 _DECREASING = "decreasing_by all_goals first | omega | exact Nat.mod_lt _ (by omega)"
+_FIXPOINT = "partial_fixpoint"
+"""A function that calls itself last meets its equations, whether it ends or not."""
 _PARITY = frozenset(["Even", "Odd"])
 _NAMESPACES = ("", "Nat.", "Int.", "Rat.", "Real.", "List.", "Set.", "Finset.", "Function.")
 
@@ -75,7 +77,7 @@ class LeanDefiner:
         definition = definition.renamed(await _unused(definition.name, place, environment))
         added: tuple[Edit, ...] = ()
         write = partial(declaration, definition, lexicon)
-        if not _has_mathlib(document.path) and (needed := supplements.lacking(environment, write)):
+        if not _may_import_more(document) and (needed := supplements.lacking(environment, write)):
             added = (supplements.insertion(document, needed),)
             place = self._place(document, under, [*earlier, Draft("", "", added)])
             environment = supplements.supplied(environment, needed)
@@ -119,6 +121,11 @@ def _has_mathlib(path: Path) -> bool:
     return bool(configuration and b"mathlib" in configuration.read_bytes().lower())
 
 
+def _may_import_more(document: Document) -> bool:
+    """Then a supplement could clash with what is imported later."""
+    return _has_mathlib(document.path) and "Mathlib" not in outline(document.text).imports
+
+
 async def _most_useful(
     definition: NewDefinition, lexicon: Lexicon, environment: printer.Environment, inquiry: Inquiry
 ) -> str:
@@ -132,7 +139,7 @@ async def _most_useful(
             return f"{texts[chosen]}\n\n{decision(definition, lexicon, ways[chosen])}"
     texts += [f"noncomputable {texts[0]}", f"{_CLASSICAL}noncomputable {texts[0]}"]
     if definition.name in definition.constants:
-        texts += [f"{text}\n{_DECREASING}" for text in texts]
+        texts += [f"{text}\n{ending}" for ending in (_DECREASING, _FIXPOINT) for text in texts]
     return texts[await _first(inquiry, texts) or 0]
 
 

@@ -53,6 +53,10 @@ async def build_plugin(toolchain: Toolchain, sources: Path = SOURCES) -> Plugin:
         return Plugin.missing(str(error))
 
 
+def was_ever_built() -> bool:
+    return any((user_cache_path("formalist") / _KIND).glob(f"*/{LIBRARY}"))
+
+
 def _read_modules(sources: Path) -> dict[str, str]:
     return {source.stem: source.read_text("utf-8") for source in sorted(sources.glob("*.lean"))}
 

@@ -69,9 +69,10 @@ class LeanProver:
 
     async def diagnostics(self, document: Document, progress: Progress) -> list[Diagnostic]:
         from formalist.provers.lean.diagnostics import diagnostics
+        from formalist.provers.lean.plugin import was_ever_built
 
         if not self.session.worker_of(document.path):
-            progress("Starting Lean")
+            progress("Starting Lean" + ("" if was_ever_built() else ", and compiling its plugin once"))
         return await self.session.run(document, lambda worker: diagnostics(worker, progress))
 
     def so_far(self, document: Document) -> list[Diagnostic]:

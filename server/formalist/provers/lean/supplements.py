@@ -37,11 +37,12 @@ def Set.Nonempty {α : Type _} (s : Set α) : Prop := ∃ a, a ∈ s
 
 def Set.Finite {α : Type _} (s : Set α) : Prop := ∃ l : List α, ∀ a ∈ s, a ∈ l
 
-def Set.Infinite {α : Type _} (s : Set α) : Prop := ¬s.Finite
+def Set.Infinite {α : Type _} (s : Set α) : Prop := ¬s.Finite"""
 
+_SIZES = """\
 noncomputable def Set.ncard {α : Type _} (s : Set α) : Nat :=
   Classical.epsilon fun n =>
-    (∃ l : List α, l.Nodup ∧ l.length = n ∧ ∀ a, a ∈ s ↔ a ∈ l) ∨ s.Infinite ∧ n = 0"""
+    (∃ l : List α, l.Nodup ∧ l.length = n ∧ ∀ a, a ∈ s ↔ a ∈ l) ∨ (∀ l : List α, ∃ a ∈ s, a ∉ l) ∧ n = 0"""
 
 _DIGITS = """\
 def Nat.digits (b n : Nat) : List Nat :=
@@ -53,6 +54,7 @@ def Nat.choose : Nat → Nat → Nat
   | 0, _ + 1 => 0
   | n + 1, k + 1 => choose n k + choose n (k + 1)"""
 
+_ALL = (_SETS, _SIZES, _DIGITS, _BINOMIALS)
 _DEFINITION = re.compile(r"(?m)^(?:noncomputable )?def (\S+)")
 
 
@@ -63,7 +65,7 @@ def is_supplied(documentation: str) -> bool:
 
 def lacking(environment: Environment, write: Callable[[Environment], object]) -> list[str]:
     """The supplements without which `write` raises `Inexpressible`. It raises if they do not help."""
-    needed = [each for each in (_SETS, _DIGITS, _BINOMIALS) if environment.constants.isdisjoint(_names(each))]
+    needed = [each for each in _ALL if environment.constants.isdisjoint(_names(each))]
     write(supplied(environment, needed))
     for each in list(needed):
         try:

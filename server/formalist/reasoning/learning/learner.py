@@ -23,12 +23,7 @@ from formalist.reasoning.learning.filtering import Filter
 from formalist.reasoning.learning.graph import Users, in_order, layers, with_needs
 from formalist.reasoning.learning.library import Library, Rejected
 from formalist.reasoning.learning.mentions import Mentions, phrase_of, spellings, words_of
-from formalist.reasoning.learning.notions import (
-    Notion,
-    sets_a_convention,
-    stated_in,
-    titled,
-)
+from formalist.reasoning.learning.notions import Notion, conventions_of, stated_in, titled
 from formalist.reasoning.learning.replies import Concept, Definitions, Merger
 from formalist.reasoning.learning.writing import definitions_of, written
 from formalist.reasoning.translation.agreement import all_of
@@ -52,9 +47,7 @@ class Learner:
         self._glossary = Glossary(self.notions)
         self._names: dict[Notion, dict[str, str]] = defaultdict(dict)
         """What each definition that the grammar has read came to be called."""
-        self._conventions: dict[Path, list[Passage]] = defaultdict(list)
-        for passage in (each for each in passages if sets_a_convention(each)):
-            self._conventions[passage.path].append(passage)
+        self._conventions = conventions_of(passages)
         for notion in self.notions:
             notion.needs = self._users.needed_by(notion, notion.says)
 
@@ -122,7 +115,9 @@ class Learner:
 
     async def _read(self, notion: Notion) -> None:
         passage = notion.passage
-        standing = [each.text for each in self._conventions[passage.path] if each.line <= passage.line]
+        standing = [
+            each.text for each in self._conventions.get(passage.path, ()) if each.line <= passage.line
+        ]
         found = read_passage(titled(passage), self.library.lexicon, standing)
         notion.obstacle, names = None, self._names[notion]
         for definition in (each for each in found.definitions if each.name not in names):

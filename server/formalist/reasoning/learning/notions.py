@@ -1,6 +1,7 @@
 """What a corpus needs defined, and what became of each."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Literal
 
 from formalist.lexicon.companions import KINDS
 from formalist.prose.corpus.passages import Passage
+from formalist.prose.definitions.habits import habits_of
 from formalist.prose.definitions.spotting import (
     defined_terms,
     is_convention,
@@ -20,6 +22,7 @@ from formalist.statement.tree import Origin
 Status = Literal["new", "kept", "known", "merged", "failed", "held back", "impossible"]
 """`kept` is in the file already, `known` elsewhere in its environment, and `merged` repeats another."""
 AVAILABLE: tuple[Status, ...] = ("new", "kept", "known", "merged")
+_KIND = re.compile(rf"(?:(?:real|natural|rational) )?(?:{'|'.join(KINDS)})s?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +127,17 @@ def sets_a_convention(passage: Passage) -> bool:
     return (passage.kind == "prose" or is_plain) and is_convention(passage.text)
 
 
+def conventions_of(passages: Sequence[Passage]) -> dict[Path, list[Passage]]:
+    """Those of each file, after its habits."""
+    files: dict[Path, list[Passage]] = defaultdict(list)
+    for passage in passages:
+        files[passage.path].append(passage)
+    return {
+        path: [Passage(habits_of(each.text for each in own), path=path), *filter(sets_a_convention, own)]
+        for path, own in files.items()
+    }
+
+
 def stated_in(passages: Sequence[Passage]) -> list[Notion]:
     """A passage that is repeated counts once."""
     found: dict[str, Notion] = {}
@@ -133,6 +147,6 @@ def stated_in(passages: Sequence[Passage]) -> list[Notion]:
         if passage.text not in found:
             words = defined_terms(passage.labelled) or [passage.title.lower()] * bool(passage.title)
             # Nothing waits for what a text says a list or a sequence is.
-            words = [word for word in words if word.lower().removesuffix("s") not in KINDS]
+            words = [word for word in words if not _KIND.fullmatch(word)]
             found[passage.text] = Notion(tuple(words), passage.text, passage)
     return list(found.values())

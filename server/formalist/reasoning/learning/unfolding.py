@@ -43,7 +43,8 @@ def computable(definition: NewDefinition, earlier: Definitions) -> NewDefinition
         match term := map_children(term, change):
             case Const(definition.name):
                 # A prover sees that `f (n / 10)` comes to an end, but not that `f (stem n)` does.
-                return map_children(term, lambda argument: unfolded(argument, earlier))
+                plain = {name: each for name, each in earlier.items() if name not in each.constants}
+                return map_children(term, lambda argument: unfolded(argument, plain))
             case App("filter", (App("below", (App("chosen"),)), Bind(_, name, _, condition))):
                 return _listed(name, _opened(condition, earlier), earlier) or term
             case App("filter" | "largest" | "smallest", (among, Bind() as test)):
