@@ -50,3 +50,8 @@ def test_brackets_make_a_list_in_a_text_about_lists():
 def test_a_convention_keeps_a_difference_in_range():
     fermat = "We call n *shy* if 2^(n−1) ≡ 1 (mod n)."
     assert "0 < n ∧ 2 ^ (n - 1)" in last_as_lean(fermat, standing=["All variables denote positive integers."])
+
+
+def test_a_comparison_is_no_convention():
+    standing = ["All functions go from ℝ to ℝ.", "Unlike integers, most functions are neither."]
+    assert last_as_lean("f is *up* if f(0) > 0.", standing=standing).startswith("IsUp (f : ℝ → ℝ)")

@@ -24,6 +24,7 @@ _OF_INDICES = re.compile(
     rf"(?:\b(?:with|where|and|us)\W+{_NATURALS}|{_NATURALS}\W+(?:includes|contains|start)).*"
     rf"|0\s*(?:∈|\\in)\s*{_NATURALS}|\b(?:indexed|[Ii]ndices)\b.*"
 )
+_COMPARISON = re.compile(r"\b(?:[Uu]nlike|Like|As with|Just as)\b[^,]*,?")
 _COLLECTION = re.compile(
     r"(?<!counting )\b(subset|set|list|sequence|function|map|relation)(?:s\b|\b(?! (?:of all|=)))",
     re.IGNORECASE,
@@ -127,7 +128,7 @@ def refuse_other_meanings(text: str, standing: Sequence[str]) -> None:
 
 
 def _stated(clause: str) -> Iterator[tuple[str, Term]]:
-    clause = _OF_INDICES.sub("", clause)
+    clause = _OF_INDICES.sub("", _COMPARISON.sub("", clause))
     types = [App(found.lastgroup or "") for found in re.finditer(ANY_NUMBERS, clause)]
     collection, kind = _COLLECTION.search(clause), _KIND.search(clause.lower())
     letters = _LETTERS.search(clause)
