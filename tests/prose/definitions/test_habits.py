@@ -55,3 +55,10 @@ def test_a_convention_keeps_a_difference_in_range():
 def test_a_comparison_is_no_convention():
     standing = ["All functions go from ℝ to ℝ.", "Unlike integers, most functions are neither."]
     assert last_as_lean("f is *up* if f(0) > 0.", standing=standing).startswith("IsUp (f : ℝ → ℝ)")
+
+
+def test_in_a_text_about_matrices_a_letter_is_not_taken_for_a_number():
+    standing = [habits_of(["A matrix is an array.", "Matrices can be added, and a matrix can be squared."])]
+    with pytest.raises(Unreadable, match="matrices; say what A is"):
+        last_as_lean("A is *nilpotent* if A² = 0.", standing=standing)
+    assert last_as_lean("A real number t is *small* if t² < 1.", standing=standing)

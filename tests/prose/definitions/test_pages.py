@@ -53,6 +53,11 @@ def test_page(page):
             "IsSplit (n : ℕ) : Prop := 0 < n ∧ ∃ a : ℕ, 0 < a ∧ ∃ k : ℕ, k ≥ 0 ∧ n = a + 2 ^ k",
         ),
         (
+            "Coins are worth a and b crowns, where a and b are positive integers.",
+            "We say that $a$ is *cheaper* than $b$ if $a < b$.",
+            "IsCheaperThan (a b : ℕ) : Prop := 0 < a ∧ 0 < b ∧ a < b",
+        ),
+        (
             "Numbers today are natural numbers.",
             "S is *rooted* if 0 ∈ S.",
             "IsRooted (S : Set ℕ) : Prop := 0 ∈ S",
@@ -82,6 +87,7 @@ def test_counting_a_lists_elements_is_declined():
     ("convention", "definition"),
     [
         ("Let * be a binary operation on a set S.", "An element a is *idempotent* if a * a = a."),
+        ("Let (P, ≤) be a partially ordered set.", "We call m *maximal* in S if no s ∈ S has m < s."),
         ("Numbers are written in base 2.", "The *weight* of n is the sum of its digits."),
     ],
 )

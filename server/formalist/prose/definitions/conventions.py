@@ -38,7 +38,7 @@ _KIND = re.compile(
 )
 _NAMES = r"(?<![\w\\])(?!a [a-z]{2}|A [a-z]{2}(?!d )|I )([A-Za-z](?:\$?(?:, ?|,? and )\$?[A-Za-z]\b)*)\$?"
 _LETTERS = re.compile(
-    rf"{_NAMES}(?: always| will| all| to)*(?: (?:stands? for|denotes?|are|is|be|ranges? over|an?"
+    rf"{_NAMES}(?: always| will| all| to)*(?: (?:stands? for|denotes?|are|is|be|ranges? over|an?\b"
     rf"|(?=positive|integer|real|natural))| ?(?::|\\colon|⊆|\\subset))"
     r"|\b(?:Fix|For) an? [a-z -]+? \$?([A-Za-z])\b"
 )
@@ -49,6 +49,12 @@ _OWN_SIGN = re.compile(
     r"(?<![\w*])([*∗·∘→≤<⊆+]|\\(?:ast|cdot|circ|to|rightarrow|leq?))\$? (?:be|is|denotes?) an? "
     r"(?:\w+ ){0,2}(?:operation|relation|order)"
 )
+_OWN_ORDER = re.compile(
+    r"\(\w, ?(?:≤|<|\\leq?)\)\$?(?: be| is)?(?: an?)? (?:\w+ )?(?:ordered|poset|lattice)"
+    r"|(?:ordered set|poset|lattice) \$?\(\w, ?(?:≤|<|\\leq?)\)"
+)
+_ORDERING = re.compile(r"[≤<≥>]|\\[lg]eq?\b|\b(?:bound|greatest|least|supremum|infimum)")
+_FOREIGN = re.compile(r"Some things are (\w+)\.")
 _FIXED = re.compile(
     r"(?:\b[Ff]ix an? [a-z -]+? \$?\(?([A-Za-z])\b"
     r"|(?<![\w\\])([A-Za-z])(?:_n|ₙ)?\)?(?:_\{[^$]*\})? ?\$? (?:be|is|denotes) an? "
@@ -73,6 +79,8 @@ class Conventions:
     """The letters that stand for one thing throughout, the latest first."""
     carriers: frozenset[str]
     """The P of "a relation on a set P"."""
+    foreign: str
+    """What the text computes with besides numbers, such as matrices."""
 
 
 def kind_of_type(type: Term) -> str:
@@ -108,7 +116,8 @@ def conventions_in(standing: Sequence[str], lexicon: Lexicon) -> Conventions:
     }
     text = " ".join(" ".join(standing).split())
     fixed = tuple(found[found.lastindex or 0] for found in _FIXED.finditer(text))
-    return Conventions(stated, usual, qualities, fixed[::-1], frozenset(_CARRIER.findall(text)))
+    foreign = "".join(_FOREIGN.findall(text)[:1])
+    return Conventions(stated, usual, qualities, fixed[::-1], frozenset(_CARRIER.findall(text)), foreign)
 
 
 def _qualities(clause: str) -> tuple[str, ...]:
@@ -123,6 +132,8 @@ def refuse_other_meanings(text: str, standing: Sequence[str]) -> None:
             rf"[\w)] ?{re.escape(found[1])}(?![a-z]{{2}}) ?[\w(]", text
         ):
             raise Unreadable(f"the text gives {found[1]} a meaning of its own")
+        if _OWN_ORDER.search(convention) and _ORDERING.search(text):
+            raise Unreadable("the text gives ≤ a meaning of its own")
         if (found := _BASE.search(convention)) and "digit" in text:
             raise Unreadable(f"digits are read in base 10, and the text says “{found[0]}”")
 

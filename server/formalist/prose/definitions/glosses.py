@@ -31,7 +31,7 @@ _ASSUMING = re.compile(
 _SETTING_UP = re.compile(
     rf"\d|\b(?:all|every|each|always|in base|work|reduc|{_NUMBERS.pattern})", re.IGNORECASE
 )
-_PRESENTING = frozenset(["is", "are", "gives"])
+_PRESENTING = frozenset(["is", "are", "gives", "want", "need"])
 _COMPARING = re.compile(r"(?:as|like) (?!long|soon|well)|the [a-z ]+ being\b")
 _EXCEPTING = re.compile(
     r"\b(?:if|when|otherwise|else|unless|except|exclud|includ|convention|count|allow|also|but|however|must"
@@ -41,8 +41,9 @@ _EXCEPTING = re.compile(
 )
 _RESTATING = re.compile(r"(?:that is|i\W*e|equivalently|or equivalently|in other words|for example|e\W*g)\b")
 _REMARKING = re.compile(
-    r"(?:so(?! that| long)|thus|hence|for instance|as (?:happens|in|with)|in particular|informally"
-    r"|possibly|the empty \w+ being|(?:which|it|this) (?:measures|counts|records|tells|says|is how))\b"
+    r"(?:so(?! that| long)|(?:and )?indeed|thus|hence|for instance|as (?:happens|in|with)"
+    r"|in particular|informally|possibly|the empty \w+ being"
+    r"|(?:which|it|this) (?:measures|counts|records|tells|says|is how))\b"
     r"|(?:giving|which gives) \W*\d+, ?\d|which is (?:about|approximately|roughly)"
     r"|an? (?:real|rational) number$"
 )
@@ -53,6 +54,7 @@ _GOING_ON = re.compile(
 _LEADING_IN = {
     *",:;—",
     "gives",
+    "leaves",
     "yields",
     "get",
     "obtain",
@@ -141,7 +143,7 @@ def _is_motive(lead: str, is_plain: bool, rest: str) -> bool:
         return is_plain and not (is_telling or _ASSUMING.search(lead))
     if _EQUATING.match(rest):  # A condition would only leave some of its values arbitrary.
         return not (_REDEFINING.search(lead) or (not is_plain and _NUMBERS.search(lead)))
-    return is_plain and not _ASSUMING.search(lead.replace("only", ""))
+    return is_plain and not (_REDEFINING.search(lead) or _NUMBERS.search(lead))
 
 
 def _has_variable(words: Sequence[Token]) -> bool:

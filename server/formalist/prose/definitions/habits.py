@@ -14,6 +14,8 @@ _HELD = re.compile(
 )
 _MAPPED = re.compile(rf"(?:{_NUMBERS})\}}? ?(?:\\to\b|→|->) ?(?:{_NUMBERS})")
 _COUNTED = re.compile(r"\b0, ?1, ?2, ?(?:3, ?)?(?:\\l?dots|…|\.\.\.)")
+_FOREIGN = {"matrices": r"\b[Mm]atri(?:x|ces)\b", "vectors": r"\b[Vv]ectors?\b"}
+_OFTEN = 3
 _NOT_WHOLE = re.compile(r"ε|epsilon|\\sqrt|√|\d\.\d+\$|\bfraction|\\lim\b|\binterval")
 
 
@@ -28,7 +30,9 @@ def habits_of(passages: Iterable[str]) -> str:
     numbers = {*_named(text), *[_WORDS["nat"]] * bool(_COUNTED.search(text))}
     if numbers == {_WORDS["nat"]} and not _NOT_WHOLE.search(text):
         kinds["numbers are"] = numbers
-    return " ".join(f"All {kind} {each.pop()}." for kind, each in kinds.items() if len(each) == 1)
+    habits = [f"All {kind} {each.pop()}." for kind, each in kinds.items() if len(each) == 1]
+    often = (noun for noun, pattern in _FOREIGN.items() if len(re.findall(pattern, text)) >= _OFTEN)
+    return " ".join([*habits, *(f"Some things are {noun}." for noun in often)])
 
 
 def _named(text: str) -> list[str]:

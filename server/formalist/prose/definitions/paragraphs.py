@@ -81,7 +81,7 @@ def _parts(paragraph: str, is_tacit: Callable[[str], bool]) -> Iterator[tuple[st
 
 
 def _goes_on(part: str, sentence: str) -> bool:
-    if emphasized(sentence):
+    if emphasized(sentence) or re.search(r": (?:we )?(?:call|say)\b", sentence):
         return False
     equated = _EQUATED.findall(sentence)[:1]
     if equated and has_cue(sentence):

@@ -60,6 +60,7 @@ class Typer:
         given = set(types)
         typed, types = self._first_typed(names, conditions, claim, types)
         self._refuse_terms_as_products(claim, typed)
+        self._refuse_foreign_numbers(typed)
         # Numbers come last, since they follow the lists and functions beside them.
         for place in sorted(range(len(names)), key=lambda place: typed.parameters[place].type in NUMBERS):
             name, parameter = names[place], typed.parameters[place]
@@ -91,6 +92,13 @@ class Typer:
         )
         taken = typing_notes(chosen, self.lexicon)
         return replace(typed, reading=replace(typed.reading, notes=(*taken, *typed.reading.notes)))
+
+    def _refuse_foreign_numbers(self, typed: Typed) -> None:
+        """In a text about matrices, the A of `A² = 0` is hardly a number."""
+        loose = typed.reading.unstated - {*_COUNTING, *self.conventions.stated, SELF.name}
+        guessed = [each.name for each in typed.parameters if each.type == REAL and each.name in loose]
+        if guessed and self.conventions.foreign:
+            raise Unreadable(f"the text speaks of {self.conventions.foreign}; say what {guessed[0]} is")
 
     def _refuse_terms_as_products(self, claim: Term, typed: Typed) -> None:
         """In a text about sequences, `a(n + 1)` is hardly a product."""

@@ -10,13 +10,17 @@ from formalist.prose.definitions.notation import NEW
 from formalist.prose.definitions.parameters import unknown
 from formalist.statement.terms import App, Term, Var, subterms
 
+_RESPELLED = {"𝒫": "P", "λ": "lambda", "Π": "capitalPi", "Σ": "capitalSigma"}
+"""Provers keep these letters for themselves."""
+
 
 def name_of_sign(template: str, result: Term) -> str:
     """Its own name, or Unicode's for its sign: `circledPlus`."""
     signs = re.sub(r"#\d|[\s^_{}(),=\\]", "", template)
     signs = SIGNS.get(template, signs) if signs == "frac" else signs
     spelled = signs if signs.isascii() and signs.isalpha() else unicodedata.name(signs[:1] or " ").lower()
-    return (name_in(template) or "").replace("𝒫", "P") or name_for(
+    name = name_in(template) or ""
+    return _RESPELLED.get(name, name) or name_for(
         re.sub(r"operator|greek \w+ letter|white| above .*", "", spelled), result
     )
 

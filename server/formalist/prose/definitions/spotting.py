@@ -23,7 +23,8 @@ _OTHER_LABEL = re.compile(
 _CUE = re.compile(
     r"""\b(?:we|we['’]ll|one|us|I)\s+(?:shall\s+|will\s+|also\s+|then\s+|now\s+)?
       (?:say(?!\s+otherwise)|call|define|write|denote|mean|term)s?\b
-    | \b(?:is|are|be)\s+(?:then\s+|also\s+)?(?:called|said\s+to|termed|known\s+as|defined|denoted)\b
+    | \b(?:is|are|be)\s+(?:then\s+|also\s+)?
+      (?:called|said\s+to|termed|known\s+as|defined(?!\s+by\s+recursion,[^=]*$|\s+on\s+all\b)|denoted)\b
     | (?:^|[,:]\s|\b(?:and|so|now|finally|next)\s)\s*
       (?:define|call(?!\s+and\b)|say|write(?!\s+(?:down|out|an?\s+[a-z]{3,})\b)|denote)\b
     | \blet\b.*\bdenote\b(?!\s+(?:an?\s|(?!the\b|its\b|their\b)(?:[a-z]+\s+)?[a-z]{3,}s\b))

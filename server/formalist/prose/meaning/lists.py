@@ -65,11 +65,16 @@ def shifted(here: Discourse, concept: str, entries: Phrase, amount: Term) -> Phr
     return _each_entry(entry, atom(here, concept, entry, amount), entries)
 
 
+def replaced(value: Term, entry: Term, entries: Phrase) -> Phrase:
+    """As in "Replacing each entry x of l by -x"."""
+    if not isinstance(entry, Var) or entry.name not in free_names(value):
+        raise Rejected
+    return _each_entry(entry, value, entries)
+
+
 def summed_over(here: Discourse, summand: Term, entry: Term, entries: Phrase) -> Phrase:
     """A repeated entry counts each time."""
-    if not isinstance(entry, Var) or entry.name not in free_names(summand):
-        raise Rejected
-    summands = _each_entry(entry, summand, entries)
+    summands = replaced(summand, entry, entries)
     return Phrase((app("list_sum", *summands.terms),), summands.quantifiers)
 
 

@@ -88,3 +88,11 @@ def included(formula: Term) -> Names:
         ):
             return Names((part,), (formula,))
     raise Rejected
+
+
+def held(formula: Term) -> Names:
+    """As in "The elements a ∈ A"."""
+    match formula:
+        case App("member", (Var() as element, _)):
+            return Names((element,), (formula,))
+    raise Rejected
