@@ -50,6 +50,13 @@ async def test_without_mathlib_the_module_supplies_sets_and_digits(lean, file):
     assert await errors(lean, Document(file, module.text + computed)) == []
 
 
+async def test_a_library_with_sets_and_no_sizes_is_supplied_just_those(lean, standin):
+    path = standin / "Sizes.lean"
+    module = await module_of(lean, path, ["The *spread* of a set $A$ of integers is $2|A|$."])
+    assert module.text.count("As in Mathlib") == module.text.count("def Set.ncard") == 1
+    assert await errors(lean, module) == []
+
+
 async def test_a_waiting_docstring_becomes_the_first_definitions(lean, file):
     text = "/-- Call `n` *big* if `n > 9`, and *tiny* otherwise.‸ -/\r\n\r\ndef IsTiny := 0\r\n"
     after = await under_comment(lean, *marked(file, text))

@@ -36,7 +36,7 @@ _KIND = re.compile(
     r"\b(?:variable|letter|everything|we work|we stay"
     r"|number(?=s?\W?(?: \w+)? (?:are|is|in|will|we)\b|\W+mean))"
 )
-_NAMES = r"(?<![\w\\])(?!a [a-z]{2}|A [a-z]{2}(?!d )|I )([A-Za-z](?:\$?(?:, ?|,? and )\$?[A-Za-z]\b)*)\$?"
+_NAMES = r"(?<![\w\\])(?![aA] (?!and )[a-z]{2}|I )([A-Za-z](?:\$?(?:, ?|,? and )\$?[A-Za-z]\b)*)\$?"
 _LETTERS = re.compile(
     rf"{_NAMES}(?: always| will| all| to)*(?: (?:stands? for|denotes?|are|is|be|ranges? over|an?\b"
     rf"|(?=positive|integer|real|natural))| ?(?::|\\colon|⊆|\\subset))"
