@@ -75,7 +75,8 @@ def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> N
     require_known([*conditions, *(term for case in cases for term in (case.value, *case.guard))])
     used = {name for case in cases for name in free_names(case.value)}
     in_words, in_signs = [w for w in worded if w not in names], [n for n in names if n not in worded]
-    if in_words and len(in_words) == len(in_signs) and used.isdisjoint(in_words):
+    matched = {name for case in cases for pattern in case.patterns for name in free_names(pattern)}
+    if in_words and len(in_words) == len(in_signs) and (used - matched).isdisjoint(in_words):
         same = dict(zip(in_words, map(Var, in_signs), strict=True))
         conditions = [substitute(each, same) for each in conditions]
         worded = [same.get(name, Var(name)).name for name in worded]
@@ -88,7 +89,6 @@ def built_function(said: Said, text: str, typer: Typer, notations: Lexicon) -> N
         # As in "the n-th partial sum of a is s_n = …", whose notation is for this passage alone.
         is_local = left and (left.type == INDEXED or recurs(cases) or _is_one_point(left, worded))
         is_sequence = is_local and used.issuperset(missing)
-        matched = {name for case in cases for pattern in case.patterns for name in free_names(pattern)}
         if not (is_sequence or set(names) <= set(worded)) or matched.intersection(missing):
             raise Unreadable("the words and the notation have different arguments")
         names, template, cases = [*names, *missing], None, _with_arguments(cases, missing)

@@ -31,7 +31,7 @@ _ASSUMING = re.compile(
 _SETTING_UP = re.compile(
     rf"\d|\b(?:all|every|each|always|in base|work|reduc|{_NUMBERS.pattern})", re.IGNORECASE
 )
-_PRESENTING = frozenset(["is", "are", "gives", "want", "need"])
+_PRESENTING = frozenset(["is", "are", "gives", "want", "need", "use", "uses"])
 _COMPARING = re.compile(r"(?:as|like) (?!long|soon|well)|the [a-z ]+ being\b")
 _EXCEPTING = re.compile(
     r"\b(?:if|when|otherwise|else|unless|except|exclud|includ|convention|count|allow|also|but|however|must"
@@ -43,7 +43,7 @@ _RESTATING = re.compile(r"(?:that is|i\W*e|equivalently|or equivalently|in other
 _REMARKING = re.compile(
     r"(?:so(?! that| long)|(?:and )?indeed|thus|hence|for instance|as (?:happens|in|with)"
     r"|in particular|informally|possibly|the empty \w+ being"
-    r"|(?:which|it|this) (?:measures|counts|records|tells|says|is how))\b"
+    r"|since|(?:which|it|this) (?:just )?(?:measures|counts|records|tells|says|is how))\b"
     r"|(?:giving|which gives) \W*\d+, ?\d|which is (?:about|approximately|roughly)"
     r"|an? (?:real|rational) number$"
 )

@@ -69,6 +69,10 @@ def kind(here: Discourse, qualities: Sequence[Predicate] | None, noun: Predicate
 
 def relational(here: Discourse, noun: tuple[str, bool], other: Phrase | None) -> Predicate:
     """With no "of", the noun belongs to whoever has it."""
+    if other and other.connective == "and" and other.quantifiers:
+        brought = {variable for q in other.quantifiers if q.force == "a" for variable in q.variables}
+        if other.terms[-1] in brought and other.terms[0] not in brought:
+            raise Rejected  # In "a bound for A and a bound for B", the second is no owner.
     is_open = bool(other and other.quantifiers and ANONYMOUS in "".join(other.quantifiers[-1].names))
     return replace(related(here, noun[0], other or Phrase((OWNER,))), plural=noun[1], awaits_names=is_open)
 
