@@ -34,7 +34,8 @@ def samples(folder: Path, options: argparse.Namespace) -> Iterator[Sample]:
     imports = BATTERIES if options.batteries else ""
     yield sample(LEAN, large, lean_project(folder / "large", options.batteries), imports)
     if options.agda_stdlib:
-        yield sample(AGDA, small, agda.make_project(folder / "agda", options.agda_stdlib))
+        for size in SIZES:
+            yield sample(AGDA, size, agda.make_project(folder / f"agda-{size.name}", options.agda_stdlib))
 
 
 async def main(folder: Path, options: argparse.Namespace) -> None:

@@ -55,6 +55,7 @@ _OWN_ORDER = re.compile(
 )
 _ORDERING = re.compile(r"[≤<≥>]|\\[lg]eq?\b|\b(?:bound|greatest|least|supremum|infimum)")
 _FOREIGN = re.compile(r"Some things are (\w+)\.")
+"""As `habits.py` words it."""
 _FIXED = re.compile(
     r"(?:\b[Ff]ix an? [a-z -]+? \$?\(?([A-Za-z])\b"
     r"|(?<![\w\\])([A-Za-z])(?:_n|ₙ)?\)?(?:_\{[^$]*\})? ?\$? (?:be|is|denotes) an? "
