@@ -15,7 +15,7 @@ _SETTING = re.compile(r"(?:Let|Suppose|Assume|Fix|Consider)\b(?! us\b| me\b|['�
 _CLAIMING = re.compile(
     r"(?:Then(?!,? (?:we )?(?:put|set|let|define|call|say)\b)|Prove|Show|Find|Determine|Compute)\b"
 )
-_MATHEMATICS = re.compile(r"[$=(\\]|\b(?:[b-zB-HJ-Z])\b")
+_MATHEMATICS = re.compile(r"[$=(\\]|\b[b-zB-HJ-Z]\b")
 _ANNOUNCING = re.compile(r"\b(?:the following|as follows|recursively\.|cases\.)")
 _REFERRING = re.compile(r"(?:Its?|They|Their)\b")
 _EQUATED = re.compile(r"(\\?[^\W\d_]+)\}?(?:[(_₀-₉ₙₖ][^=]{0,20})?\s*:?=")

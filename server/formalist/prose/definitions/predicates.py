@@ -68,11 +68,8 @@ def built_predicate(said: Said, text: str, typer: Typer, notations: Lexicon) -> 
     if qualities := dict(_by_convention(typed, [claim, *conditions], typer.conventions)):
         conditions = [*(each for name in names for each in qualities.get(name, ())), *conditions]
         types = {name: each.type for name, each in zip(names, typed.parameters, strict=True)}
-        notes, typed = (
-            typed.reading.notes,
-            typer.settled(names, conditions, _guarded(claim, qualities), types),
-        )
-        typed = replace(typed, reading=replace(typed.reading, notes=notes))
+        guarded = typer.settled(names, conditions, _guarded(claim, qualities), types)
+        typed = replace(guarded, reading=replace(guarded.reading, notes=typed.reading.notes))
     if typed.reading.added:
         raise Unreadable("this must be a whole number in range", *filter(None, [typed.reading.added[0].span]))
     body = conjunction([*typed.conditions, typed.claim])

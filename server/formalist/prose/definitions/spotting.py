@@ -26,7 +26,7 @@ _CUE = re.compile(
     | \b(?:is|are|be)\s+(?:then\s+|also\s+)?
       (?:called|said\s+to|termed|known\s+as|defined(?!\s+by\s+recursion,[^=]*$|\s+on\s+all\b)|denoted)\b
     | (?:^|[,:]\s|\b(?:and|so|now|finally|next)\s)\s*
-      (?:define|call(?!\s+and\b)|say|write(?!\s+(?:down|out|an?\s+[a-z]{3,})\b)|denote)\b
+      (?:define|call|say|write(?!\s+(?:down|out|an?\s+[a-z]{3,})\b)|denote)\b
     | \blet\b.*\bdenote\b(?!\s+(?:an?\s|(?!the\b|its\b|their\b)(?:[a-z]+\s+)?[a-z]{3,}s\b))
     | := | ≔ | \\coloneqq | \bdefine\s+(?:\$|\\\(|\w+[(_])
     | (?:\b(?:let|put)|(?<!the\s)(?<!a\s)\bset)\s+(?:\$+|\\[(\[])?\s*

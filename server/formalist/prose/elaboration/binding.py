@@ -7,7 +7,6 @@ from functools import reduce
 from formalist.prose.elaboration.unknowns import refuse_unknown_things
 from formalist.prose.formula.relations import PLAIN_LETTERS, VAGUE
 from formalist.prose.meaning.scope import TRUE, arguments_of_functions, conjunction
-from formalist.statement.source import Span
 from formalist.statement.terms import (
     App,
     Bind,
@@ -98,10 +97,6 @@ def _with_definitions(term: Term, defined: Mapping[str, tuple[str, int]]) -> Ter
             return App(
                 defined[name][0], tuple(_with_definitions(arg, defined) for arg in args), span=term.span
             )
-        case App("mul", (Call(Var(name), args) as call, last), span=Span()) if (
-            name in defined and defined[name][1] == len(args) + 1
-        ):  # As in D(k, f)(0).
-            return _with_definitions(replace(call, args=(*args, last)), defined)
         case Var(name) if name in defined:
             concept, arity = defined[name]
             return _unapplied(concept, "x") if arity == 1 else App(concept, span=term.span)

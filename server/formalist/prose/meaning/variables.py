@@ -16,10 +16,9 @@ def names(symbol: Term, rest: Names | None = None) -> Names:
     points = frozenset(free_names(symbol)) - {variable.name for variable in variables}
     if rest is None:
         return Names(variables, points=points)
+    # The N of "m, n ≥ N" may be new, but is not listed.
     match rest:
-        case Names(
-            (_,), (App(_, (Var() as listed, _)),)
-        ):  # The N of "m, n ≥ N" may be new, but is not listed.
+        case Names((_,), (App(_, (Var() as listed, _)),)):
             rest = replace(rest, variables=(listed,), others=())
     if any(variable.name in points | rest.points for variable in variables + rest.variables):
         raise Rejected  # In "the numbers n and s(n)", s is no new name.
